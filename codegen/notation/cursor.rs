@@ -1,0 +1,185 @@
+//! Splits a rule file into statements and tokens, and reads them one by one.
+
+use std::collections::VecDeque;
+
+use crate::codegen::Result;
+use crate::codegen::khronos::{Entry, Grammar};
+
+#[derive(Clone, PartialEq)]
+enum Token {
+    Word(String),
+    Sign(String),
+    /// A quoted string, which may span lines. Its white space is folded.
+    Text(String),
+}
+
+/// The unread tokens of a statement.
+#[derive(Clone, Default)]
+pub struct Cursor(VecDeque<Token>);
+
+/// Each statement of a file, with its first line.
+pub fn statements(source: &str) -> Vec<(usize, Cursor)> {
+    let mut found: Vec<(usize, Cursor)> = Vec::new();
+    let (mut rest, mut line, mut first_column) = (source.trim_start_matches('\u{feff}'), 1, true);
+    while let Some(first) = rest.chars().next() {
+        let length = match first {
+            '#' => rest.find('\n').unwrap_or(rest.len()),
+            '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
+            _ if is_word_byte(first as u8) && first.is_ascii() => word_length(rest.as_bytes()),
+            _ if ["->", "..", ">="].iter().any(|sign| rest.starts_with(sign)) => 2,
+            _ => first.len_utf8(),
+        };
+        let (text, after) = rest.split_at(length);
+        if first != '#' && !first.is_whitespace() {
+            if first_column || found.is_empty() {
+                found.push((line, Cursor::default()));
+            }
+            let token = match first {
+                '"' => Token::Text(text.trim_matches('"').split_whitespace().collect::<Vec<_>>().join(" ")),
+                _ if is_word_byte(first as u8) => Token::Word(text.into()),
+                _ => Token::Sign(text.into()),
+            };
+            found.last_mut().expect("just pushed").1.0.push_back(token);
+        }
+        (rest, line, first_column) = (after, line + text.matches('\n').count(), first == '\n');
+    }
+    found
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A word may have `-`, `.` and `::` between its letters.
+fn word_length(bytes: &[u8]) -> usize {
+    let mut length = 0;
+    loop {
+        length += match bytes[length..] {
+            [next, ..] if is_word_byte(next) => 1,
+            [b'-' | b'.', next, ..] if is_word_byte(next) => 2,
+            [b':', b':', next, ..] if is_word_byte(next) => 3,
+            _ => return length,
+        };
+    }
+}
+
+impl Cursor {
+    pub fn of_word(word: &str) -> Self {
+        Self([Token::Word(word.into())].into())
+    }
+
+    /// The next word or sign; empty at a string or the end.
+    pub fn peek(&self) -> &str {
+        match self.0.front() {
+            Some(Token::Word(text) | Token::Sign(text)) => text,
+            _ => "",
+        }
+    }
+
+    pub fn eat(&mut self, token: &str) -> bool {
+        self.peek() == token && self.0.pop_front().is_some()
+    }
+
+    pub fn expect(&mut self, token: &str) -> Result<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
+    }
+
+    pub fn unexpected(&self, expected: &str) -> String {
+        match self.0.front() {
+            Some(Token::Word(text) | Token::Sign(text) | Token::Text(text)) => {
+                format!("expected {expected}, found `{text}`")
+            }
+            None => format!("expected {expected}"),
+        }
+    }
+
+    pub fn word(&mut self) -> Result<String> {
+        match self.0.pop_front_if(|token| matches!(token, Token::Word(_))) {
+            Some(Token::Word(word)) => Ok(word),
+            _ => Err(self.unexpected("a name")),
+        }
+    }
+
+    pub fn words(&mut self) -> Vec<String> {
+        std::iter::from_fn(|| self.word().ok()).collect()
+    }
+
+    pub fn text(&mut self) -> Result<String> {
+        match self.0.pop_front_if(|token| matches!(token, Token::Text(_))) {
+            Some(Token::Text(text)) => Ok(text),
+            _ => Err(self.unexpected("a quoted string")),
+        }
+    }
+
+    pub fn number(&mut self) -> Result<u32> {
+        let number = self.peek().parse().map_err(|_| self.unexpected("a number"))?;
+        self.0.pop_front();
+        Ok(number)
+    }
+
+    /// One item or more, with `separator` between them.
+    pub fn list<T>(&mut self, separator: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(separator) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    pub fn parenthesized<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect("(")?;
+        let value = inner(self)?;
+        self.expect(")").map(|()| value)
+    }
+
+    /// `A | B | ...`: entries of a family, without those that wait for a later grammar.
+    pub fn choices<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
+        Ok(self.list("|", |cursor| cursor.subject(grammar, family))?.concat())
+    }
+
+    /// `A B ...`, where `-C` takes entries out again.
+    pub fn subjects<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
+        let mut entries: Vec<&Entry> = Vec::new();
+        while self.peek() == "-" || matches!(self.0.front(), Some(Token::Word(_))) {
+            let remove = self.eat("-");
+            let named = self.subject(grammar, family)?;
+            entries.retain(|entry| named.iter().all(|other| other.serial != entry.serial));
+            entries.extend(named.into_iter().filter(|_| !remove));
+        }
+        Ok(entries)
+    }
+
+    /// A name, a set from `ops`, `class.NAME` for a printing class, or `Prefix*`.
+    fn subject<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
+        let name = self.word()?;
+        let all = grammar.family(family).unwrap_or_default().iter();
+        let matches: Vec<_> = if self.eat("*") {
+            all.filter(|entry| entry.names().any(|own| own.starts_with(&name))).collect()
+        } else if let Some(class) = name.strip_prefix("class.") {
+            all.filter(|entry| entry.class == class).collect()
+        } else if let Some((_, members)) = grammar.op_sets.iter().find(|(set, _)| family == "Op" && *set == name) {
+            return Ok(all.filter(|entry| members.contains(&entry.value)).collect());
+        } else {
+            return Ok(grammar.find(family, &name)?.into_iter().collect());
+        };
+        if matches.is_empty() { Err(format!("`{name}` matches nothing")) } else { Ok(matches) }
+    }
+
+    /// Whether a `:` follows the leading names.
+    pub fn is_row(&self) -> bool {
+        let is_name = |token: &&Token| !matches!(token, Token::Sign(sign) if sign != "*" && sign != "-");
+        self.0.iter().find(|token| !is_name(token)) == Some(&Token::Sign(":".into()))
+    }
+
+    pub fn take_rest(&mut self) -> Self {
+        std::mem::take(self)
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn end(&self) -> Result<()> {
+        if self.at_end() { Ok(()) } else { Err(self.unexpected("the end of the statement")) }
+    }
+}

@@ -1,0 +1,64 @@
+//! The conditions of the rule files: facts about the whole module and its target.
+
+use core::fmt;
+
+use crate::grammar::{AddressingModel, Capability, Extension, MemoryModel, Version};
+use crate::module::Module;
+use crate::wording::{all_of, any_of};
+use crate::{Api, Options};
+
+/// Displays as a noun phrase that can follow "needs".
+pub enum Condition {
+    /// The target's API, from this version on.
+    Api(Api, Version),
+    /// The module's version, from this one on.
+    Spirv(Version),
+    Capability(Capability),
+    Extension(Extension),
+    AddressingModel(AddressingModel),
+    MemoryModel(MemoryModel),
+    /// A switch, with its flag.
+    Option(&'static str, fn(&Options) -> bool),
+    Not(&'static Self),
+    All(&'static [Self]),
+    Any(&'static [Self]),
+}
+
+impl Condition {
+    /// Recurses over the rule's text, never over the module.
+    pub fn holds(&self, module: &Module) -> bool {
+        match *self {
+            Self::Api(api, least) => module.api() == api && module.options.target.api_version() >= least,
+            Self::Spirv(least) => module.version >= least,
+            Self::Capability(capability) => module.has(capability),
+            Self::Extension(extension) => module.has_extension(extension),
+            Self::AddressingModel(model) => module.addressing() == model,
+            Self::MemoryModel(model) => module.memory_model() == model,
+            Self::Option(_, is_set) => is_set(module.options),
+            Self::Not(inner) => !inner.holds(module),
+            Self::All(parts) => parts.iter().all(|part| part.holds(module)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(module)),
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Api(api, Version::V1_0) => write!(out, "a target of {api}"),
+            Self::Api(api, least) => write!(out, "{api} {least}"),
+            Self::Spirv(least) => write!(out, "SPIR-V {least}"),
+            Self::Capability(capability) => write!(out, "the {capability} capability"),
+            Self::Extension(extension) => write!(out, "the extension {extension}"),
+            Self::AddressingModel(model) => write!(out, "the {model} addressing model"),
+            Self::MemoryModel(model) => write!(out, "the {model} memory model"),
+            Self::Option(flag, _) => write!(out, "`--{flag}`"),
+            Self::Not(Self::Api(api, Version::V1_0)) => write!(out, "a target other than {api}"),
+            Self::Not(Self::Spirv(least)) => write!(out, "a SPIR-V version before {least}"),
+            Self::Not(inner) => write!(out, "a module without {inner}"),
+            Self::All(parts) => all_of(parts).fmt(out),
+            Self::Any([]) => out.write_str("a later grammar"),
+            Self::Any(parts) => any_of(parts).fmt(out),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The second pass: judges each instruction in order, then each function, then the module.
+//!
+//! An instruction first gets the generic checks of [`operands`]. Its rows, and the functions that they name, run
+//! only if those pass and no operand is poison. Such a function may therefore assume that the instruction fits the
+//! grammar, and that each id names the sort of thing that its row says. It may assume nothing else: an earlier
+//! rule may have been allowed.
+
+mod annotations;
+mod condition;
+mod context;
+mod control;
+mod environment;
+mod extended;
+mod header;
+mod images;
+mod interface;
+mod memory;
+mod operands;
+mod pattern;
+mod steps;
+mod sync;
+mod types;
+
+use alloc::vec::Vec;
+
+use crate::flow::{CallGraph, Cfg};
+use crate::grammar::{Models, Op};
+use crate::module::{BlockIndex, FunctionIndex, HEADER_WORDS, Inst, Module, Offset};
+pub(crate) use condition::Condition;
+pub(crate) use context::{Context, GlobalUse};
+pub(crate) use header::{header, misframed};
+pub(crate) use pattern::Pattern;
+
+/// What the families of checks keep between instructions. Each resets its own part in its `begin`.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    annotations: annotations::Scratch,
+    control: control::Scratch,
+    environment: environment::Scratch,
+    extended: extended::Scratch,
+    images: images::Scratch,
+    interface: interface::Scratch,
+    memory: memory::Scratch,
+    sync: sync::Scratch,
+    types: types::Scratch,
+}
+
+/// All memory of this pass, kept from one module to the next.
+#[derive(Default)]
+pub(crate) struct Checker {
+    cfg: Cfg,
+    calls: CallGraph,
+    global_uses: Vec<GlobalUse>,
+    scratch: Scratch,
+}
+
+impl Checker {
+    pub fn run(&mut self, module: &Module) {
+        self.calls.build(module);
+        self.global_uses.clear();
+        let cx = &mut Context {
+            module,
+            cfg: &mut self.cfg,
+            calls: &self.calls,
+            global_uses: &mut self.global_uses,
+            scratch: &mut self.scratch,
+            function: None,
+            block: BlockIndex::MODULE,
+            models: Models::default(),
+        };
+        annotations::begin(cx);
+        control::begin(cx);
+        environment::begin(cx);
+        extended::begin(cx);
+        images::begin(cx);
+        interface::begin(cx);
+        memory::begin(cx);
+        sync::begin(cx);
+        types::begin(cx);
+
+        instructions(cx);
+
+        control::finish(cx);
+        environment::finish(cx);
+        types::finish(cx);
+        memory::finish(cx);
+        annotations::finish(cx);
+        interface::finish(cx);
+        images::finish(cx);
+        sync::finish(cx);
+        extended::finish(cx);
+    }
+}
+
+fn instructions(cx: &mut Context) {
+    let module = cx.module;
+    let (mut offset, mut functions) = (HEADER_WORDS, 0);
+    while let Some(&head) = module.words.get(offset) {
+        let (op, length) = (Op(head as u16), (head >> 16) as usize);
+        let entry = op.entry();
+        let inst = Inst::new(module, &module.words[offset..offset + length], Offset(offset as u32), op, entry);
+        offset += length;
+        match op {
+            Op::Function => {
+                leave_function(cx);
+                enter_function(cx, FunctionIndex(functions));
+                functions += 1;
+            }
+            Op::Label if cx.function.is_some() => {
+                let is_entry_block = module.blocks[cx.block.0 as usize].label == inst.offset;
+                cx.block.0 += u32::from(!is_entry_block);
+            }
+            _ => {}
+        }
+        // An error ends the checks of its instruction only.
+        let _ = match entry {
+            Some(entry) => {
+                control::placement(cx, inst, entry);
+                operands::check(cx, inst, entry)
+            }
+            None => operands::unknown_opcode(inst),
+        };
+        if op == Op::FunctionEnd {
+            leave_function(cx);
+        }
+    }
+    leave_function(cx);
+}
+
+fn enter_function(cx: &mut Context, index: FunctionIndex) {
+    let function = &cx.module.functions[index.0 as usize];
+    (cx.function, cx.block, cx.models) = (Some(index), BlockIndex(function.blocks.start), cx.calls.models(index));
+    cx.cfg.build(cx.module, function);
+}
+
+fn leave_function(cx: &mut Context) {
+    if let Some(index) = cx.function {
+        control::function(cx, index);
+    }
+    (cx.function, cx.block, cx.models) = (None, BlockIndex::MODULE, Models::default());
+}

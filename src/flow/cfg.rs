@@ -1,0 +1,80 @@
+//! The control-flow graph of one function. Its nodes are the function's blocks, numbered from 0.
+
+use core::ops::Range;
+
+use super::{Dominators, Graph, Node};
+use crate::grammar::{Op, Sort};
+use crate::module::{Arg, BlockIndex, Def, Function, Inst, Module};
+
+#[derive(Default)]
+pub struct Cfg {
+    blocks: Range<u32>,
+    pub successors: Graph,
+    pub predecessors: Graph,
+    pub dominators: Dominators,
+    /// Whether every block has a terminator, and every branch leads to a block of this function.
+    pub is_sound: bool,
+}
+
+/// The label operands of a terminator.
+#[inline]
+pub fn branch_targets(terminator: Inst<'_>) -> impl Iterator<Item = Arg<'_>> + Clone {
+    let (first, end, step) = match terminator.op {
+        Op::Branch => (1, 2, 1),
+        Op::BranchConditional => (2, 4, 1),
+        Op::Switch => (2, terminator.words.len(), 1 + terminator.number_words()),
+        _ => (0, 0, 1),
+    };
+    (first..end).step_by(step).map(move |place| terminator.at(place))
+}
+
+impl Cfg {
+    pub fn build(&mut self, module: &Module, function: &Function) {
+        (self.blocks, self.is_sound) = (function.blocks.clone(), true);
+        self.successors.clear();
+        for block in &module.blocks[self.blocks.start as usize..self.blocks.end as usize] {
+            let terminator = module.inst(block.terminator);
+            self.is_sound &= !terminator.words.is_empty();
+            self.successors.push(branch_targets(terminator).filter_map(|target| {
+                let node = labelled(&self.blocks, target.def());
+                self.is_sound &= node.is_some();
+                node
+            }));
+        }
+        self.predecessors.reverse(&self.successors);
+        self.dominators.compute(&self.successors, &self.predecessors, 0);
+    }
+
+    /// The node of a block, if it belongs to this function.
+    #[inline]
+    pub fn node(&self, block: BlockIndex) -> Option<Node> {
+        self.blocks.contains(&block.0).then(|| block.0 - self.blocks.start)
+    }
+
+    /// The node that an id labels, if it is a label of this function.
+    #[inline]
+    pub fn labelled(&self, label: Def) -> Option<Node> {
+        labelled(&self.blocks, label)
+    }
+
+    #[inline]
+    pub fn block(&self, node: Node) -> BlockIndex {
+        BlockIndex(self.blocks.start + node)
+    }
+
+    /// False if either block is unreachable or belongs to another function.
+    #[inline]
+    pub fn dominates(&self, above: BlockIndex, below: BlockIndex) -> bool {
+        self.dominators.dominates(above.0.wrapping_sub(self.blocks.start), below.0.wrapping_sub(self.blocks.start))
+    }
+
+    #[inline]
+    pub fn is_reachable(&self, block: BlockIndex) -> bool {
+        self.dominators.is_reachable(block.0.wrapping_sub(self.blocks.start))
+    }
+}
+
+#[inline]
+fn labelled(blocks: &Range<u32>, label: Def) -> Option<Node> {
+    (label.sort() == Sort::Label && blocks.contains(&label.block().0)).then(|| label.block().0 - blocks.start)
+}

@@ -1,0 +1,165 @@
+//! Dominator trees by Lengauer and Tarjan, "A Fast Algorithm for Finding Dominators in a Flowgraph" (1979), in the
+//! simple version with path compression. Queries take constant time, from each subtree's interval.
+
+use alloc::vec::Vec;
+
+use super::{Graph, Node};
+
+const NONE: u32 = u32::MAX;
+
+/// A reachable node. Every link is a place in depth-first preorder.
+#[derive(Clone, Copy)]
+struct Vertex {
+    node: Node,
+    /// The depth-first parent, until path compression moves it up.
+    ancestor: u32,
+    semi: u32,
+    label: u32,
+    /// The depth-first parent at first.
+    dominator: u32,
+    /// The first vertex that has this one as its semidominator, and the next with the same as this one.
+    bucket: u32,
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Subtree {
+    /// Its place in depth-first preorder, or `NONE` if it is unreachable.
+    preorder: u32,
+    /// Its interval in a preorder of the dominator tree.
+    start: u32,
+    size: u32,
+}
+
+#[derive(Default)]
+pub struct Dominators {
+    vertices: Vec<Vertex>,
+    subtrees: Vec<Subtree>,
+    stack: Vec<(u32, u32)>,
+}
+
+impl Dominators {
+    /// `predecessors` is the reverse of `successors`. Swap them for post-dominators.
+    pub fn compute(&mut self, successors: &Graph, predecessors: &Graph, root: Node) {
+        self.search(successors, root);
+        self.find_dominators(predecessors);
+        self.number_subtrees();
+    }
+
+    #[inline]
+    pub fn is_reachable(&self, node: Node) -> bool {
+        self.subtrees.get(node as usize).is_some_and(|subtree| subtree.preorder != NONE)
+    }
+
+    /// Whether every path from the root to `below` passes `above`. False if either is unreachable.
+    #[inline]
+    pub fn dominates(&self, above: Node, below: Node) -> bool {
+        match (self.subtrees.get(above as usize), self.subtrees.get(below as usize)) {
+            (Some(above), Some(below)) => below.start.wrapping_sub(above.start) < above.size,
+            _ => false,
+        }
+    }
+
+    /// Nothing for the root and for unreachable nodes.
+    #[inline]
+    pub fn immediate(&self, node: Node) -> Option<Node> {
+        let vertex = self.vertices.get(self.subtrees.get(node as usize)?.preorder as usize)?;
+        self.vertices.get(vertex.dominator as usize).map(|dominator| dominator.node)
+    }
+
+    /// The reachable nodes in depth-first preorder, in which each comes after its dominators.
+    pub fn preorder(&self) -> impl DoubleEndedIterator<Item = Node> + ExactSizeIterator {
+        self.vertices.iter().map(|vertex| vertex.node)
+    }
+
+    fn search(&mut self, graph: &Graph, root: Node) {
+        self.vertices.clear();
+        self.subtrees.clear();
+        self.subtrees.resize(graph.node_count(), Subtree { preorder: NONE, start: NONE, size: 0 });
+        self.stack.clear();
+        self.stack.push((root, NONE));
+        while let Some((node, parent)) = self.stack.pop() {
+            let Some(subtree) = self.subtrees.get_mut(node as usize).filter(|subtree| subtree.preorder == NONE) else {
+                continue;
+            };
+            let own = self.vertices.len() as u32;
+            (subtree.preorder, subtree.size) = (own, 1);
+            self.vertices.push(Vertex {
+                node,
+                ancestor: parent,
+                semi: own,
+                label: own,
+                dominator: parent,
+                bucket: NONE,
+                next: NONE,
+            });
+            self.stack.extend(graph.edges(node).iter().rev().map(|&next| (next, own)));
+        }
+    }
+
+    fn find_dominators(&mut self, predecessors: &Graph) {
+        for own in (0..self.vertices.len()).rev() {
+            let mut waiting = self.vertices[own].bucket;
+            while waiting != NONE {
+                let least = self.evaluate(waiting, own as u32);
+                let dominator = if self.vertices[least as usize].semi < own as u32 { least } else { own as u32 };
+                self.vertices[waiting as usize].dominator = dominator;
+                waiting = self.vertices[waiting as usize].next;
+            }
+            if own == 0 {
+                break;
+            }
+            let mut semi = own as u32;
+            for &source in predecessors.edges(self.vertices[own].node) {
+                let source = self.subtrees[source as usize].preorder;
+                if source != NONE {
+                    let least = self.evaluate(source, own as u32);
+                    semi = semi.min(self.vertices[least as usize].semi);
+                }
+            }
+            self.vertices[own].semi = semi;
+            self.vertices[own].next = core::mem::replace(&mut self.vertices[semi as usize].bucket, own as u32);
+        }
+        for own in 1..self.vertices.len() {
+            let Vertex { dominator, semi, .. } = self.vertices[own];
+            if dominator != semi {
+                self.vertices[own].dominator = self.vertices[dominator as usize].dominator;
+            }
+        }
+    }
+
+    /// The vertex of least semidominator on the path up from `vertex` through the vertices after `current`.
+    fn evaluate(&mut self, vertex: u32, current: u32) -> u32 {
+        let mut top = vertex;
+        while top > current && self.vertices[top as usize].ancestor > current {
+            let above = self.vertices[top as usize].ancestor;
+            self.stack.push((top, above));
+            top = above;
+        }
+        while let Some((below, above)) = self.stack.pop() {
+            let (above, label) = (self.vertices[above as usize], self.vertices[below as usize].label);
+            if self.vertices[above.label as usize].semi < self.vertices[label as usize].semi {
+                self.vertices[below as usize].label = above.label;
+            }
+            self.vertices[below as usize].ancestor = above.ancestor;
+        }
+        self.vertices[vertex as usize].label
+    }
+
+    fn number_subtrees(&mut self) {
+        for vertex in self.vertices.iter().skip(1).rev() {
+            let above = self.vertices[vertex.dominator as usize].node;
+            self.subtrees[above as usize].size += self.subtrees[vertex.node as usize].size;
+        }
+        // `next` now holds where the vertex's next child starts.
+        for own in 0..self.vertices.len() {
+            let Vertex { node, dominator, .. } = self.vertices[own];
+            let subtree = &mut self.subtrees[node as usize];
+            subtree.start = self.vertices.get_mut(dominator as usize).map_or(0, |above| {
+                above.next += subtree.size;
+                above.next - subtree.size
+            });
+            self.vertices[own].next = subtree.start + 1;
+        }
+    }
+}

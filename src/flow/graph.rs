@@ -1,0 +1,56 @@
+//! A directed graph in two flat arrays.
+
+use alloc::vec::Vec;
+
+/// A node of a graph, numbered from 0.
+pub type Node = u32;
+
+#[derive(Default)]
+pub struct Graph {
+    /// The edges of node `n` end at `ends[n]` in `targets`.
+    ends: Vec<u32>,
+    targets: Vec<Node>,
+}
+
+impl Graph {
+    pub fn clear(&mut self) {
+        self.ends.clear();
+        self.targets.clear();
+    }
+
+    /// Adds the next node with the edges that leave it.
+    #[inline]
+    pub fn push(&mut self, targets: impl IntoIterator<Item = Node>) {
+        self.targets.extend(targets);
+        self.ends.push(self.targets.len() as u32);
+    }
+
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Where the edges of a node lead, repeats included.
+    #[inline]
+    pub fn edges(&self, node: Node) -> &[Node] {
+        let end = |node: u32| self.ends.get(node as usize).map_or(0, |&end| end as usize);
+        self.targets.get(end(node.wrapping_sub(1))..end(node)).unwrap_or_default()
+    }
+
+    /// Becomes `other` with every edge turned round. The edges of each node come out sorted.
+    pub fn reverse(&mut self, other: &Self) {
+        self.clear();
+        self.ends.resize(other.node_count(), 0);
+        self.targets.resize(other.targets.len(), 0);
+        other.targets.iter().for_each(|&target| self.ends[target as usize] += 1);
+        let mut start = 0;
+        self.ends.iter_mut().for_each(|slot| start += core::mem::replace(slot, start));
+        for source in 0..other.node_count() as Node {
+            for &target in other.edges(source) {
+                let next = &mut self.ends[target as usize];
+                self.targets[*next as usize] = source;
+                *next += 1;
+            }
+        }
+    }
+}

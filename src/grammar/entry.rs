@@ -1,0 +1,212 @@
+//! The records of the tables.
+
+use super::generated::INSTRUCTIONS;
+use super::{Capability, Extension, OpSet, OperandKind, Version};
+
+/// What the grammar says of an instruction, an extended instruction or an enumerant.
+#[derive(Debug)]
+pub struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) value: u32,
+    pub(crate) class: &'static str,
+    pub(crate) operands: &'static [Operand],
+    pub(crate) capabilities: &'static [Capability],
+    pub(crate) extensions: &'static [Extension],
+    pub(crate) first: Version,
+    pub(crate) last: Version,
+    /// Numbers all entries from 0, core instructions first.
+    pub(crate) serial: u16,
+    /// How many of the operands are the result type and the result id.
+    pub(crate) leading: u8,
+    /// What its result id names.
+    pub(crate) result: Sort,
+    pub(crate) sets: u64,
+    /// Whether it depends on a capability, an extension or the version.
+    pub(crate) gated: bool,
+    /// Whether its rows leave anything to check beyond the sorts of its operands.
+    pub(crate) stepped: bool,
+    pub(crate) covered: bool,
+}
+
+impl Entry {
+    /// Its current name. For a core instruction this is without the leading `Op`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its other names.
+    pub fn aliases(&self) -> &'static [&'static str] {
+        self.aliases
+    }
+
+    /// The opcode, the number within the extended set, or the enumerant's value.
+    pub fn value(&self) -> u32 {
+        self.value
+    }
+
+    /// The section of the specification that lists a core instruction, such as `Arithmetic`.
+    pub fn class(&self) -> Option<&'static str> {
+        Some(self.class).filter(|class| !class.is_empty())
+    }
+
+    /// An instruction's operands or an enumerant's parameters. A repeated pair is two repeated operands.
+    pub fn operands(&self) -> &'static [Operand] {
+        self.operands
+    }
+
+    /// The capabilities that enable it; for a capability, those that it implies directly.
+    pub fn capabilities(&self) -> &'static [Capability] {
+        self.capabilities
+    }
+
+    /// The extensions that provide it.
+    pub fn extensions(&self) -> &'static [Extension] {
+        self.extensions
+    }
+
+    /// The first version of SPIR-V that has it without an extension.
+    pub fn first_version(&self) -> Option<Version> {
+        Some(self.first).filter(|&version| version != Version::NEVER)
+    }
+
+    /// The last version of SPIR-V that has it, if it was removed.
+    pub fn last_version(&self) -> Option<Version> {
+        Some(self.last).filter(|&version| version != Version::NEVER)
+    }
+
+    /// Whether spvet has a signature or a function for it, beyond the checks that the grammar alone gives.
+    pub fn has_rules(&self) -> bool {
+        self.covered
+    }
+
+    /// The operands after the result type and the result id.
+    #[inline]
+    pub(crate) fn arguments(&self) -> &'static [Operand] {
+        self.operands.get(usize::from(self.leading)..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, set: OpSet) -> bool {
+        self.sets & set.0 != 0
+    }
+
+    /// The entry with this serial number.
+    pub(crate) fn by_serial(serial: u16) -> Option<&'static Self> {
+        let extended = super::ExtSet::all().flat_map(|set| set.instructions());
+        INSTRUCTIONS.iter().chain(extended).find(|entry| entry.serial == serial)
+    }
+}
+
+/// A core instruction shows with its `Op`.
+impl core::fmt::Display for Entry {
+    fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
+        let is_core = usize::from(self.serial) < INSTRUCTIONS.len();
+        write!(out, "{}{}", if is_core { "Op" } else { "" }, self.name)
+    }
+}
+
+/// An operand of an instruction, or a parameter of an enumerant.
+#[derive(Debug)]
+pub struct Operand {
+    pub(crate) name: &'static str,
+    pub(crate) kind: OperandKind,
+    /// The category of `kind`, which saves the decoder a look-up.
+    pub(crate) category: Category,
+    pub(crate) quantity: Quantity,
+    /// What an id must name.
+    pub(crate) sort: Sort,
+    /// Whether an id may be defined later in the module.
+    pub(crate) forward: bool,
+}
+
+impl Operand {
+    /// Its name in the specification, or else that of its kind.
+    pub fn name(&self) -> &'static str {
+        match self.kind {
+            _ if !self.name.is_empty() => self.name,
+            OperandKind::IdResultType => "Result Type",
+            OperandKind::IdResult => "Result",
+            kind => kind.name(),
+        }
+    }
+
+    /// Its kind.
+    pub fn kind(&self) -> OperandKind {
+        self.kind
+    }
+
+    /// How often it occurs.
+    pub fn quantity(&self) -> Quantity {
+        self.quantity
+    }
+}
+
+/// How often an operand occurs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// Exactly once.
+    One,
+    /// Once, unless the instruction ends before it.
+    Optional,
+    /// To the end of the instruction, in turn with the other repeated operands.
+    Repeated,
+}
+
+/// How the operands of a kind are encoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Category {
+    /// An id that the instruction uses.
+    Id,
+    /// The id that the instruction defines.
+    ResultId,
+    /// An integer of one word. The cases of OpSwitch are as wide as its selector.
+    Integer,
+    /// A floating-point number of one word.
+    Float,
+    /// A number as wide as the result type.
+    TypedNumber,
+    /// UTF-8 bytes and a closing zero.
+    String,
+    /// One enumerant, followed by its parameters.
+    Enum,
+    /// Any enumerants as bits, followed by their parameters from the lowest bit up.
+    Mask,
+    /// The number of an extended instruction, followed by its operands.
+    ExtendedInstruction,
+    /// An opcode, followed by its operands without result type and id.
+    Opcode,
+    /// Two operands. [`Entry::operands`] lists them one by one.
+    Pair,
+}
+
+/// The sort of thing that an id names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sort {
+    /// An undefined id, or the result of an instruction that has none.
+    #[default]
+    None,
+    /// The result of an instruction with a result type, other than a function.
+    Value,
+    Type,
+    Label,
+    Function,
+    String,
+    /// Of an operand: every sort will do. Of a result: none of the above.
+    Any,
+}
+
+impl Sort {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Value => "a value",
+            Self::Type => "a type",
+            Self::Label => "a block's label",
+            Self::Function => "a function",
+            Self::String => "an OpString",
+            Self::None | Self::Any => "an id",
+        }
+    }
+}

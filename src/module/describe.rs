@@ -1,0 +1,212 @@
+//! How ids, types and operands read in messages. All of it is off the hot path, and its length is bounded.
+
+use core::fmt::{self, Display};
+
+use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Text, Type};
+use crate::grammar::walk::{Visitor, walk};
+use crate::grammar::{Category, Entry, ExtSet, FPEncoding, Op, Operand, Sort};
+
+impl<'m> Module<'m> {
+    /// The OpName of an id, unless it is empty.
+    pub fn debug_name(&self, id: Id) -> Option<Text<'_>> {
+        let names = self.names.get_or_init(|| {
+            let named = self.insts().filter(|inst| inst.op == Op::Name && inst.word(2) != 0);
+            let mut names: alloc::vec::Vec<_> = named.map(|inst| (inst.arg(0).id(), inst.offset)).collect();
+            names.sort_unstable();
+            names
+        });
+        let &(named, offset) = names.get(names.partition_point(|&(named, _)| named < id))?;
+        (named == id).then(|| self.inst(offset).arg(1).text())
+    }
+
+    /// `%name`: from the assembly text, else from OpName, else the number.
+    pub fn bare_name(&self, id: Id) -> impl Display {
+        fmt::from_fn(move |out| match (self.text_names.and_then(|names| names.name(id)), self.debug_name(id)) {
+            (Some(name), _) => write!(out, "%{}", crate::wording::inert(format_args!("{name:.100}"))),
+            (_, Some(name)) => write!(out, "%{name}"),
+            _ => write!(out, "%{}", id.0),
+        })
+    }
+
+    /// The name of an id that may be undefined, quoted for a message.
+    pub fn name(&self, id: Id) -> impl Display {
+        fmt::from_fn(move |out| write!(out, "`{}`", self.bare_name(id)))
+    }
+}
+
+impl Display for Def<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.module.name(self.id()).fmt(out)
+    }
+}
+
+impl Def<'_> {
+    /// "`%x` is `f32`", "`%t` is the type `f32`", and so on.
+    pub fn description(self) -> impl Display {
+        fmt::from_fn(move |out| match (self.sort(), self.signed_integer()) {
+            (Sort::Value, Some(value)) => write!(out, "{self} is the {} constant {value}", self.ty()),
+            (Sort::Value, _) if self.ty().is_known() && !self.ty().is_void() => write!(out, "{self} is {}", self.ty()),
+            (Sort::Type, _) => write!(out, "{self} is the type {}", self.as_type()),
+            (Sort::Value | Sort::Any, _) => write!(out, "{self} is the result of {}", self.inst()),
+            (Sort::None, _) => out.write_str("it is not defined"),
+            (sort, _) => write!(out, "{self} is {}", sort.noun()),
+        })
+    }
+}
+
+impl Display for Type<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "`{}`", self.notation())
+    }
+}
+
+impl Type<'_> {
+    /// As it displays, without the quotes.
+    pub fn notation(self) -> impl Display {
+        fmt::from_fn(move |out| self.write(4, out))
+    }
+
+    /// Nests at most `depth` deep, and then falls back on the name.
+    fn write(self, depth: u8, out: &mut fmt::Formatter) -> fmt::Result {
+        let (inst, name) = (self.inst(), self.module.bare_name(self.id()));
+        let element = fmt::from_fn(|out| self.element().write(depth - 1, out));
+        let count = fmt::from_fn(|out| match self.count() {
+            Some(count) => count.fmt(out),
+            None => self.module.bare_name(inst.arg(1).id()).fmt(out),
+        });
+        match self.op() {
+            _ if !self.is_known() => out.write_str("?"),
+            Op::TypeVoid => out.write_str("void"),
+            Op::TypeBool => out.write_str("bool"),
+            Op::TypeInt => write!(out, "{}{}", if self.is_signed() { 'i' } else { 'u' }, self.width()),
+            Op::TypeFloat => match inst.arg(1).present() {
+                Some(encoding) => FPEncoding(encoding.word()).fmt(out),
+                None => write!(out, "f{}", self.width()),
+            },
+            Op::TypeStruct => write!(out, "struct {name}"),
+            _ if depth == 0 => name.fmt(out),
+            Op::TypeVector => write!(out, "vec{count}<{element}>"),
+            Op::TypeVectorIdEXT => write!(out, "vector<{element}, {count}>"),
+            Op::TypeMatrix => {
+                let (rows, component) = (self.element().count().unwrap_or(0), self.element().lane());
+                write!(out, "mat{count}x{rows}<{}>", fmt::from_fn(|out| component.write(0, out)))
+            }
+            Op::TypeArray => write!(out, "array<{element}, {count}>"),
+            Op::TypeRuntimeArray => write!(out, "array<{element}>"),
+            Op::TypeSampler => out.write_str("sampler"),
+            Op::TypeSampledImage => write!(out, "sampled {element}"),
+            Op::TypeImage => {
+                let flag = |index, text| if inst.arg(index).word() == 1 { text } else { "" };
+                write!(
+                    out,
+                    "image{}{}{}<{element}>",
+                    crate::grammar::Dim(inst.arg(1).word()),
+                    flag(4, "MS"),
+                    flag(3, "Array")
+                )
+            }
+            op => match self.storage() {
+                Some(storage) if op == Op::TypePointer => write!(out, "ptr<{storage}, {element}>"),
+                Some(storage) => write!(out, "ptr<{storage}>"),
+                None if self.is_cooperative_matrix() => write!(out, "coopmat<{element}> {name}"),
+                None => write!(out, "{op} {name}"),
+            },
+        }
+    }
+}
+
+/// "OpFAdd", or "GLSL.std.450 Sin".
+impl Display for Inst<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.extended().and_then(|(set, number)| Some((set, set.instruction(number)?))) {
+            Some((set, entry)) => write!(out, "{} {entry}", set.name()),
+            None if self.is_embedded() => write!(out, "OpSpecConstantOp {}", self.op.entry().map_or("", Entry::name)),
+            None => self.op.fmt(out),
+        }
+    }
+}
+
+/// "Operand 2 of OpFAdd".
+impl Display for Arg<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} of {}", self.locate().map_or("an operand", |(_, name)| name), self.inst)
+    }
+}
+
+impl Display for Decorated<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.kind().fmt(out)
+    }
+}
+
+impl Display for EntryPoint<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "the {} entry point \"{}\"", self.model(), self.name())
+    }
+}
+
+impl<'m> Inst<'m> {
+    /// How many words a literal takes whose type word 1 names or has.
+    #[inline]
+    pub fn number_words(self) -> usize {
+        let first = self.at(1).def();
+        let ty = if first.sort() == Sort::Type { first.as_type() } else { first.ty() };
+        ty.width().div_ceil(32).max(1) as usize
+    }
+
+    /// Calls `visit` with each operand, its place, and the enumerant or embedded instruction last named before it.
+    pub fn each_operand(self, visit: impl FnMut(&'static Operand, usize, Option<&'static Entry>)) {
+        struct Adapter<'m, F>(Inst<'m>, Option<&'static Entry>, F);
+
+        impl<F: FnMut(&'static Operand, usize, Option<&'static Entry>)> Visitor for Adapter<'_, F> {
+            fn number_words(&self) -> usize {
+                self.0.number_words()
+            }
+
+            fn ext_set(&self, import: u32) -> Option<ExtSet> {
+                self.0.module.def(Id(import)).ext_set()
+            }
+
+            fn id(&mut self, operand: &'static Operand, place: usize, _: u32) {
+                self.2(operand, place, self.1);
+            }
+
+            fn literal(&mut self, operand: &'static Operand, place: usize, _: usize) {
+                self.2(operand, place, self.1);
+            }
+
+            fn entry(&mut self, entry: &'static Entry, _: &'static Operand, _: usize, _: usize) {
+                self.1 = Some(entry);
+            }
+        }
+
+        if let Some(entry) = Op(self.word(0) as u16).entry() {
+            // The operands before a malformed one are still worth visiting.
+            let _ = walk(entry, self.words, &mut Adapter(self, None, visit));
+        }
+    }
+}
+
+impl Arg<'_> {
+    /// Its record in the grammar and its name. A nameless parameter takes the name of its enumerant.
+    fn locate(self) -> Option<(&'static Operand, &'static str)> {
+        let mut found = None;
+        self.inst.each_operand(|operand, place, owner| {
+            if place == self.place {
+                let owner = owner.filter(|owner| {
+                    operand.name.is_empty() && owner.operands.as_ptr_range().contains(&&raw const *operand)
+                });
+                found = Some((
+                    operand,
+                    owner.filter(|_| operand.category == Category::Id).map_or(operand.name(), Entry::name),
+                ));
+            }
+        });
+        found
+    }
+
+    /// Whether the grammar makes it an id that the instruction uses.
+    pub fn is_id(self) -> bool {
+        self.locate().is_some_and(|(operand, _)| operand.category == Category::Id)
+    }
+}

@@ -1,0 +1,106 @@
+//! Functions, their blocks and calls, and entry points.
+
+use core::ops::Range;
+
+use super::{Arg, Def, Id, Inst, Module, Offset, Text};
+use crate::grammar::{ExecutionMode, ExecutionModel, Op};
+
+/// A place in [`Tables::functions`](super::Tables::functions).
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FunctionIndex(pub u32);
+
+/// A place in [`Tables::blocks`](super::Tables::blocks).
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockIndex(pub u32);
+
+impl BlockIndex {
+    /// The scope of everything outside functions.
+    pub const MODULE: Self = Self(0);
+}
+
+pub struct Function {
+    pub id: Id,
+    pub offset: Offset,
+    /// Its places among the blocks; empty for a declaration.
+    pub blocks: Range<u32>,
+    /// Its places among the calls.
+    pub calls: Range<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Block {
+    /// Its OpLabel.
+    pub label: Offset,
+    /// Its OpSelectionMerge or OpLoopMerge, if it has one.
+    pub merge: Offset,
+    /// Its first terminating instruction, if it has one.
+    pub terminator: Offset,
+}
+
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub offset: Offset,
+    pub caller: FunctionIndex,
+    pub callee: Id,
+}
+
+/// An OpEntryPoint or OpConditionalEntryPointINTEL. It displays as its model and name.
+#[derive(Clone, Copy)]
+pub struct EntryPoint<'m> {
+    /// Its arguments are those of OpEntryPoint.
+    pub inst: Inst<'m>,
+}
+
+impl<'m> Module<'m> {
+    #[inline]
+    pub fn entry_point(&self, offset: Offset) -> EntryPoint<'_> {
+        let inst = self.inst(offset);
+        EntryPoint { inst: inst.with_arguments_at(if inst.op == Op::EntryPoint { 1 } else { 2 }) }
+    }
+
+    pub fn entry_points(&self) -> impl ExactSizeIterator<Item = EntryPoint<'_>> + Clone {
+        self.entry_points.iter().map(|&offset| self.entry_point(offset))
+    }
+
+    /// The OpExecutionMode and OpExecutionModeId instructions that name a function, by rising mode.
+    pub fn modes_of(&self, function: Id) -> impl Iterator<Item = (ExecutionMode, Inst<'_>)> + Clone {
+        self.modes_from(function, 0)
+    }
+
+    fn modes_from(&self, function: Id, least: u32) -> impl Iterator<Item = (ExecutionMode, Inst<'_>)> + Clone {
+        let start = self.modes.partition_point(|&(id, mode, _)| (id, mode) < (function, least));
+        let own = self.modes[start..].iter().take_while(move |(id, ..)| *id == function);
+        own.map(|&(_, mode, offset)| (ExecutionMode(mode), self.inst(offset)))
+    }
+}
+
+impl<'m> EntryPoint<'m> {
+    #[inline]
+    pub fn model(self) -> ExecutionModel {
+        ExecutionModel(self.inst.arg(0).word())
+    }
+
+    #[inline]
+    pub fn function(self) -> Def<'m> {
+        self.inst.arg(1).def()
+    }
+
+    pub fn name(self) -> Text<'m> {
+        self.inst.arg(2).text()
+    }
+
+    #[inline]
+    pub fn interface(self) -> impl ExactSizeIterator<Item = Arg<'m>> + Clone {
+        self.inst.arg(2).after_text().rest()
+    }
+
+    /// The first instruction that gives it this mode. The mode's parameters start at argument 2.
+    pub fn mode(self, mode: ExecutionMode) -> Option<Inst<'m>> {
+        let (found, inst) = self.inst.module.modes_from(self.inst.arg(1).id(), mode.0).next()?;
+        (found == mode).then_some(inst)
+    }
+
+    pub fn has_mode(self, mode: ExecutionMode) -> bool {
+        self.mode(mode).is_some()
+    }
+}

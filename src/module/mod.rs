@@ -1,0 +1,139 @@
+//! A module, indexed: its ids, types, decorations, functions and entry points.
+//!
+//! [`Tables::index`] reads the words once and judges nothing but their framing. Checks then see the module through
+//! the small `Copy` handles [`Inst`], [`Arg`], [`Def`] and [`Type`]. Every accessor is total: a word past the end
+//! of an instruction is 0, and an id that names nothing has a type that passes no test.
+
+#[macro_use]
+mod findings;
+mod decorations;
+mod describe;
+mod functions;
+mod ids;
+mod index;
+mod inst;
+mod types;
+
+use alloc::vec::Vec;
+use core::cell::OnceCell;
+
+use crate::grammar::{AddressingModel, Capabilities, Capability, Extension, Extensions, MemoryModel, Version};
+use crate::{Api, Options};
+pub use decorations::Decorated;
+pub use findings::{Checked, Finding, Findings, Reported, Site};
+pub use functions::{Block, BlockIndex, Call, EntryPoint, Function, FunctionIndex};
+pub use ids::{Def, Flags, Id};
+pub use index::Misframed;
+pub use inst::{Arg, Inst, Offset, Text};
+pub use types::{Scalars, Traits, Type};
+
+/// How many words the header takes.
+pub const HEADER_WORDS: usize = 5;
+
+/// The names that ids have in the assembly text that a module came from.
+pub trait IdNames {
+    fn name(&self, id: Id) -> Option<&str>;
+}
+
+/// What is known of a module after one pass. The memory is kept from one module to the next.
+#[derive(Default)]
+pub struct Tables {
+    pub version: Version,
+    pub bound: u32,
+    /// The declared capabilities and all that they imply.
+    pub capabilities: Capabilities,
+    pub extensions: Extensions,
+    /// The first OpMemoryModel.
+    pub models: Option<(AddressingModel, MemoryModel)>,
+    pub functions: Vec<Function>,
+    /// The blocks of all functions in module order, after one that stands for the module's own scope.
+    pub blocks: Vec<Block>,
+    /// Every OpFunctionCall within a function, in module order.
+    pub calls: Vec<Call>,
+    /// The variables outside functions, in module order.
+    globals: Vec<Id>,
+    entry_points: Vec<Offset>,
+    /// Each execution mode with the function that it names, sorted.
+    modes: Vec<(Id, u32, Offset)>,
+    ids: ids::IdTable,
+    types: Vec<types::TypeRecord>,
+    decorations: decorations::DecorationTable,
+}
+
+pub struct Module<'m> {
+    pub words: &'m [u32],
+    pub options: &'m Options,
+    tables: &'m Tables,
+    findings: &'m Findings,
+    text_names: Option<&'m dyn IdNames>,
+    /// The OpName of each id, sorted. Built for the first message.
+    names: OnceCell<Vec<(Id, Offset)>>,
+}
+
+impl core::ops::Deref for Module<'_> {
+    type Target = Tables;
+
+    #[inline]
+    fn deref(&self) -> &Tables {
+        self.tables
+    }
+}
+
+impl<'m> Module<'m> {
+    /// `tables` must have indexed `words`. Messages prefer `text_names` to the module's own.
+    pub fn new(
+        words: &'m [u32],
+        options: &'m Options,
+        tables: &'m Tables,
+        findings: &'m Findings,
+        text_names: Option<&'m dyn IdNames>,
+    ) -> Self {
+        Self { words, options, tables, findings, text_names, names: OnceCell::new() }
+    }
+
+    /// Whether the module declares this capability or one that implies it.
+    #[inline(always)]
+    pub fn has(&self, capability: Capability) -> bool {
+        self.capabilities.contains(capability)
+    }
+
+    #[inline]
+    pub fn has_extension(&self, extension: Extension) -> bool {
+        self.extensions.contains(extension)
+    }
+
+    #[inline]
+    pub fn addressing(&self) -> AddressingModel {
+        self.models.map_or(AddressingModel::Logical, |(addressing, _)| addressing)
+    }
+
+    #[inline]
+    pub fn memory_model(&self) -> MemoryModel {
+        self.models.map_or(MemoryModel::Simple, |(_, memory)| memory)
+    }
+
+    #[inline]
+    pub fn api(&self) -> Api {
+        self.options.target.api()
+    }
+
+    #[inline]
+    pub fn is_vulkan(&self) -> bool {
+        self.api() == Api::Vulkan
+    }
+
+    #[inline]
+    pub fn is_opencl(&self) -> bool {
+        self.api() == Api::OpenCl
+    }
+
+    #[inline]
+    pub fn relaxes_logical_pointers(&self) -> bool {
+        self.options.relax_logical_pointer || self.options.before_hlsl_legalization
+    }
+
+    /// The variables outside functions, in module order.
+    pub fn globals(&self) -> impl ExactSizeIterator<Item = Def<'_>> + Clone {
+        self.globals.iter().map(|&id| self.def(id))
+    }
+}

@@ -1,0 +1,87 @@
+//! The caller's changes to the levels of rules.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::rule::vuid_number;
+use super::{Cite, Level, Rule};
+
+/// Which rules are errors, warnings or off.
+///
+/// A level set for a VUID beats one set for its rule, and both beat the two switches.
+///
+/// ```
+/// use spvet::{Level, Options};
+///
+/// let mut options = Options::default();
+/// options.levels.strict = true;
+/// options.levels.set("operand-type", Level::Warn)?;
+/// assert!(options.levels.set("undefined-id", Level::Allow).is_err());
+/// # Ok::<(), spvet::LevelError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Levels {
+    /// Makes every rule an error, even those that are off by default.
+    pub strict: bool,
+    /// Makes every rule an error that warns by default.
+    pub deny_warnings: bool,
+    rules: Vec<(Rule, Level)>,
+    vuids: Vec<(u32, Level)>,
+}
+
+/// Why a level cannot be set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LevelError {
+    /// No rule has this id or reports this VUID.
+    Unknown(String),
+    /// The rule is [fatal](Rule::is_fatal).
+    Fatal(Rule),
+}
+
+impl Levels {
+    /// Sets the level of a rule id or a VUID, in either letter case. The last setting for a name counts.
+    pub fn set(&mut self, name: &str, level: Level) -> Result<(), LevelError> {
+        let named = Rule::from_id(&name.to_ascii_lowercase());
+        let is_affected =
+            |rule: &Rule| named == Some(*rule) || rule.vuids().any(|vuid| vuid.eq_ignore_ascii_case(name));
+        if let Some(rule) = Rule::all().find(|rule| level != Level::Error && rule.is_fatal() && is_affected(rule)) {
+            return Err(LevelError::Fatal(rule));
+        }
+        match (named, vuid_number(name)) {
+            (Some(rule), _) => replace(&mut self.rules, rule, level),
+            (_, Some(number)) => replace(&mut self.vuids, number, level),
+            _ => return Err(LevelError::Unknown(name.into())),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, cite: Cite) -> Level {
+        let raised = self.strict || self.deny_warnings && cite.level == Level::Warn;
+        let chosen = find(&self.vuids, cite.vuid).or_else(|| find(&self.rules, cite.rule));
+        chosen.unwrap_or(if raised { Level::Error } else { cite.level })
+    }
+}
+
+fn find<K: PartialEq>(settings: &[(K, Level)], key: K) -> Option<Level> {
+    settings.iter().find(|(other, _)| *other == key).map(|&(_, level)| level)
+}
+
+fn replace<K: PartialEq>(settings: &mut Vec<(K, Level)>, key: K, level: Level) {
+    settings.retain(|(other, _)| *other != key);
+    settings.push((key, level));
+}
+
+impl fmt::Display for LevelError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unknown(name) => write!(out, "no rule has the id or VUID `{name}`"),
+            Self::Fatal(rule) => write!(out, "`{rule}` is always an error: checking cannot go on past it"),
+        }
+    }
+}
+
+impl core::error::Error for LevelError {}

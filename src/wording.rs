@@ -1,0 +1,45 @@
+//! Small pieces of English for messages.
+
+use core::fmt::{self, Display, Write};
+
+/// "A, B or C".
+pub fn any_of<T: Display>(items: impl IntoIterator<Item = T> + Clone) -> impl Display {
+    listed(items, " or ")
+}
+
+/// "A, B and C".
+pub fn all_of<T: Display>(items: impl IntoIterator<Item = T> + Clone) -> impl Display {
+    listed(items, " and ")
+}
+
+fn listed<T: Display>(items: impl IntoIterator<Item = T> + Clone, last: &'static str) -> impl Display {
+    fmt::from_fn(move |out| {
+        let (mut items, mut first) = (items.clone().into_iter().peekable(), true);
+        while let Some(item) = items.next() {
+            let separator = if items.peek().is_some() { ", " } else { last };
+            write!(out, "{}{item}", if core::mem::take(&mut first) { "" } else { separator })?;
+        }
+        Ok(())
+    })
+}
+
+/// "1 member", "2 members".
+pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> impl Display {
+    fmt::from_fn(move |out| write!(out, "{number} {noun}{}", if number == N::from(1) { "" } else { "s" }))
+}
+
+/// Text from a module, with each character that could steer a terminal or reorder a line written as an escape.
+pub fn inert(text: impl Display) -> impl Display {
+    struct Escaper<'a, 'b>(&'a mut fmt::Formatter<'b>);
+
+    impl Write for Escaper<'_, '_> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            text.chars().try_for_each(|letter| {
+                let reorders = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+                if letter.is_control() || reorders { letter.escape_default().fmt(self.0) } else { self.0.write_char(letter) }
+            })
+        }
+    }
+
+    fmt::from_fn(move |out| write!(Escaper(out), "{text}"))
+}
