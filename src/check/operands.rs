@@ -33,7 +33,7 @@ pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) ->
         inherit(inst, flags)?;
     }
     if entry.stepped {
-        steps::run(cx, inst, entry)?;
+        steps::run(cx, inst.with_arguments_at(1 + usize::from(entry.leading)), entry)?;
     }
     if has_nested {
         nested(cx, inst, entry)?;
