@@ -31,7 +31,7 @@ pub(crate) enum Malformed {
 }
 
 /// The operands of an instruction whose set or number the grammar lacks: ids of any sort.
-static OPAQUE: [Operand; 1] = [Operand {
+pub(crate) static OPAQUE: [Operand; 1] = [Operand {
     name: "Operand",
     kind: OperandKind::IdRef,
     category: Category::Id,

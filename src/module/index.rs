@@ -5,15 +5,10 @@ use core::cell::Cell;
 use super::ids::Definition;
 use super::types::{TypeIndex, TypeRecord};
 use super::{Block, BlockIndex, Call, Flags, Function, FunctionIndex, HEADER_WORDS, Id, Offset, Tables, Text};
-use crate::grammar::{
-    AddressingModel, Capability, Entry, ExtSet, Extension, MemoryModel, Op, OpSet, Sort, StorageClass, Version,
-};
+use crate::grammar::{AddressingModel, Capability, Entry, MemoryModel, Op, OpSet, Sort, StorageClass, Version};
 
 /// The instruction at this offset has a word count of 0, or runs past the end of the module.
 pub struct Misframed(pub Offset);
-
-/// Room for the longest name of an extension or an extended set.
-const LONGEST_NAME: usize = 96;
 
 struct Indexer<'a> {
     tables: &'a mut Tables,
@@ -94,8 +89,7 @@ impl Indexer<'_> {
             }
             _ if op == Op::ExtInstImport => {
                 let name = Text::at_start_of(inst.get(2..).unwrap_or_default());
-                definition.link =
-                    ExtSet::from_name(name.head(&mut [0; LONGEST_NAME])).map_or(u32::MAX, |set| set.0.into());
+                definition.link = name.ext_set().map_or(u32::MAX, |set| set.0.into());
                 definition.flags =
                     Cell::new(if name.starts_with("NonSemantic.") { Flags::NON_SEMANTIC } else { Flags(0) });
             }
@@ -113,7 +107,7 @@ impl Indexer<'_> {
                 tables.capabilities = tables.capabilities.union(Capability(capability).closure());
             }
             (Op::Extension, [_, name @ ..]) | (Op::ConditionalExtensionINTEL, [_, _, name @ ..]) => {
-                if let Some(extension) = Extension::from_name(Text::at_start_of(name).head(&mut [0; LONGEST_NAME])) {
+                if let Some(extension) = Text::at_start_of(name).extension() {
                     tables.extensions.insert(extension);
                 }
             }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{Def, HEADER_WORDS, Id, Module, Type};
 use crate::grammar::walk::string_words;
-use crate::grammar::{Entry, ExtSet, Op, OpSet};
+use crate::grammar::{Entry, ExtSet, Extension, Op, OpSet};
 
 /// Where an instruction starts, in words from the start of the module. 0 is no instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -225,6 +225,9 @@ impl<'m> Arg<'m> {
     }
 }
 
+/// Room for the longest name of an extension or an extended set.
+const LONGEST_NAME: usize = 96;
+
 /// A literal string, as its words. It displays shortened and with control characters escaped.
 #[derive(Clone, Copy)]
 pub struct Text<'m>(pub &'m [u32]);
@@ -242,6 +245,16 @@ impl<'m> Text<'m> {
 
     pub fn starts_with(self, prefix: &str) -> bool {
         self.bytes().take(prefix.len()).eq(prefix.bytes())
+    }
+
+    /// The extension of this name.
+    pub fn extension(self) -> Option<Extension> {
+        Extension::from_name(self.head(&mut [0; LONGEST_NAME]))
+    }
+
+    /// The extended set that is imported under this name.
+    pub fn ext_set(self) -> Option<ExtSet> {
+        ExtSet::from_name(self.head(&mut [0; LONGEST_NAME]))
     }
 
     /// As much of it as fits the buffer, or nothing if that is not UTF-8.

@@ -1,0 +1,287 @@
+//! Text to words, led by the grammar.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::assembly::{Span, widen};
+use super::lexer::{Lexer, Token};
+use super::names::Names;
+use super::numbers::Format;
+use super::{Assembly, AssemblyError};
+use crate::grammar::walk::OPAQUE;
+use crate::grammar::{Category, Entry, ExtSet, MAGIC, Op, Operand, Quantity, Version};
+use crate::module::{HEADER_WORDS, Id, Text};
+use crate::{MAX_MODULE_BYTES, Target};
+
+type Result<T> = core::result::Result<T, AssemblyError>;
+
+fn error<T>(token: Token, message: String) -> Result<T> {
+    Err(AssemblyError { message, span: widen(&token.span()) })
+}
+
+/// Assembles a module. Ids that are written as numbers keep them.
+///
+/// The version, bound and generator come from a leading comment as [`disassemble`](super::disassemble) writes it.
+/// Without one, the version is the newest that `target` takes.
+pub fn assemble(text: &str, target: Target) -> Result<Assembly> {
+    if text.len() > MAX_MODULE_BYTES {
+        let message = format!("the text is larger than the limit of {} MiB", MAX_MODULE_BYTES >> 20);
+        return Err(AssemblyError { message, span: 0..0 });
+    }
+    let number = |field| header_field(text, field).and_then(|value| Format::WORD.parse(value)).unwrap_or(0) as u32;
+    let stated_version = header_field(text, "Version").and_then(|value| value.split_once('.'));
+    let stated_version =
+        stated_version.and_then(|(major, minor)| Some(Version::new(major.parse().ok()?, minor.parse().ok()?)));
+    let mut lexer = Lexer::new(text);
+    let mut assembler = Assembler {
+        ahead: [lexer.next(), lexer.next()],
+        lexer,
+        names: Names::new(text, number("Bound")),
+        output: Assembly::default(),
+        formats: BTreeMap::new(),
+        sets: BTreeMap::new(),
+        pending: Vec::new(),
+        start: 0,
+    };
+    (0..HEADER_WORDS).for_each(|_| assembler.push(0, 0..0));
+    while assembler.ahead[0].is_some() {
+        assembler.instruction()?;
+    }
+    let Assembler { names, mut output, .. } = assembler;
+    let version = stated_version.unwrap_or(target.spirv_version()).to_word();
+    let header = [MAGIC, version, number("Generator"), names.bound().max(number("Bound")), number("Schema")];
+    output.words[..HEADER_WORDS].copy_from_slice(&header);
+    names.store_in(&mut output);
+    Ok(output)
+}
+
+/// The value of `; Field: value` among the comments that open a text.
+fn header_field<'t>(text: &'t str, field: &str) -> Option<&'t str> {
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    let mut fields = lines.map_while(|line| line.strip_prefix(';')).filter_map(|comment| comment.split_once(':'));
+    fields.find(|(name, _)| name.trim().eq_ignore_ascii_case(field)).map(|(_, value)| value.trim())
+}
+
+struct Assembler<'t> {
+    lexer: Lexer<'t>,
+    ahead: [Option<Token<'t>>; 2],
+    names: Names<'t>,
+    output: Assembly,
+    /// The format of each numeric type, and of each value of an integer type.
+    formats: BTreeMap<Id, Format>,
+    sets: BTreeMap<Id, ExtSet>,
+    /// The operands that the current instruction may still take, the next one last.
+    pending: Vec<&'static Operand>,
+    /// Where the current instruction starts in the output.
+    start: usize,
+}
+
+impl<'t> Assembler<'t> {
+    fn advance(&mut self) -> Option<Token<'t>> {
+        let [first, second] = self.ahead;
+        self.ahead = [second, self.lexer.next()];
+        first
+    }
+
+    fn at_result(&self) -> bool {
+        matches!(self.ahead, [Some(id), Some(sign)] if sign.text == "=" && id.id_name().is_some())
+    }
+
+    /// The next token, unless it starts another instruction.
+    fn operand_token(&mut self) -> Option<Token<'t>> {
+        if self.at_result() || self.ahead[0]?.is_opcode() { None } else { self.advance() }
+    }
+
+    fn push(&mut self, word: u32, span: Span) {
+        self.output.words.push(word);
+        self.output.spans.push(span);
+    }
+
+    fn current(&self) -> &[u32] {
+        &self.output.words[self.start..]
+    }
+
+    fn instruction(&mut self) -> Result<()> {
+        let result = if self.at_result() { self.advance().zip(self.advance()) } else { None };
+        let Some(name) = self.advance() else {
+            return result.map_or(Ok(()), |(_, sign)| error(sign, "an instruction must follow `=`".into()));
+        };
+        self.start = self.output.words.len();
+        if name.text.starts_with('!') {
+            return self.raw_words(name);
+        }
+        let Some(entry) = Op::from_name(name.text).filter(|_| name.is_opcode()).and_then(Op::entry) else {
+            let expected = if name.is_opcode() {
+                "is no instruction of the grammar"
+            } else {
+                "stands where an instruction should start"
+            };
+            return error(name, format!("{name} {expected}"));
+        };
+        let result = result.map(|(id, _)| id);
+        match result {
+            None if entry.leading != 0 => return error(name, format!("{entry} has a result: write `%name = {entry}`")),
+            Some(id) if entry.leading == 0 => return error(id, format!("{entry} has no result to call {id}")),
+            _ => {}
+        }
+        self.push(entry.value, result.unwrap_or(name).span());
+        self.operands(entry, name, result)?;
+        let Ok(length) = u16::try_from(self.current().len()) else {
+            return error(name, format!("this {entry} is longer than the 65,535 words that an instruction can have"));
+        };
+        self.output.words[self.start] |= u32::from(length) << 16;
+        self.output.spans[self.start].end =
+            self.output.spans[self.start..].iter().fold(name.span().end, |end, span| end.max(span.end));
+        self.remember(entry);
+        Ok(())
+    }
+
+    fn operands(&mut self, entry: &'static Entry, name: Token<'t>, result: Option<Token<'t>>) -> Result<()> {
+        self.pending.clear();
+        self.expect(entry.operands);
+        let mut is_raw = false;
+        while let Some(operand) = self.pending.pop() {
+            let token = if operand.category == Category::ResultId { result } else { self.operand_token() };
+            let Some(token) = token else {
+                if operand.quantity == Quantity::One && !is_raw {
+                    return error(name, format!("{entry} lacks its operand {}", operand.name()));
+                }
+                continue;
+            };
+            if operand.quantity == Quantity::Repeated {
+                // The halves of a pair take turns.
+                let partner = self.pending.last().is_some_and(|next| next.quantity == Quantity::Repeated);
+                self.pending.insert(self.pending.len() - usize::from(partner), operand);
+            }
+            is_raw |= token.text.starts_with('!');
+            if is_raw { self.untyped(token)? } else { self.operand(entry, operand, token)? }
+        }
+        match self.operand_token() {
+            Some(token) if is_raw || token.text.starts_with('!') => self.raw_words(token),
+            Some(token) => error(token, format!("{token} follows the last operand of {entry}")),
+            None => Ok(()),
+        }
+    }
+
+    fn expect(&mut self, operands: &'static [Operand]) {
+        self.pending.extend(operands.iter().rev());
+    }
+
+    fn operand(&mut self, entry: &Entry, operand: &'static Operand, token: Token<'t>) -> Result<()> {
+        let unknown =
+            |what: &str| error(token, format!("{token} is no {what}, which {entry} needs for {}", operand.name()));
+        let first_format = || self.current().get(1).and_then(|&id| self.formats.get(&Id(id)).copied());
+        match operand.category {
+            Category::Id | Category::ResultId if token.id_name().is_none() => return unknown("id"),
+            Category::String if !token.text.starts_with('"') => return unknown("quoted string"),
+            Category::Id | Category::ResultId | Category::String | Category::Pair => self.untyped(token)?,
+            Category::Float => self.number(token, Format::FLOAT)?,
+            Category::Integer if Op(entry.value as u16) != Op::Switch => self.number(token, Format::WORD)?,
+            Category::Integer | Category::TypedNumber => match first_format() {
+                Some(format) => self.number(token, format)?,
+                None => self.untyped(token)?,
+            },
+            Category::Enum | Category::Mask => {
+                let names = token.text.splitn(if operand.category == Category::Mask { 64 } else { 1 }, '|');
+                let found: Option<Vec<_>> = names.map(|name| operand.kind.enumerant_named(name)).collect();
+                let Some(mut found) = found else { return unknown(operand.kind.name()) };
+                found.sort_by_key(|enumerant| enumerant.value);
+                found.dedup_by_key(|enumerant| enumerant.value);
+                self.push(found.iter().fold(0, |all, enumerant| all | enumerant.value), token.span());
+                found.iter().rev().for_each(|enumerant| self.expect(enumerant.operands));
+            }
+            Category::Opcode => {
+                let Some(inner) = Op::from_name(token.text).and_then(Op::entry) else { return unknown("opcode") };
+                self.embed(inner.value, inner.arguments(), token);
+            }
+            Category::ExtendedInstruction => {
+                let set = self.current().last().and_then(|&import| self.sets.get(&Id(import)));
+                let number = Format::WORD.parse(token.text).map(|number| number as u32);
+                match (
+                    set.and_then(|set| set.instruction_named(token.text).or_else(|| set.instruction(number?))),
+                    number,
+                ) {
+                    (Some(inner), _) => self.embed(inner.value, inner.operands, token),
+                    (None, Some(number)) => self.embed(number, &OPAQUE, token),
+                    (None, None) => return unknown("instruction of the imported set"),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn embed(&mut self, number: u32, operands: &'static [Operand], token: Token) {
+        self.push(number, token.span());
+        self.pending.clear();
+        self.expect(operands);
+    }
+
+    /// After a `!`, tokens are written as they come, without regard to the grammar.
+    fn raw_words(&mut self, first: Token<'t>) -> Result<()> {
+        self.untyped(first)?;
+        while let Some(token) = self.operand_token() {
+            self.untyped(token)?;
+        }
+        Ok(())
+    }
+
+    /// An id, a string or a word, by its looks.
+    fn untyped(&mut self, token: Token<'t>) -> Result<()> {
+        if let Some(name) = token.id_name() {
+            let id = self.names.id(name);
+            self.push(id.0, token.span());
+            return Ok(());
+        }
+        if token.text.starts_with('"') {
+            return self.string(token);
+        }
+        let formats = [Format::WORD, Format::Integer { width: 32, signed: true }, Format::FLOAT];
+        let fitting = formats.into_iter().find(|format| format.parse(token.text.trim_start_matches('!')).is_some());
+        self.number(token, fitting.unwrap_or(Format::WORD))
+    }
+
+    fn number(&mut self, token: Token, format: Format) -> Result<()> {
+        let Some(bits) = format.parse(token.text.trim_start_matches('!')) else {
+            return error(token, format!("{token} is not {format}"));
+        };
+        (0..format.words()).for_each(|word| self.push((bits >> (32 * word)) as u32, token.span()));
+        Ok(())
+    }
+
+    fn string(&mut self, token: Token) -> Result<()> {
+        let (mut bytes, mut word, mut filled) = (token.text.bytes().skip(1), 0, 0);
+        loop {
+            let byte = match bytes.next() {
+                Some(b'"') => break,
+                Some(b'\\') => bytes.next(),
+                plain => plain,
+            };
+            let Some(byte @ 1..) = byte else {
+                let start = token.span().start as usize;
+                return Err(AssemblyError {
+                    message: "this string lacks its closing `\"`".into(),
+                    span: start..start + 1,
+                });
+            };
+            (word, filled) = (word | u32::from(byte) << (8 * filled), (filled + 1) % 4);
+            if filled == 0 {
+                self.push(core::mem::take(&mut word), token.span());
+            }
+        }
+        self.push(word, token.span());
+        Ok(())
+    }
+
+    /// Notes what later literals and extended instructions depend on.
+    fn remember(&mut self, entry: &Entry) {
+        let inst = &self.output.words[self.start..];
+        let Some(&id) = inst.get(usize::from(entry.leading)) else { return };
+        let format = if entry.leading == 2 { self.formats.get(&Id(inst[1])).copied() } else { Format::of_type(inst) };
+        self.formats.extend(format.map(|format| (Id(id), format)));
+        if Op(entry.value as u16) == Op::ExtInstImport {
+            self.sets.extend(Text::at_start_of(&inst[2..]).ext_set().map(|set| (Id(id), set)));
+        }
+    }
+}

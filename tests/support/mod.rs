@@ -1,0 +1,119 @@
+//! Reads the cases in `tests/cases`. `docs/extending.md` describes their format.
+
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use std::path::{Path, PathBuf};
+
+use spvet::{DescriptorLayout, Options, Target};
+
+/// A finding that a case marks.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark {
+    /// Counts from 1; 0 for the whole module.
+    pub line: usize,
+    pub rule: String,
+    pub is_error: bool,
+}
+
+pub struct Case {
+    pub path: PathBuf,
+    pub options: Options,
+    pub text: String,
+    /// The text with every mend applied, which breaks no rule.
+    pub mended: String,
+    pub marks: Vec<Mark>,
+    /// The rules of the marks that have a mend, or whose case adds lines.
+    pub mended_rules: Vec<String>,
+}
+
+pub fn cases() -> Vec<Case> {
+    let topics = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").read_dir().unwrap();
+    let mut paths: Vec<_> =
+        topics.flat_map(|topic| topic.unwrap().path().read_dir().unwrap()).map(|file| file.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().map(Case::read).collect()
+}
+
+/// The words of every case, as written and mended, with its options.
+pub fn modules() -> Vec<(Vec<u32>, Options)> {
+    let both = |case: Case| [case.text, case.mended].map(|text| (text, case.options.clone()));
+    let texts = cases().into_iter().flat_map(both);
+    texts
+        .filter_map(|(text, options)| Some((spvet::text::assemble(&text, options.target).ok()?.into_words(), options)))
+        .collect()
+}
+
+impl Case {
+    fn read(path: PathBuf) -> Self {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let header = |name: &str| text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
+        let options = options(header("; env:"), header("; flags:"));
+        let (mut mended, mut marks, mut mended_rules) = (String::new(), Vec::new(), Vec::new());
+        for (index, line) in text.lines().enumerate() {
+            let (marked, mend) = line.split_once(" =>").map_or((line, None), |(marked, mend)| (marked, Some(mend)));
+            let mut parts = marked.split(';').map(str::trim);
+            let line_number = if parts.next() == Some("") { 0 } else { index + 1 };
+            let before = marks.len();
+            for (level, rules) in
+                parts.filter_map(|part| part.split_once(':')).filter(|(level, _)| ["error", "warning"].contains(level))
+            {
+                marks.extend(rules.split(',').map(|rule| Mark {
+                    line: line_number,
+                    rule: rule.trim().into(),
+                    is_error: level == "error",
+                }));
+            }
+            mended_rules.extend(marks[before..].iter().map(|mark| mark.rule.clone()));
+            let replacement = mend.filter(|_| marks.len() > before).or(line.trim().strip_prefix("; add:"));
+            mended += &replacement.map_or(line.into(), |lines| lines.replace(" && ", " "));
+            mended += "\n";
+        }
+        if mended.lines().eq(text.lines()) {
+            mended_rules.clear();
+        }
+        Self { path, options, text, mended, marks, mended_rules }
+    }
+}
+
+fn options(env: &str, flags: &str) -> Options {
+    let target = if env.is_empty() { Target::default() } else { Target::from_name(env).expect("a target") };
+    let mut options = Options::new(target);
+    options.error_limit = 0;
+    let mut words = flags.split([' ', '=']).filter(|word| !word.is_empty());
+    while let Some(flag) = words.next() {
+        let mut value = || words.next().expect("a value");
+        let layout = |text: &str| {
+            text.split_once(':')
+                .map(|(size, align)| DescriptorLayout::new(size.parse().unwrap(), align.parse().unwrap()))
+        };
+        match flag {
+            "--strict" => {}
+            "--relax-logical-pointer" => options.relax_logical_pointer = true,
+            "--relax-struct-store" => options.relax_struct_store = true,
+            "--relax-block-layout" => options.relax_block_layout = true,
+            "--uniform-buffer-standard-layout" => options.uniform_buffer_standard_layout = true,
+            "--scalar-block-layout" => options.scalar_block_layout = true,
+            "--workgroup-scalar-block-layout" => options.workgroup_scalar_block_layout = true,
+            "--skip-block-layout" => options.skip_block_layout = true,
+            "--allow-localsizeid" => options.allow_localsizeid = true,
+            "--allow-offset-texture-operand" => options.allow_offset_texture_operand = true,
+            "--allow-vulkan-32-bit-bitwise" => options.allow_vulkan_32_bit_bitwise = true,
+            "--before-hlsl-legalization" => options.before_hlsl_legalization = true,
+            "--max-struct-members" => options.limits.struct_members = value().parse().unwrap(),
+            "--max-struct-depth" => options.limits.struct_depth = value().parse().unwrap(),
+            "--max-local-variables" => options.limits.local_variables = value().parse().unwrap(),
+            "--max-global-variables" => options.limits.global_variables = value().parse().unwrap(),
+            "--max-switch-branches" => options.limits.switch_branches = value().parse().unwrap(),
+            "--max-function-args" => options.limits.function_args = value().parse().unwrap(),
+            "--max-control-flow-nesting-depth" => options.limits.control_flow_nesting_depth = value().parse().unwrap(),
+            "--max-access-chain-indexes" => options.limits.access_chain_indexes = value().parse().unwrap(),
+            "--max-id-bound" => options.limits.id_bound = value().parse().unwrap(),
+            "--buffer-descriptor-layout" => options.buffer_descriptor_layout = layout(value()),
+            "--image-descriptor-layout" => options.image_descriptor_layout = layout(value()),
+            "--sampler-descriptor-layout" => options.sampler_descriptor_layout = layout(value()),
+            "--tensor-descriptor-layout" => options.tensor_descriptor_layout = layout(value()),
+            _ => panic!("unknown flag {flag}"),
+        }
+    }
+    options
+}
