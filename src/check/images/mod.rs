@@ -1,19 +1,44 @@
-//! The images family.
+//! Images, samplers and derivatives.
+
+pub mod access;
+mod operands;
+pub mod processing;
+mod shape;
+pub mod types;
+mod uses;
 
 use super::Context;
-use crate::grammar::*;
-use crate::module::*;
+use crate::grammar::{ExecutionMode, ExecutionModel};
+use crate::module::{Checked, EntryPoint, Inst};
+pub use uses::{WATCHED, watched_operands};
 
 #[derive(Default)]
 pub struct Scratch {}
 
 pub fn begin(_cx: &mut Context) {}
 
-pub fn finish(_cx: &mut Context) {}
+pub fn finish(cx: &mut Context) {
+    types::formats(cx);
+}
 
-/// An instruction with a value operand of one of these traits goes to [`watched_operands`].
-pub const WATCHED: Traits = Traits(0);
+/// An instruction that takes derivatives, openly or to find a level of detail.
+pub fn derivative<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let Some(function) = cx.function.filter(|_| cx.models.iter().any(needs_derivative_group)) else { return Ok(()) };
+    let Some(entry) = cx.reaching_entry(function, lacks_derivative_group) else { return Ok(()) };
+    let message = |out: &mut core::fmt::Formatter| {
+        write!(out, "{inst} takes derivatives, but {entry} does not say how its invocations are grouped")
+    };
+    let fault = crate::module::Finding::new(rule!("derivative-group"), inst.into(), &message)
+        .help("give the entry point the DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR execution mode");
+    cx.with_entry_path(fault, function, lacks_derivative_group).cause(entry.function().id()).emit()
+}
 
-pub fn watched_operands<'m>(_cx: &mut Context<'m>, _inst: Inst<'m>, _traits: Traits) -> Checked {
-    Ok(())
+fn needs_derivative_group(model: ExecutionModel) -> bool {
+    matches!(model, ExecutionModel::GLCompute | ExecutionModel::MeshEXT | ExecutionModel::TaskEXT)
+}
+
+fn lacks_derivative_group(entry: EntryPoint) -> bool {
+    needs_derivative_group(entry.model())
+        && !entry.has_mode(ExecutionMode::DerivativeGroupQuadsKHR)
+        && !entry.has_mode(ExecutionMode::DerivativeGroupLinearKHR)
 }

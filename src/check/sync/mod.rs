@@ -1,8 +1,17 @@
-//! The sync family.
+//! What invocations do together: atomics, barriers, group instructions, pipes and enqueued kernels.
+
+pub mod atomics;
+pub mod groups;
+pub mod kernels;
+mod scopes;
+mod semantics;
 
 use super::Context;
-use crate::grammar::*;
-use crate::module::*;
+use crate::grammar::Capability;
+use crate::module::{Arg, Reported};
+use crate::report::Cite;
+pub use scopes::scope;
+pub use semantics::semantics;
 
 #[derive(Default)]
 pub struct Scratch {}
@@ -11,12 +20,16 @@ pub fn begin(_cx: &mut Context) {}
 
 pub fn finish(_cx: &mut Context) {}
 
-/// Runs for every operand of the kind IdScope, after the instruction's rows.
-pub fn scope<'m>(_cx: &mut Context<'m>, _arg: Arg<'m>, _operand: &'static Operand) -> Checked {
-    Ok(())
-}
-
-/// Runs for every operand of the kind IdMemorySemantics, after the instruction's rows.
-pub fn semantics<'m>(_cx: &mut Context<'m>, _arg: Arg<'m>, _operand: &'static Operand) -> Checked {
-    Ok(())
+/// Checks the form of a scope or semantics operand, and gives its value if that is known.
+fn known_word(cx: &Context, arg: Arg, cite: Cite) -> Result<Option<u32>, Reported> {
+    let (ty, value) = (arg.ty(), arg.integer());
+    arg.must_be(ty.is_int() && ty.width() == 32, "a 32-bit integer", cite)?;
+    if value.is_none() && cx.has(Capability::Shader) {
+        if cx.has(Capability::CooperativeMatrixNV) || cx.has(Capability::CooperativeMatrixKHR) {
+            arg.must_be(arg.def().is_constant(), "a constant in a shader", cite)?;
+        } else {
+            arg.must_be(false, "an OpConstant in a shader", cite)?;
+        }
+    }
+    Ok(value.map(|value| value as u32))
 }

@@ -1,0 +1,97 @@
+//! Memory-semantics operands, of whatever instruction.
+
+use super::known_word;
+use crate::check::Context;
+use crate::grammar::{Capability, MemoryModel, MemorySemantics as Bits, Op, Operand, Scope};
+use crate::module::{Arg, Checked};
+use crate::report::{Cite, Level};
+
+const ACQUIRING: Bits = Bits(Bits::Acquire.0 | Bits::AcquireRelease.0);
+const RELEASING: Bits = Bits(Bits::Release.0 | Bits::AcquireRelease.0);
+const ORDERS: Bits = Bits(ACQUIRING.0 | RELEASING.0 | Bits::SequentiallyConsistent.0);
+/// The storage classes that Vulkan heeds.
+const STORAGE: Bits = Bits(Bits::UniformMemory.0 | Bits::WorkgroupMemory.0 | Bits::ImageMemory.0 | Bits::OutputMemory.0);
+const OF_VULKAN_MODEL: Bits = Bits(Bits::OutputMemory.0 | Bits::MakeAvailable.0 | Bits::MakeVisible.0 | Bits::Volatile.0);
+
+/// Runs for every operand of the kind IdMemorySemantics, after the instruction's rows.
+pub fn semantics<'m>(cx: &mut Context<'m>, arg: Arg<'m>, operand: &'static Operand) -> Checked {
+    let Some(bits) = known_word(cx, arg, rule!("semantics-operand"))?.map(Bits) else { return Ok(()) };
+    let (given, op, is_unequal) = (Given { arg, bits }, arg.inst.op, operand.name() == "Unequal");
+    for (gated, capability) in [(Bits::UniformMemory, Capability::Shader), (OF_VULKAN_MODEL, Capability::VulkanMemoryModel)] {
+        if bits.intersects(gated) && !cx.has(capability) {
+            fault!("semantics-operand", arg, "{arg} has {}, which needs the {capability} capability", Bits(bits.0 & gated.0))
+                .cause(capability.0)
+                .emit()?;
+        }
+    }
+    given.must((bits.0 & ORDERS.0).count_ones() <= 1, "name at most one memory order", rule!("memory-order" @ 10865))?;
+    if bits.intersects(Bits::SequentiallyConsistent) {
+        given.must(!cx.is_vulkan(), "not be SequentiallyConsistent in Vulkan", rule!("memory-order" @ 10866))?;
+        let (demand, cite) = ("not be SequentiallyConsistent in the Vulkan memory model", rule!("memory-order"));
+        given.must(cx.memory_model() != MemoryModel::Vulkan, demand, cite.at_level(Level::Warn))?;
+    }
+    let (acquires, releases) = (bits.intersects(ACQUIRING), bits.intersects(RELEASING));
+    match op {
+        Op::AtomicStore | Op::AtomicFlagClear => given.must(!acquires, "not acquire", rule!("memory-order" @ 10867))?,
+        Op::AtomicLoad => given.must(!releases, "not release", rule!("memory-order" @ 10868))?,
+        _ if !cx.is_vulkan() => {}
+        Op::MemoryBarrier => given.must(acquires || releases, "acquire or release", rule!("memory-order" @ 10869))?,
+        Op::ControlBarrierArriveINTEL => given.must(!acquires, "not acquire", rule!("memory-order" @ 13556))?,
+        Op::ControlBarrierWaitINTEL => given.must(!releases, "not release", rule!("memory-order" @ 13557))?,
+        _ => {}
+    }
+    if cx.is_vulkan() && bits.intersects(ORDERS) {
+        let demand = "name UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory along with its order";
+        given.must(bits.intersects(STORAGE), demand, rule!("semantics-storage" @ 10870))?;
+    } else if cx.is_vulkan() {
+        let demand = "acquire or release, or else name no storage class";
+        given.must(!bits.intersects(STORAGE), demand, rule!("semantics-storage" @ 10871))?;
+    }
+    given.must(releases || !bits.intersects(Bits::MakeAvailable), "release to have MakeAvailable", rule!("memory-order" @ 10872))?;
+    given.must(acquires || !bits.intersects(Bits::MakeVisible), "acquire to have MakeVisible", rule!("memory-order" @ 10873))?;
+    if bits.intersects(Bits::Volatile) {
+        let is_atomic = op.entry().and_then(|entry| entry.class()) == Some("Atomic");
+        given.must(is_atomic, "not have Volatile, which is for atomics", rule!("memory-order" @ 13551))?;
+    }
+    // The memory scope comes just before the semantics, of which Unequal is the second.
+    let before = |words| arg.inst.at(arg.place.saturating_sub(words)).integer().map(|value| value as u32);
+    if is_unequal {
+        given.must(!releases, "not release", rule!("unequal-semantics" @ 10875))?;
+        before(1).map_or(Ok(()), |equal| given.within(cx, Bits(equal)))?;
+    }
+    if cx.is_vulkan() && before(1 + usize::from(is_unequal)) == Some(Scope::Invocation.0) {
+        given.must(!bits.intersects(ORDERS), "be relaxed at Invocation scope", rule!("memory-scope" @ 4641))?;
+    }
+    Ok(())
+}
+
+/// A semantics operand and its value.
+#[derive(Clone, Copy)]
+struct Given<'m> {
+    arg: Arg<'m>,
+    bits: Bits,
+}
+
+impl Given<'_> {
+    #[inline]
+    fn must(self, holds: bool, demand: impl core::fmt::Display, cite: Cite) -> Checked {
+        let Self { arg, bits } = self;
+        if holds { Ok(()) } else { fault!(cite, arg, "{arg} must {demand}, but it is {bits}").cause(arg.id()).emit() }
+    }
+
+    /// Demands that the semantics of a failed comparison ask no more than those of a successful one.
+    fn within(self, cx: &Context, equal: Bits) -> Checked {
+        let added = Bits(self.bits.0 & !equal.0);
+        let is_stronger = added.intersects(Bits::SequentiallyConsistent)
+            || self.bits.intersects(Bits::Acquire) && !equal.intersects(ACQUIRING | Bits::Release | Bits::SequentiallyConsistent);
+        self.must(!is_stronger, format_args!("have no stronger order than Equal ({equal})"), rule!("unequal-semantics" @ 10876))?;
+        if cx.is_vulkan() {
+            let demand = format_args!("name only storage classes that Equal ({equal}) names");
+            self.must(!added.intersects(STORAGE), demand, rule!("unequal-semantics" @ 10877))?;
+            let demand = format_args!("not have MakeVisible unless Equal ({equal}) has");
+            self.must(!added.intersects(Bits::MakeVisible), demand, rule!("unequal-semantics" @ 10878))?;
+        }
+        let agrees = self.bits.intersects(Bits::Volatile) == equal.intersects(Bits::Volatile);
+        self.must(agrees, format_args!("agree with Equal ({equal}) on Volatile"), rule!("unequal-semantics" @ 10879))
+    }
+}
