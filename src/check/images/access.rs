@@ -1,6 +1,6 @@
 //! Instructions that sample, read, write or query an image. Their rows have checked the kinds of their operands.
 
-use super::operands;
+use super::{operands, processing};
 use super::shape::{Image, MIPMAPPED, SAMPLED, STORAGE};
 use crate::check::Context;
 use crate::grammar::{Capability, Dim, ExecutionModel, ImageFormat, Models, Op};
@@ -32,6 +32,9 @@ pub fn gather<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_3d_comparison = image.dim == Dim::Dim3D && compares(inst);
     let cite = if is_3d_comparison { rule!("image-shape" @ 4777) } else { rule!("image-shape") };
     image.citing(cite).must_have_dim(&[Dim::Dim2D, Dim::Cube, Dim::Rect])?;
+    if inst.op == Op::ImageGatherQCOM {
+        processing::gather_mode(cx, inst.arg(3))?;
+    }
     sampling(cx, &image, image.coordinate_size())
 }
 

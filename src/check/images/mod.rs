@@ -8,7 +8,7 @@ pub mod types;
 mod uses;
 
 use super::Context;
-use crate::grammar::{ExecutionMode, ExecutionModel};
+use crate::grammar::{ExecutionMode, ExecutionModel, Extension};
 use crate::module::{Checked, EntryPoint, Inst};
 pub use uses::{WATCHED, watched_operands};
 
@@ -17,15 +17,15 @@ pub struct Scratch {}
 
 pub fn begin(_cx: &mut Context) {}
 
-pub fn finish(cx: &mut Context) {
-    types::formats(cx);
-}
+pub fn finish(_cx: &mut Context) {}
 
 /// An instruction that takes derivatives, openly or to find a level of detail.
 pub fn derivative<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(function) = cx.function.filter(|_| cx.models.iter().any(needs_derivative_group)) else { return Ok(()) };
     let Some(entry) = cx.reaching_entry(function, lacks_derivative_group) else { return Ok(()) };
-    let message = |out: &mut core::fmt::Formatter| {
+    // Unlike its successor, the NV extension defines ungrouped derivatives as zero.
+if cx.has_extension(Extension::SPV_NV_compute_shader_derivatives) && !cx.has_extension(Extension::SPV_KHR_compute_shader_derivatives) { return Ok(()); }
+let message = |out: &mut core::fmt::Formatter| {
         write!(out, "{inst} takes derivatives, but {entry} does not say how its invocations are grouped")
     };
     let fault = crate::module::Finding::new(rule!("derivative-group"), inst.into(), &message)

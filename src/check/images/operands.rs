@@ -4,7 +4,7 @@ use core::fmt::Display;
 
 use super::access::texel;
 use super::shape::{Image, MIPMAPPED};
-use super::types::format_matches;
+use super::types::signedness_matches;
 use crate::check::{Context, Pattern};
 use crate::grammar::{Capability, Dim, ImageOperands, Op, OpSet};
 use crate::module::{Arg, Checked, Inst, Scalars};
@@ -20,13 +20,14 @@ pub fn check(cx: &Context, image: &Image) -> Checked {
     let (inst, site) = (image.arg.inst, mask(image.arg.inst));
     let bits = ImageOperands(site.word());
     if cx.is_vulkan() {
-        format_matches(image, bits, rule!("image-format" @ 4965))?;
+        signedness_matches(image, bits)?;
     }
     let has_sample = bits.intersects(ImageOperands::Sample);
     ensure!(has_sample || !image.is_multisampled, "image-operand", site, "{inst} needs the Sample operand for a multisampled image");
     if inst.is(OpSet::IMAGE_EXPLICIT_LOD) {
-        let has_level = bits.intersects(ImageOperands::Lod | ImageOperands::Grad);
-        ensure!(has_level, "image-operand", site, "{inst} needs the Lod or Grad operand");
+        let cite = rule!("image-operand").at_level(Level::Warn);
+let has_level = bits.intersects(ImageOperands::Lod | ImageOperands::Grad);
+        ensure!(has_level, cite, site, "{inst} needs the Lod or Grad operand");
     }
     if site.present().is_none() {
         return Ok(());

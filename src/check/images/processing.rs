@@ -3,7 +3,7 @@
 use super::access::lenient;
 use super::shape::Image;
 use crate::check::Context;
-use crate::grammar::{Capability, Decoration, Op};
+use crate::grammar::{Capability, Decoration, Op, OperandKind};
 use crate::module::{Arg, Checked, Def, Inst};
 
 const PURPOSES: [Decoration; 3] =
@@ -61,9 +61,8 @@ pub fn ordinary_use(arg: Arg) -> Checked {
     Ok(())
 }
 
-pub fn gather_mode<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let mode = inst.arg(3);
-    let modes = crate::grammar::OperandKind::from_name("GatherModes");
+pub fn gather_mode(cx: &Context, mode: Arg) -> Checked {
+    let modes = OperandKind::from_name("GatherModes");
     let Some(value) = mode.integer() else {
         return mode.must_be(mode.def().is_constant(), "a constant", rule!("operand-type"));
     };

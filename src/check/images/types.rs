@@ -4,13 +4,13 @@ use super::shape::{Image, SAMPLED, STORAGE, UNKNOWN_USE};
 use crate::check::Context;
 use crate::grammar::{Capability, Dim, ImageFormat, ImageOperands, Op, Version};
 use crate::module::{Checked, Inst, Scalars};
-use crate::report::{Cite, Level};
+use crate::report::Level;
 
 pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let [component, dim, depth, arrayed, ms, sampled, format] = core::array::from_fn(|index| inst.arg(index));
     let (image, ty) = (Image::new(component, inst.result().as_type()), component.as_type());
     let is_long = ty.is_int() && ty.width() == 64;
-    image.needs(is_long, Capability::Int64ImageEXT, "64-bit texels", rule!("image-capability"))?;
+    
     if cx.is_vulkan() {
         let is_supported = ty.is(Scalars::NUMBER) && ty.width() == 32 || is_long;
         let expected = "a 32-bit float or a 32-bit or 64-bit integer in Vulkan";
@@ -37,6 +37,11 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let is_known = image.sampled != UNKNOWN_USE;
         ensure!(is_known, "image-type-environment" @ 4657, sampled, "{sampled} must be 1 (sampled) or 2 (storage) in Vulkan");
         ensure!(image.dim != Dim::Rect, "image-type-environment" @ 9638, dim, "Vulkan has no Rect images");
+// Signedness waits for an access, which may override it.
+if let Some((kind, width, noun)) = converted(image.format) {
+let (fits, found) = (ty.is_float() == (kind == Scalars::FLOAT) && ty.width() == width, image.format);
+ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
+}
     }
     if cx.is_opencl() {
         let cite = rule!("image-type-environment");
@@ -51,13 +56,16 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     let is_cube_array = image.dim == Dim::Cube && image.is_arrayed && image.sampled == SAMPLED;
     let cite = rule!("image-capability").at_level(Level::Warn);
-    Image::new(dim, image.ty).needs(is_cube_array, Capability::SampledCubeArray, "a sampled cube array", cite)
+    image.needs(is_long, Capability::Int64ImageEXT, "64-bit texels", cite)?;
+Image::new(dim, image.ty).needs(is_cube_array, Capability::SampledCubeArray, "a sampled cube array", cite)
 }
 
 pub fn sampled_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::new(inst.arg(0), inst.arg(0).as_type());
-    image.citing(rule!("sampled-image-type" @ 6671)).must(image.sampled <= SAMPLED, "not be a storage image (Sampled 2)")?;
-    let is_allowed = image.dim != Dim::Buffer || cx.version < Version::new(1, 6);
+    image.citing(rule!("sampled-image-type" @ 4657)).must(image.sampled <= SAMPLED, "not be a storage image (Sampled 2)")?;
+    let is_known = image.sampled == SAMPLED || !cx.is_vulkan();
+image.citing(rule!("sampled-image-type" @ 6671)).must(is_known, "have Sampled 1 in Vulkan")?;
+let is_allowed = image.dim != Dim::Buffer || cx.version < Version::new(1, 6);
     image.citing(rule!("sampled-image-type")).must(is_allowed, "not have the Dim Buffer since SPIR-V 1.6")
 }
 
@@ -85,7 +93,7 @@ fn converted(format: ImageFormat) -> Option<(Scalars, u32, &'static str)> {
 }
 
 /// Demands that an access with these operands sees the numbers that the image's format holds.
-pub fn format_matches(image: &Image, operands: ImageOperands, cite: Cite) -> Checked {
+pub fn signedness_matches(image: &Image, operands: ImageOperands) -> Checked {
     let Some((kind, width, noun)) = converted(image.format) else { return Ok(()) };
     let (Image { arg, format, .. }, ty) = (*image, image.ty.element());
     let (fits, extension) = if ty.is_int() && operands.intersects(ImageOperands::SignExtend) {
@@ -95,27 +103,11 @@ pub fn format_matches(image: &Image, operands: ImageOperands, cite: Cite) -> Che
     } else {
         (ty.is(kind), "")
     };
-    if fits && ty.width() == width {
+    if fits {
         return Ok(());
     }
-    fault!(cite, arg, "the format {format} holds {width}-bit {noun}, but the image is accessed as {ty}{extension}")
+    fault!("image-format" @ 4965, arg, "the format {format} holds {width}-bit {noun}, but the image is accessed as {ty}{extension}")
         .see(image.ty.inst(), "the format and the Sampled Type are declared here")
         .cause(image.ty.id())
         .emit()
-}
-
-/// Finds the formats that no access could match, in images that have none.
-pub fn formats(cx: &Context) {
-    if !cx.is_vulkan() || cx.has_errors() {
-        return;
-    }
-    for ty in cx.types().filter(|ty| ty.op() == Op::TypeImage) {
-        let image = Image::new(ty.inst().arg(6), ty);
-        let Some((kind, width, noun)) = converted(image.format) else { continue };
-        let (format, found) = (image.format, ty.element());
-        if found.is_float() != (kind == Scalars::FLOAT) || found.width() != width {
-            let cite = rule!("image-format" @ 4965).at_level(Level::Warn);
-            let _ = fault!(cite, image.arg, "the format {format} holds {width}-bit {noun}, but the Sampled Type is {found}").emit();
-        }
-    }
 }
