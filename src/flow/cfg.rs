@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::{Dominators, Graph, Node};
 use crate::grammar::{Op, Sort};
-use crate::module::{Arg, BlockIndex, Def, Function, Inst, Module};
+use crate::module::{Arg, Block, BlockIndex, Def, Function, Inst, Module};
 
 #[derive(Default)]
 pub struct Cfg {
@@ -60,6 +60,31 @@ impl Cfg {
     #[inline]
     pub fn block(&self, node: Node) -> BlockIndex {
         BlockIndex(self.blocks.start + node)
+    }
+
+    #[inline]
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.blocks.end - self.blocks.start
+    }
+
+    #[inline]
+    fn record(&self, module: &Module, node: Node) -> Block {
+        module.blocks.get(self.block(node).0 as usize).copied().unwrap_or_default()
+    }
+
+    pub fn label<'m>(&self, module: &'m Module, node: Node) -> Def<'m> {
+        module.inst(self.record(module, node).label).result()
+    }
+
+    /// The merge instruction of a block; one without words if it has none.
+    #[inline]
+    pub fn merge<'m>(&self, module: &'m Module, node: Node) -> Inst<'m> {
+        module.inst(self.record(module, node).merge)
+    }
+
+    #[inline]
+    pub fn terminator<'m>(&self, module: &'m Module, node: Node) -> Inst<'m> {
+        module.inst(self.record(module, node).terminator)
     }
 
     /// False if either block is unreachable or belongs to another function.

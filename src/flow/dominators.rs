@@ -163,3 +163,50 @@ impl Dominators {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The nodes that node 0 reaches without passing `avoided`.
+    fn reached(graph: &Graph, avoided: Option<Node>) -> Vec<bool> {
+        let (mut seen, mut stack) = (alloc::vec![false; graph.node_count()], alloc::vec![0]);
+        while let Some(node) = stack.pop() {
+            if Some(node) != avoided && !core::mem::replace(&mut seen[node as usize], true) {
+                stack.extend(graph.edges(node));
+            }
+        }
+        seen
+    }
+
+    #[test]
+    fn match_the_definition_on_random_graphs() {
+        let mut state = 0x9E37_79B9_7F4A_7C15_u64;
+        let mut below = |bound: u32| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            (state >> 33) as u32 % bound
+        };
+        let (mut graph, mut reversed, mut tree) = (Graph::default(), Graph::default(), Dominators::default());
+        for _ in 0..2000 {
+            let (nodes, widest) = (1 + below(24), 2 + below(3));
+            graph.clear();
+            for node in 0..nodes {
+                let next = (below(3) != 0).then_some((node + 1) % nodes);
+                graph.push((0..below(widest)).map(|_| below(nodes)).chain(next));
+            }
+            reversed.reverse(&graph);
+            tree.compute(&graph, &reversed, 0);
+            let reachable = reached(&graph, None);
+            for above in 0..nodes {
+                assert_eq!(tree.is_reachable(above), reachable[above as usize]);
+                let without = reached(&graph, Some(above));
+                for node in 0..nodes {
+                    let dominates = reachable[node as usize] && !without[node as usize];
+                    assert_eq!(tree.dominates(above, node), dominates);
+                    let through_parent = tree.immediate(node).is_some_and(|parent| tree.dominates(above, parent));
+                    assert_eq!(through_parent, dominates && above != node);
+                }
+            }
+        }
+    }
+}

@@ -4,8 +4,12 @@ mod calls;
 mod cfg;
 mod dominators;
 mod graph;
+mod search;
+mod structure;
 
 pub use calls::CallGraph;
 pub use cfg::{Cfg, branch_targets};
 pub use dominators::Dominators;
 pub use graph::{Graph, Node};
+pub use search::DepthFirst;
+pub use structure::{Construct, ConstructIndex, ConstructKind, Structure};

@@ -1,24 +1,89 @@
-//! The control family.
+//! The layout of a module, its functions and graphs, and their control flow.
+
+mod blocks;
+pub mod branches;
+pub mod calls;
+mod cases;
+pub mod debug;
+pub mod functions;
+pub mod graph;
+pub mod layout;
+pub mod misc;
+pub mod phi;
+mod structure;
+
+use alloc::vec::Vec;
+use core::mem::take;
 
 use super::Context;
-use crate::grammar::*;
-use crate::module::*;
+use crate::flow::Structure;
+use crate::grammar::{Capability, Operand};
+use crate::module::{Arg, Checked, Def, FunctionIndex, Offset};
+use blocks::Flow;
+pub use layout::placement;
+use structure::Tally;
 
 #[derive(Default)]
-pub struct Scratch {}
+pub struct Scratch {
+    layout: layout::Layout,
+    graphs: graph::Graphs,
+    phis: phi::Phis,
+    structure: Structure,
+    tallies: Vec<Tally>,
+    recursion: calls::Recursion,
+    /// How many parameters of the current function have been seen.
+    parameters: usize,
+    /// The values of one switch, each with its place.
+    case_values: Vec<(u64, usize)>,
+    /// The instruction after the latest OpSource or OpSourceContinued.
+    source_end: Offset,
+}
 
-pub fn begin(_cx: &mut Context) {}
+pub fn begin(cx: &mut Context) {
+    let scratch = &mut cx.scratch.control;
+    (scratch.layout, scratch.parameters, scratch.source_end) = Default::default();
+    scratch.graphs.reset();
+    scratch.phis.reset();
+}
 
-pub fn finish(_cx: &mut Context) {}
-
-/// Checks where an instruction stands. It runs first, for every instruction.
-#[inline(always)]
-pub fn placement<'m>(_cx: &mut Context<'m>, _inst: Inst<'m>, _entry: &'static Entry) {}
+pub fn finish(cx: &mut Context) {
+    layout::finish(cx);
+    functions::function_type_uses(cx);
+    calls::recursion(cx);
+    graph::finish(cx);
+}
 
 /// Runs after the last instruction of each function, while `cx.cfg` is still its graph.
-pub fn function(_cx: &mut Context, _index: FunctionIndex) {}
+pub fn function(cx: &mut Context, index: FunctionIndex) {
+    let _ = functions::missing_parameters(cx, index);
+    cx.scratch.control.parameters = 0;
+    let is_straight = cx.cfg.successors.node_count() <= 1
+        && cx.cfg.successors.edges(0).is_empty()
+        && cx.cfg.merge(cx.module, 0).words.is_empty();
+    if is_straight || !cx.cfg.is_sound || take(&mut cx.scratch.control.layout.has_broken_block) {
+        return;
+    }
+    let (mut structure, mut tallies) = (take(&mut cx.scratch.control.structure), take(&mut cx.scratch.control.tallies));
+    let _ = control_flow(cx, index, &mut structure, &mut tallies);
+    (cx.scratch.control.structure, cx.scratch.control.tallies) = (structure, tallies);
+}
 
-/// Whether an id of another sort may serve as this operand after all, as a function may with function pointers.
+fn control_flow(cx: &Context, index: FunctionIndex, structure: &mut Structure, tallies: &mut Vec<Tally>) -> Checked {
+    let (module, cfg) = (cx.module, &*cx.cfg);
+    if !structure.declare(module, cfg) {
+        return Ok(());
+    }
+    Flow { module, cfg, structure }.check_blocks()?;
+    if module.has(Capability::Shader) {
+        structure.analyze(cfg);
+        let flow = Flow { module, cfg, structure };
+        flow.check_structure(tallies)?;
+        blocks::maximal_reconvergence(cx, flow, index);
+    }
+    Ok(())
+}
+
+/// Whether an id of another sort may serve as this operand after all.
 pub fn stands_for_value(_cx: &Context, _arg: Arg, _operand: &Operand, _def: Def) -> bool {
     false
 }

@@ -1,0 +1,120 @@
+//! The rules on a function's blocks that hold with or without structured control flow.
+
+use crate::check::Context;
+use crate::flow::{Cfg, Node, Structure, branch_targets};
+use crate::grammar::{ExecutionMode, Extension, Op};
+use crate::module::{Arg, Checked, Def, EntryPoint, Finding, FunctionIndex, Inst, Module};
+
+/// A function whose branches and merge instructions all name its own blocks.
+#[derive(Clone, Copy)]
+pub struct Flow<'a> {
+    pub module: &'a Module<'a>,
+    pub cfg: &'a Cfg,
+    pub structure: &'a Structure,
+}
+
+/// Runs every check, and fails if one does.
+pub fn all(checks: impl Iterator<Item = Checked>) -> Checked {
+    checks.fold(Ok(()), Result::and)
+}
+
+impl<'a> Flow<'a> {
+    pub fn label(self, node: Node) -> Def<'a> {
+        self.cfg.label(self.module, node)
+    }
+
+    pub fn merge(self, node: Node) -> Inst<'a> {
+        self.cfg.merge(self.module, node)
+    }
+
+    pub fn terminator(self, node: Node) -> Inst<'a> {
+        self.cfg.terminator(self.module, node)
+    }
+
+    /// The operand that makes an edge.
+    pub fn edge(self, from: Node, to: Node) -> Arg<'a> {
+        let (terminator, label) = (self.terminator(from), self.label(to).id());
+        branch_targets(terminator).find(|target| target.id() == label).unwrap_or(terminator.at(0))
+    }
+
+    pub fn check_blocks(self) -> Checked {
+        if let Some(&source) = self.cfg.predecessors.edges(0).first() {
+            let first = self.label(0);
+            fault!(
+                "branch-to-entry",
+                self.edge(source, 0),
+                "{first} is the function's first block, so no branch may lead to it"
+            )
+            .help("start the function with a new block that branches to it")
+            .emit()?;
+        }
+        all(self.cfg.nodes().map(|node| self.declarations(node)))?;
+        let _ = self.cfg.nodes().try_for_each(|node| self.order(node));
+        Ok(())
+    }
+
+    fn order(self, node: Node) -> Checked {
+        let Some(above) = self.cfg.dominators.immediate(node).filter(|&above| above > node) else { return Ok(()) };
+        let (block, dominator) = (self.label(node), self.label(above));
+        fault!("block-order", block, "the block {block} is listed before {dominator}, which dominates it")
+            .see(dominator, "move the block after this one")
+            .emit()
+    }
+
+    fn declarations(self, node: Node) -> Checked {
+        let role = self.structure.role(node);
+        let Some(merge) = role.merge else { return Ok(()) };
+        if let Some(first) = self.structure.role(merge).merge_of.filter(|&first| first != node) {
+            let site = self.merge(node).arg(0);
+            fault!("merge-block", site, "{} is already the merge block of {}", site.def(), self.label(first))
+                .see(self.merge(first), "first declared here")
+                .help("give the inner construct a merge block of its own, which branches to this one")
+                .emit()?;
+        }
+        if role.continue_target.is_some_and(|target| merge == target || merge == node) {
+            let (site, other) = (self.merge(node).arg(0), if merge == node { "header" } else { "continue target" });
+            fault!("merge-block", site, "{} is both the merge block and the {other} of a loop", site.def()).emit()?;
+        }
+        Ok(())
+    }
+}
+
+fn reconverges(entry: EntryPoint) -> bool {
+    entry.has_mode(ExecutionMode::MaximallyReconvergesKHR)
+}
+
+pub fn maximal_reconvergence(cx: &Context, flow: Flow, function: FunctionIndex) {
+    if !cx.has_extension(Extension::SPV_KHR_maximal_reconvergence) || cx.reaching_entry(function, reconverges).is_none()
+    {
+        return;
+    }
+    let report = |fault: Finding<'_>| _ = cx.with_entry_path(fault, function, reconverges).emit();
+    for node in flow.cfg.nodes() {
+        let (role, block, branch) = (flow.structure.role(node), flow.label(node), flow.terminator(node));
+        if branch.op == Op::BranchConditional && branch.arg(1).id() == branch.arg(2).id() {
+            report(fault!(
+                "maximal-reconvergence",
+                branch.arg(2),
+                "under MaximallyReconvergesKHR the two labels of {branch} must differ"
+            ));
+        }
+        let may_join = role.continue_target.is_some()
+            || role.merge_of.is_some()
+            || role.is_continue_target
+            || role.is_switch_target;
+        if let &[first, .., last] = flow.cfg.predecessors.edges(node)
+            && first != last
+            && !may_join
+        {
+            report(
+                fault!(
+                    "maximal-reconvergence",
+                    block,
+                    "under MaximallyReconvergesKHR paths cannot join at {block}, which no construct declares"
+                )
+                .see(flow.terminator(first), "one path comes from here")
+                .see(flow.terminator(last), "another comes from here"),
+            );
+        }
+    }
+}

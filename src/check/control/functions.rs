@@ -1,0 +1,138 @@
+//! Function definitions: their types, parameters and returns.
+
+use super::branches::exclusive_hints;
+use crate::check::Context;
+use crate::grammar::{AddressingModel, Capability, FunctionControl, Op};
+use crate::module::{Checked, Def, FunctionIndex, Inst, Module, Traits, Type};
+use crate::report::Level;
+use crate::wording::count;
+
+impl<'m> Def<'m> {
+    /// The OpTypeFunction of a function, if it names one.
+    pub(super) fn signature(self) -> Option<Type<'m>> {
+        Some(self.inst().arg(1).as_type()).filter(|ty| ty.op() == Op::TypeFunction)
+    }
+}
+
+fn definition<'m>(module: &'m Module, index: FunctionIndex) -> Inst<'m> {
+    module.inst(module.functions[index.0 as usize].offset)
+}
+
+/// The current OpFunction, unless it has drawn an error or there is none.
+fn current<'m>(cx: &Context<'m>) -> Option<(Inst<'m>, Type<'m>)> {
+    let function = definition(cx.module, cx.function?);
+    let signature = function.arg(1).as_type();
+    (signature.op() == Op::TypeFunction && signature.element() == function.ty()).then_some((function, signature))
+}
+
+pub fn parameter_limit<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (found, limit) = (inst.arg_count().saturating_sub(1), cx.options.limits.function_args as usize);
+    ensure!(found <= limit, "limit-function-args", inst, "{inst} has {found} parameters, but the limit is {limit}");
+    Ok(())
+}
+
+pub fn function<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (cite, signature) = (rule!("function-signature"), inst.arg(1).as_type());
+    inst.arg(1).must_be(signature.op() == Op::TypeFunction, "an OpTypeFunction", cite)?;
+    let returned = signature.element();
+    let expected = format_args!("{returned}, the return type of {}", signature.def());
+    inst.result_type().must_be(inst.ty() == returned || signature.is_suspect(), expected, cite)?;
+    let (inline, never) = (FunctionControl::Inline, FunctionControl::DontInline);
+    let control = FunctionControl(inst.arg(0).word());
+    exclusive_hints(inst.arg(0), control.intersects(inline) && control.intersects(never), inline, never, Level::Warn)
+}
+
+pub fn parameter<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let index = cx.scratch.control.parameters;
+    cx.scratch.control.parameters += 1;
+    let Some((function, signature)) = current(cx).filter(|(_, signature)| !signature.is_suspect()) else {
+        return Ok(());
+    };
+    let (function, declared) = (function.result(), count(signature.members().len(), "parameter"));
+    match signature.member(index) {
+        Some(expected) if expected == inst.ty() => Ok(()),
+        Some(expected) => fault!(
+            "function-signature",
+            inst.result_type(),
+            "parameter {index} of {function} must be {expected}, as its function type says, but it is {}",
+            inst.ty()
+        )
+        .see(signature, "the function type")
+        .emit(),
+        None => fault!("function-signature", inst, "{function} has more than the {declared} of its function type")
+            .see(signature, "the function type")
+            .cause(function.id())
+            .emit(),
+    }
+}
+
+pub fn missing_parameters(cx: &Context, index: FunctionIndex) -> Checked {
+    let (function, found) = (definition(cx.module, index), cx.scratch.control.parameters);
+    let signature = function.arg(1).as_type();
+    let expected = signature.members().len();
+    if found >= expected || signature.op() != Op::TypeFunction || cx.has_errors() {
+        return Ok(());
+    }
+    let (cite, found) = (rule!("function-signature").at_level(Level::Warn), count(found, "parameter"));
+    fault!(cite, function, "{} has {found}, but its function type has {expected}", function.result())
+        .see(signature, "the function type")
+        .emit()
+}
+
+pub fn plain_return<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    match current(cx).map(|(function, _)| function) {
+        Some(function) if !function.ty().is_void() && !function.ty().is_suspect() => {
+            fault!("return-type", inst, "{inst} gives no value, but {} returns {}", function.result(), function.ty())
+                .see(function, "the return type is declared here")
+                .help("use OpReturnValue")
+                .emit()
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (value, Some((function, _))) = (inst.arg(0), current(cx)) else { return Ok(()) };
+    let (name, returned) = (function.result(), function.ty());
+    if returned.is_void() {
+        return fault!("return-type", value, "{inst} gives a value, but {name} returns void")
+            .help("use OpReturn")
+            .emit();
+    }
+    let expected = format_args!("{returned}, the return type of {name}");
+    value.must_be(value.ty() == returned || returned.is_suspect(), expected, rule!("return-type"))?;
+    let takes_pointers = cx.addressing() != AddressingModel::Logical
+        || cx.has(Capability::VariablePointersStorageBuffer)
+        || cx.relaxes_logical_pointers();
+    ensure!(
+        takes_pointers || !returned.is_pointer(),
+        "call-pointer",
+        value,
+        "under logical addressing, returning a pointer needs VariablePointers or VariablePointersStorageBuffer"
+    );
+    Ok(())
+}
+
+/// Demands that an instruction's result is not of a function type.
+pub fn value_type(inst: Inst) -> Checked {
+    inst.result_type().must_be(inst.ty().op() != Op::TypeFunction, "a type of values", rule!("function-type-use"))
+}
+
+/// Finds the types that are built from a function type.
+pub fn function_type_uses(cx: &Context) {
+    let is_function = |ty: &Type| ty.op() == Op::TypeFunction;
+    for ty in cx.types() {
+        let part = match ty.op() {
+            Op::TypePointer if cx.has(Capability::FunctionPointersINTEL) => None,
+            Op::TypeStruct | Op::TypeFunction if ty.contains(Traits::FUNCTION) => {
+                ty.members().chain([ty.element()]).find(is_function)
+            }
+            _ => Some(ty.element()).filter(is_function),
+        };
+        if let Some(part) = part.filter(|_| !ty.is_suspect()) {
+            let _ = fault!("function-type-use", ty, "{} is built from the function type {}", ty.def(), part.def())
+                .see(part, "the function type")
+                .emit();
+        }
+    }
+}

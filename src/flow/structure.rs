@@ -1,0 +1,186 @@
+//! The constructs of structured control flow (section 2.11 of the specification), as a tree.
+//!
+//! The structural graph has an edge from each header to its merge block and its continue target. So if a header
+//! dominates these at all, it is their immediate dominator, and likewise a switch for its cases. A block's innermost
+//! construct therefore follows from that of its immediate dominator, and one walk finds them all.
+
+use alloc::vec::Vec;
+
+use super::{Cfg, DepthFirst, Dominators, Graph, Node};
+use crate::grammar::Op;
+use crate::module::Module;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum ConstructKind {
+    /// Stands for the blocks outside all constructs.
+    #[default]
+    Function,
+    Selection,
+    Switch,
+    Case,
+    Loop,
+    Continue,
+}
+
+impl ConstructKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Function => "function",
+            Self::Selection => "selection",
+            Self::Switch => "switch",
+            Self::Case => "case",
+            Self::Loop => "loop",
+            Self::Continue => "continue construct",
+        }
+    }
+}
+
+/// A place in [`Structure::constructs`]. A construct comes after those around it, and 0 is the function.
+pub type ConstructIndex = u32;
+
+#[derive(Clone, Copy, Default)]
+pub struct Construct {
+    pub kind: ConstructKind,
+    /// Its first block.
+    pub start: Node,
+    /// The block with its merge instruction: for a case that of the switch, for a continue construct that of the loop.
+    pub header: Node,
+    /// For a continue construct, this is the parent of its loop.
+    pub parent: ConstructIndex,
+    /// The innermost loop or continue construct that is or holds it, or 0.
+    pub cycle: ConstructIndex,
+    /// The innermost loop, continue construct or switch that is or holds it, or 0.
+    pub breakable: ConstructIndex,
+    /// The innermost continue construct that is or holds it, or 0.
+    pub continuing: ConstructIndex,
+    /// How many headers are open within it.
+    pub depth: u32,
+}
+
+/// What the merge instructions say of a block.
+#[derive(Clone, Copy, Default)]
+pub struct Role {
+    pub merge: Option<Node>,
+    /// Present for a loop header.
+    pub continue_target: Option<Node>,
+    /// The first header that has it as its merge block.
+    pub merge_of: Option<Node>,
+    pub is_continue_target: bool,
+    pub ends_in_switch: bool,
+    /// Whether an OpSwitch names it.
+    pub is_switch_target: bool,
+    /// Its innermost construct, leaving out the one that its own merge instruction opens.
+    pub outer: ConstructIndex,
+    /// Its innermost construct.
+    pub inner: ConstructIndex,
+}
+
+#[derive(Default)]
+pub struct Structure {
+    roles: Vec<Role>,
+    pub constructs: Vec<Construct>,
+    successors: Graph,
+    predecessors: Graph,
+    /// Structural dominance.
+    pub dominators: Dominators,
+    /// A search of the structural graph, from the first block and then through all unreachable ones.
+    pub search: DepthFirst,
+}
+
+impl Structure {
+    /// Reads the merge instructions. Returns whether they all name blocks of the function.
+    pub fn declare(&mut self, module: &Module, cfg: &Cfg) -> bool {
+        self.roles.clear();
+        self.roles.resize(cfg.successors.node_count(), Role::default());
+        let mut is_sound = true;
+        for node in cfg.nodes() {
+            let merge = cfg.merge(module, node);
+            let mut target = |index| {
+                let target = cfg.labelled(merge.arg(index).def());
+                is_sound &= target.is_some();
+                target
+            };
+            let role = &mut self.roles[node as usize];
+            role.merge = if merge.words.is_empty() { None } else { target(0) };
+            role.continue_target = if merge.op == Op::LoopMerge { target(1) } else { None };
+            role.ends_in_switch = cfg.terminator(module, node).op == Op::Switch;
+            let Role { merge, continue_target, ends_in_switch, .. } = *role;
+            if let Some(merge) = merge {
+                self.roles[merge as usize].merge_of.get_or_insert(node);
+            }
+            if let Some(target) = continue_target {
+                self.roles[target as usize].is_continue_target = true;
+            }
+            if ends_in_switch {
+                cfg.successors.edges(node).iter().for_each(|&case| self.roles[case as usize].is_switch_target = true);
+            }
+        }
+        is_sound
+    }
+
+    /// Finds structural dominance and the constructs, after [`Self::declare`].
+    ///
+    /// The constructs are those of the specification only if each header dominates the blocks that it declares.
+    pub fn analyze(&mut self, cfg: &Cfg) {
+        self.successors.clear();
+        for (node, role) in cfg.nodes().zip(&self.roles) {
+            let declared = role.merge.into_iter().chain(role.continue_target);
+            self.successors.push(declared.chain(cfg.successors.edges(node).iter().copied()));
+        }
+        self.predecessors.reverse(&self.successors);
+        self.dominators.compute(&self.successors, &self.predecessors, 0);
+        let sources = cfg.nodes().filter(|&node| self.predecessors.edges(node).is_empty());
+        self.search.run(&self.successors, [0].into_iter().chain(sources).chain(cfg.nodes()));
+
+        self.constructs.clear();
+        self.constructs.push(Construct::default());
+        for node in self.dominators.preorder() {
+            let role = self.roles[node as usize];
+            let mut open = |kind, header, parent| open(&mut self.constructs, kind, node, header, parent);
+            let outer = match self.dominators.immediate(node).map(|above| (above, self.roles[above as usize])) {
+                None => 0,
+                Some((_, above)) if above.merge == Some(node) => above.outer,
+                Some((header, above)) if above.continue_target == Some(node) => {
+                    open(ConstructKind::Continue, header, above.outer)
+                }
+                Some((header, above)) if above.ends_in_switch && above.merge.is_some() && role.is_switch_target => {
+                    open(ConstructKind::Case, header, above.inner)
+                }
+                Some((_, above)) => above.inner,
+            };
+            let inner = match role {
+                Role { merge: None, .. } => outer,
+                Role { continue_target: Some(_), .. } => open(ConstructKind::Loop, node, outer),
+                Role { ends_in_switch: true, .. } => open(ConstructKind::Switch, node, outer),
+                _ => open(ConstructKind::Selection, node, outer),
+            };
+            self.roles[node as usize] = Role { outer, inner, ..role };
+        }
+    }
+
+    #[inline]
+    pub fn role(&self, node: Node) -> &Role {
+        &self.roles[node as usize]
+    }
+
+    #[inline]
+    pub fn construct(&self, index: ConstructIndex) -> &Construct {
+        &self.constructs[index as usize]
+    }
+}
+
+fn open(all: &mut Vec<Construct>, kind: ConstructKind, start: Node, header: Node, parent: ConstructIndex) -> u32 {
+    let (own, around) = (all.len() as ConstructIndex, all[parent as usize]);
+    let is_cycle = matches!(kind, ConstructKind::Loop | ConstructKind::Continue);
+    all.push(Construct {
+        kind,
+        start,
+        header,
+        parent,
+        cycle: if is_cycle { own } else { around.cycle },
+        breakable: if is_cycle || kind == ConstructKind::Switch { own } else { around.breakable },
+        continuing: if kind == ConstructKind::Continue { own } else { around.continuing },
+        depth: around.depth + u32::from(kind != ConstructKind::Case),
+    });
+    own
+}
