@@ -1,19 +1,64 @@
-//! The types family.
+//! Types and constants, and the instructions that compute with values: composites, conversions and arithmetic.
+
+pub mod aggregates;
+pub mod composites;
+pub mod constants;
+pub mod conversions;
+pub mod cooperative;
+mod holdings;
+pub mod logical;
+mod narrow;
+pub mod pointers;
+pub mod products;
+pub mod rows;
+pub mod scalars;
+mod unique;
+
+use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::*;
-use crate::module::*;
+use crate::grammar::Capability;
+use crate::module::{Checked, Inst, Traits};
 
 #[derive(Default)]
-pub struct Scratch {}
+pub struct Scratch {
+    /// By type index.
+    holdings: Vec<holdings::Holdings>,
+    declarations: Vec<unique::Declaration>,
+    shapes: logical::Shapes,
+    /// The narrow types that this module can store but not compute with.
+    storage_only: Traits,
+    /// Whether the sizes of the workgroups have been checked for a cooperative matrix.
+    has_workgroup_matrix: bool,
+}
 
-pub fn begin(_cx: &mut Context) {}
+pub fn begin(cx: &mut Context) {
+    let (module, scratch) = (cx.module, &mut cx.scratch.types);
+    scratch.storage_only = narrow::storage_only(module);
+    scratch.has_workgroup_matrix = false;
+    scratch.shapes.reset();
+    holdings::fill(module, &mut scratch.holdings);
+    unique::check(module, &mut scratch.declarations);
+}
 
-pub fn finish(_cx: &mut Context) {}
+pub fn finish(cx: &mut Context) {
+    if cx.has(Capability::LongCompositesINTEL) {
+        aggregates::continuations(cx.module);
+    }
+}
 
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
-pub const WATCHED: Traits = Traits(0);
+pub const WATCHED: Traits = Traits(narrow::STORABLE.0 | narrow::ENCODED.0 | Traits::COOPERATIVE_MATRIX.0);
 
-pub fn watched_operands<'m>(_cx: &mut Context<'m>, _inst: Inst<'m>, _traits: Traits) -> Checked {
+pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {
+    if traits.intersects(Traits::COOPERATIVE_MATRIX) {
+        cooperative::elementwise(inst.embedded())?;
+    }
+    if traits.intersects(cx.scratch.types.storage_only) {
+        narrow::storage_only_operands(cx, inst)?;
+    }
+    if traits.intersects(narrow::ENCODED) {
+        narrow::encoded_operands(inst, traits)?;
+    }
     Ok(())
 }

@@ -1,0 +1,115 @@
+//! Declarations of arrays, structs and function types.
+
+use super::holdings;
+use crate::check::Context;
+use crate::grammar::{Capability, Decoration, Op};
+use crate::module::{Arg, Checked, Inst, Module, Traits, Type};
+use crate::report::Level;
+
+pub fn array<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let element = inst.arg(0);
+    let is_nested = cx.is_vulkan() && element.as_type().op() == Op::TypeRuntimeArray;
+    ensure!(!is_nested, "runtime-array-nesting", element, "{element} cannot be a runtime array in Vulkan");
+    let Some(length) = inst.arg(1).present() else { return Ok(()) };
+    let (def, ty) = (length.def(), length.ty());
+    length.must_be(def.is_constant() && ty.is_int(), "an integer constant", rule!("array-length"))?;
+    let Some(bits) = def.default_integer().filter(|_| ty.width() <= 64) else { return Ok(()) };
+    let unused = 64 - ty.width().max(1);
+    let value = if ty.is_signed() { i128::from((bits << unused) as i64 >> unused) } else { bits.into() };
+    // A default may be a placeholder that specialization replaces.
+    let cite = if def.is_spec_constant() { rule!("array-length").at_level(Level::Allow) } else { rule!("array-length") };
+    ensure!(value >= 1, cite, length, "{length} must be at least 1, but {def} is {value}");
+    Ok(())
+}
+
+pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (def, ty, limits) = (inst.result(), inst.result().as_type(), cx.options.limits);
+    let (members, most) = (inst.arg_count(), limits.struct_members);
+    ensure!(members <= most as usize, "limit-struct-members", inst, "{def} has {members} members, but the limit is {most}");
+    let (depth, most) = (ty.struct_depth(), limits.struct_depth);
+    ensure!(depth <= most, "limit-struct-depth", inst, "structs nest {depth} deep in {def}, but the limit is {most}");
+    if cx.is_vulkan() && ty.contains(Traits::RUNTIME_ARRAY) {
+        runtime_array_members(inst, ty)?;
+    }
+    if cx.is_vulkan() && ty.contains(Traits::OPAQUE) && !cx.options.before_hlsl_legalization {
+        inst.args(0).try_for_each(|member| opaque_member(cx, member))?;
+    }
+    if depth > 1 {
+        inst.args(0).try_for_each(|member| struct_member(cx, ty, member))?;
+    }
+    if ty.any_member_has(Decoration::BuiltIn)
+        && let Some(index) = (0..members).find(|&index| ty.member_decoration(index as u32, Decoration::BuiltIn).is_none())
+    {
+        fault!("built-in-struct", inst.arg(index), "member {index} of {def} is no built-in, but another member is")
+            .help("keep built-ins in a struct of their own")
+            .emit()?;
+    }
+    Ok(())
+}
+
+fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
+    let Some(index) = ty.members().position(|member| member.op() == Op::TypeRuntimeArray) else { return Ok(()) };
+    let def = ty.def();
+    ensure!(index + 1 == inst.arg_count(), "runtime-array-nesting", inst.arg(index), "member {index} of {def} is a runtime array, which only the last member can be");
+    ensure!(holdings::is_block(ty), "runtime-array-nesting", inst, "{def} ends in a runtime array, so it must be decorated Block or BufferBlock");
+    Ok(())
+}
+
+fn opaque_member(cx: &Context, member: Arg) -> Checked {
+    let ty = member.as_type();
+    let is_texture = ty.contains(Traits::IMAGE | Traits::SAMPLER | Traits::SAMPLED_IMAGE);
+    let (is_allowed, cite) = if cx.has(Capability::DescriptorHeapEXT) {
+        (!holdings::of(cx, ty).handle, rule!("opaque-member" @ 11482).at_level(Level::Warn))
+    } else if is_texture {
+        (cx.has(Capability::BindlessTextureNV), rule!("opaque-member" @ 4667))
+    } else {
+        (!ty.contains(Traits::OPAQUE), rule!("opaque-member" @ 4667).at_level(Level::Warn))
+    };
+    ensure!(is_allowed, cite, member, "a struct cannot hold an opaque type in Vulkan, but a member of {} is {ty}", member.inst.result());
+    Ok(())
+}
+
+fn struct_member(cx: &Context, outer: Type, member: Arg) -> Checked {
+    let (inner, def) = (member.as_type(), outer.def());
+    if inner.is_struct() && inner.any_member_has(Decoration::BuiltIn) {
+        fault!("built-in-struct", member, "{} has built-in members, so it cannot be a member of {def}", inner.def())
+            .see(inner, "declared here")
+            .emit()?;
+    }
+    if holdings::of(cx, inner).block && holdings::is_block(outer) {
+        fault!("block-in-block", member, "the block {def} cannot hold another block, but its member {inner} is or holds one")
+            .help("only the outermost struct is decorated Block or BufferBlock")
+            .emit()?;
+    }
+    Ok(())
+}
+
+pub fn function<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (found, most) = (inst.args(1).len(), cx.options.limits.function_args);
+    ensure!(found <= most as usize, "limit-function-args", inst, "{} has {found} parameters, but the limit is {most}", inst.result());
+    Ok(())
+}
+
+/// The instruction whose operands this one continues.
+fn continued(op: Op) -> Option<Op> {
+    match op {
+        Op::TypeStructContinuedINTEL => Some(Op::TypeStruct),
+        Op::ConstantCompositeContinuedINTEL => Some(Op::ConstantComposite),
+        Op::SpecConstantCompositeContinuedINTEL => Some(Op::SpecConstantComposite),
+        Op::CompositeConstructContinuedINTEL => Some(Op::CompositeConstruct),
+        _ => None,
+    }
+}
+
+/// Whether more operands follow in the next instruction.
+pub fn is_continued(inst: Inst) -> bool {
+    continued(inst.next().op) == Some(inst.op)
+}
+
+pub fn continuations(module: &Module) {
+    for (before, inst) in module.insts().zip(module.insts().skip(1)) {
+        if let Some(head) = continued(inst.op).filter(|&head| before.op != head && before.op != inst.op) {
+            let _ = fault!("continued-instruction", inst, "{inst} must follow {head} or itself, but it follows {before}").emit();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What each type is or holds, beyond its [`Traits`](crate::module::Traits).
+
+use alloc::vec::Vec;
+
+use crate::check::Context;
+use crate::grammar::{Decoration, Op, OpSet, StorageClass};
+use crate::module::{Module, Type};
+
+/// Each field covers the type and its parts at any depth, short of going through a pointer.
+#[derive(Clone, Copy, Default)]
+pub struct Holdings {
+    /// A type without a null value.
+    pub lacks_null: bool,
+    /// A struct decorated Block or BufferBlock.
+    pub block: bool,
+    /// A vector of more than four components.
+    pub long_vector: bool,
+    /// An opaque type that is no descriptor.
+    pub handle: bool,
+    /// A struct with members of different types. This one says nothing of the parts.
+    pub has_mixed_members: bool,
+}
+
+impl Holdings {
+    fn join(self, other: Self) -> Self {
+        Self {
+            lacks_null: self.lacks_null | other.lacks_null,
+            block: self.block | other.block,
+            long_vector: self.long_vector | other.long_vector,
+            handle: self.handle | other.handle,
+            ..self
+        }
+    }
+}
+
+pub fn of(cx: &Context, ty: Type) -> Holdings {
+    cx.scratch.types.holdings.get(ty.index()).copied().unwrap_or_default()
+}
+
+pub fn is_block(ty: Type) -> bool {
+    ty.is_struct() && (ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock))
+}
+
+pub fn fill(module: &Module, table: &mut Vec<Holdings>) {
+    table.clear();
+    for ty in module.types() {
+        let (plain, part) = (Holdings::default(), |part: Type| table.get(part.index()).copied().unwrap_or_default());
+        let holdings = match ty.op() {
+            Op::Nop | Op::TypeBool | Op::TypeInt | Op::TypeFloat => plain,
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => plain,
+            Op::TypePointer | Op::TypeUntypedPointerKHR => {
+                Holdings { lacks_null: ty.storage() == Some(StorageClass::PhysicalStorageBuffer), ..plain }
+            }
+            Op::TypeVector | Op::TypeVectorIdEXT => Holdings { long_vector: ty.count() > Some(4), ..plain },
+            Op::TypeMatrix | Op::TypeArray => part(ty.element()),
+            Op::TypeRuntimeArray => Holdings { lacks_null: true, ..part(ty.element()) },
+            Op::TypeStruct => {
+let has_mixed_members = ty.members().zip(ty.members().skip(1)).any(|(a, b)| a != b);
+ty.members().map(part).fold(Holdings { block: is_block(ty), has_mixed_members, ..plain }, Holdings::join)
+}
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Holdings { handle: true, ..plain },
+            Op::TypeTensorARM => Holdings { lacks_null: ty.inst().arg(2).present().is_none(), ..plain },
+            Op::TypeImage
+            | Op::TypeSampler
+            | Op::TypeSampledImage
+            | Op::TypeAccelerationStructureKHR
+            | Op::TypeBufferEXT => Holdings { lacks_null: true, ..plain },
+            op => Holdings { lacks_null: true, handle: op.is(OpSet::OPAQUE_TYPES), ..plain },
+        };
+        table.push(holdings);
+    }
+}

@@ -1,0 +1,73 @@
+//! Declarations of pointers, and the storage classes that each environment has.
+
+use super::holdings;
+use crate::check::Context;
+use crate::grammar::{Capability, Op, StorageClass as Class};
+use crate::module::{Arg, Checked, Inst};
+use crate::report::Level;
+
+pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (class, pointee) = (Class(inst.arg(0).word()), inst.arg(1));
+    storage_class(cx, inst.arg(0))?;
+    let is_function = pointee.as_type().op() == Op::TypeFunction;
+    ensure!(!is_function || cx.has(Capability::FunctionPointersINTEL), "part-type", pointee, "a pointer to a function needs the FunctionPointersINTEL capability");
+    if cx.is_vulkan() && holdings::of(cx, pointee.as_type()).long_vector && cx.has(Capability::LongVectorEXT) {
+        let is_allowed = has_layout(class) || matches!(class, Class::Function | Class::Private | Class::ShaderRecordBufferKHR);
+        ensure!(is_allowed, "pointer-storage-class" @ 12297, inst.arg(0), "{class} storage cannot hold a vector of more than 4 components, but {} is or holds one", pointee.as_type());
+    }
+    Ok(())
+}
+
+pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (arg, class) = (inst.arg(0), Class(inst.arg(0).word()));
+    if cx.is_vulkan() {
+        let is_allowed = has_layout(class) || matches!(class, Class::UniformConstant | Class::Image);
+        ensure!(is_allowed, "pointer-storage-class" @ 11417, arg, "Vulkan has no untyped pointers into {class}, which has no explicit layout");
+        let is_enabled = class != Class::Workgroup || cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
+        ensure!(is_enabled, "pointer-storage-class", arg, "an untyped pointer into Workgroup needs the WorkgroupMemoryExplicitLayoutKHR capability in Vulkan");
+    }
+    storage_class(cx, arg)
+}
+
+/// Whether an explicit layout can apply to the class.
+fn has_layout(class: Class) -> bool {
+    matches!(class, Class::Uniform | Class::StorageBuffer | Class::PhysicalStorageBuffer | Class::PushConstant | Class::Workgroup)
+}
+
+fn storage_class(cx: &Context, arg: Arg) -> Checked {
+    let class = Class(arg.word());
+    let (is_absent, cite) = if cx.is_vulkan() {
+        let is_for_kernels = matches!(class, Class::CrossWorkgroup | Class::Generic | Class::CodeSectionINTEL | Class::DeviceOnlyALTERA | Class::HostOnlyALTERA);
+        (is_for_kernels || class == Class::AtomicCounter, rule!("pointer-storage-class" @ 4643))
+    } else {
+        (cx.is_opencl() && class == Class::Image, rule!("pointer-storage-class").at_level(Level::Warn))
+    };
+    if is_absent {
+        fault!(cite, arg, "{} has no {class} storage class", cx.api()).cause(class.0).emit()?;
+    }
+    Ok(())
+}
+
+pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (named, class) = (inst.arg(0), Class(inst.arg(1).word()));
+    let (def, declaration, cite) = (named.def(), named.def().inst(), rule!("forward-pointer").without_vuid());
+    named.must_be(matches!(def.op(), Op::TypePointer | Op::TypeUntypedPointerKHR), "a pointer type", cite)?;
+    let declared = Class(declaration.arg(0).word());
+    if declared != class {
+        fault!(cite, inst.arg(1), "{def} is announced as a pointer into {class}, but declared as one into {declared}")
+            .see(def, "declared here")
+            .emit()?;
+    }
+    if def.op() == Op::TypePointer && declaration.arg(1).as_type().is_known() {
+        let pointee = declaration.arg(1).as_type();
+        ensure!(pointee.is_struct(), cite, named, "a forward pointer must point to a struct, but {def} points to {pointee}");
+    }
+    ensure!(!cx.is_vulkan() || class == Class::PhysicalStorageBuffer, "forward-pointer" @ 4711, inst.arg(1), "a forward pointer must point into PhysicalStorageBuffer in Vulkan, but {def} points into {class}");
+    Ok(())
+}
+
+pub fn buffer<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (arg, class) = (inst.arg(0), Class(inst.arg(0).word()));
+    ensure!(matches!(class, Class::Uniform | Class::StorageBuffer), "part-type", arg, "{arg} must be Uniform or StorageBuffer, but it is {class}");
+    Ok(())
+}
