@@ -35,7 +35,7 @@ pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         inst.args(0).try_for_each(|member| opaque_member(cx, member))?;
     }
     if depth > 1 {
-        inst.args(0).try_for_each(|member| struct_member(cx, ty, member))?;
+        inst.args(0).try_for_each(|member| struct_member(ty, member))?;
     }
     if ty.any_member_has(Decoration::BuiltIn)
         && let Some(index) = (0..members).find(|&index| ty.member_decoration(index as u32, Decoration::BuiltIn).is_none())
@@ -51,7 +51,7 @@ fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
     let Some(index) = ty.members().position(|member| member.op() == Op::TypeRuntimeArray) else { return Ok(()) };
     let def = ty.def();
     ensure!(index + 1 == inst.arg_count(), "runtime-array-nesting", inst.arg(index), "member {index} of {def} is a runtime array, which only the last member can be");
-    ensure!(holdings::is_block(ty), "runtime-array-nesting", inst, "{def} ends in a runtime array, so it must be decorated Block or BufferBlock");
+    ensure!(ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock), "runtime-array-nesting", inst, "{def} ends in a runtime array, so it must be decorated Block or BufferBlock");
     Ok(())
 }
 
@@ -69,16 +69,11 @@ fn opaque_member(cx: &Context, member: Arg) -> Checked {
     Ok(())
 }
 
-fn struct_member(cx: &Context, outer: Type, member: Arg) -> Checked {
+fn struct_member(outer: Type, member: Arg) -> Checked {
     let (inner, def) = (member.as_type(), outer.def());
     if inner.is_struct() && inner.any_member_has(Decoration::BuiltIn) {
         fault!("built-in-struct", member, "{} has built-in members, so it cannot be a member of {def}", inner.def())
             .see(inner, "declared here")
-            .emit()?;
-    }
-    if holdings::of(cx, inner).block && holdings::is_block(outer) {
-        fault!("block-in-block", member, "the block {def} cannot hold another block, but its member {inner} is or holds one")
-            .help("only the outermost struct is decorated Block or BufferBlock")
             .emit()?;
     }
     Ok(())

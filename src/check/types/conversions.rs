@@ -33,13 +33,13 @@ fault!(cite, inst.result_type(), "Vulkan cannot convert {from} to the microscali
 pub fn address<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, result) = ((inst.arg(0), inst.arg(0).ty()), (inst.result_type(), inst.ty()));
     let (pointer, integer) = if inst.op == Op::ConvertPtrToU { (operand, result) } else { (result, operand) };
-    let cite = rule!("pointer-conversion").without_vuid();
+    let cite = rule!("pointer-conversion");
     match cx.addressing() {
         AddressingModel::Logical => fault!(cite, inst, "{inst} needs addresses, but the addressing model is Logical").cause(0u8).emit(),
         AddressingModel::PhysicalStorageBuffer64 => {
             let is_address = pointer.1.lane().storage() == Some(StorageClass::PhysicalStorageBuffer);
             pointer.0.must_be(is_address, "a pointer into PhysicalStorageBuffer", cite)?;
-            integer.0.must_be(!cx.is_vulkan() || integer.1.width() == 64, "a 64-bit integer", rule!("pointer-conversion" @ 4710))
+            integer.0.must_be(!cx.is_vulkan() || integer.1.width() == 64, "a 64-bit integer", rule!("address-width"))
         }
         _ => Ok(()),
     }
@@ -63,7 +63,7 @@ pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     narrow::computed_result(cx, inst)?;
     if let (Some(given), Some(taken)) = (from.storage(), to.storage()) {
-        let cite = rule!("pointer-conversion").without_vuid().at_level(Level::Warn);
+        let cite = rule!("pointer-conversion").at_level(Level::Warn);
         ensure!(given == taken, cite, operand, "{inst} cannot turn a pointer into {given} into one into {taken}");
     }
     let cite = rule!("idle-conversion").at_level(Level::Allow);

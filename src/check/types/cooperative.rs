@@ -53,14 +53,10 @@ impl<'m> Matrix<'m> {
         self.get(Aspect::Use).map(Use)
     }
 
-    fn demand(self, aspect: Aspect, expected: Option<u32>, cite: Cite) -> Checked {
-        let Some((found, expected)) = self.get(aspect).zip(expected) else { return Ok(()) };
-        ensure!(found == expected, cite, self.site, "{} must have {}, but it has {}", self.site, aspect.show(expected), aspect.show(found));
-        Ok(())
-    }
-
     pub fn must_have(self, aspect: Aspect, expected: Option<u32>) -> Checked {
-        self.demand(aspect, expected, rule!("cooperative-matrix-shape"))
+        let Some((found, expected)) = self.get(aspect).zip(expected) else { return Ok(()) };
+        ensure!(found == expected, "cooperative-matrix-shape", self.site, "{} must have {}, but it has {}", self.site, aspect.show(expected), aspect.show(found));
+        Ok(())
     }
 
     /// Demands the scope and size of `other`, perhaps with rows and columns swapped.
@@ -75,7 +71,7 @@ impl<'m> Matrix<'m> {
 const ACCUMULATOR: Option<Use> = Some(Use::MatrixAccumulatorKHR);
 
 pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (component, cite) = (inst.arg(0).as_type(), rule!("cooperative-matrix-type").without_vuid());
+    let (component, cite) = (inst.arg(0).as_type(), rule!("cooperative-matrix-type"));
     let needed = match component.width() {
         _ if component.contains(Traits::BFLOAT16) => Some((Capability::BFloat16CooperativeMatrixKHR, cite)),
         8 if component.is_float() => Some((Capability::Float8CooperativeMatrixEXT, cite)),
@@ -90,7 +86,7 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         Some(Scope::Workgroup) if !core::mem::replace(&mut cx.scratch.types.has_workgroup_matrix, true) => workgroup_sizes(cx, inst, cite)?,
         None | Some(Scope::Subgroup | Scope::Workgroup) => {}
         Some(scope) => {
-            ensure!(!cx.is_vulkan(), "cooperative-matrix-type" @ 12243, inst.arg(1), "{} must be Subgroup or Workgroup in Vulkan, but it is {scope}", inst.arg(1));
+            ensure!(!cx.is_vulkan(), "cooperative-matrix-scope", inst.arg(1), "{} must be Subgroup or Workgroup in Vulkan, but it is {scope}", inst.arg(1));
         }
     }
     if let Some(usage) = matrix.usage().filter(|usage| usage.entry().is_none()) {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::check::Context;
-use crate::grammar::{Decoration, Op, OpSet, StorageClass};
+use crate::grammar::{Op, OpSet, StorageClass};
 use crate::module::{Module, Type};
 
 /// Each field covers the type and its parts at any depth, short of going through a pointer.
@@ -11,8 +11,6 @@ use crate::module::{Module, Type};
 pub struct Holdings {
     /// A type without a null value.
     pub lacks_null: bool,
-    /// A struct decorated Block or BufferBlock.
-    pub block: bool,
     /// A vector of more than four components.
     pub long_vector: bool,
     /// An opaque type that is no descriptor.
@@ -25,7 +23,6 @@ impl Holdings {
     fn join(self, other: Self) -> Self {
         Self {
             lacks_null: self.lacks_null | other.lacks_null,
-            block: self.block | other.block,
             long_vector: self.long_vector | other.long_vector,
             handle: self.handle | other.handle,
             ..self
@@ -35,10 +32,6 @@ impl Holdings {
 
 pub fn of(cx: &Context, ty: Type) -> Holdings {
     cx.scratch.types.holdings.get(ty.index()).copied().unwrap_or_default()
-}
-
-pub fn is_block(ty: Type) -> bool {
-    ty.is_struct() && (ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock))
 }
 
 pub fn fill(module: &Module, table: &mut Vec<Holdings>) {
@@ -56,7 +49,7 @@ pub fn fill(module: &Module, table: &mut Vec<Holdings>) {
             Op::TypeRuntimeArray => Holdings { lacks_null: true, ..part(ty.element()) },
             Op::TypeStruct => {
 let has_mixed_members = ty.members().zip(ty.members().skip(1)).any(|(a, b)| a != b);
-ty.members().map(part).fold(Holdings { block: is_block(ty), has_mixed_members, ..plain }, Holdings::join)
+ty.members().map(part).fold(Holdings { has_mixed_members, ..plain }, Holdings::join)
 }
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Holdings { handle: true, ..plain },
             Op::TypeTensorARM => Holdings { lacks_null: ty.inst().arg(2).present().is_none(), ..plain },

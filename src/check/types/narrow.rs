@@ -1,7 +1,7 @@
 //! Narrow types that a module may hold but not compute with.
 
 use crate::check::Context;
-use crate::grammar::{Capability, ExtSet, FPEncoding, Op, OpSet, Sort};
+use crate::grammar::{Capability, Category, ExtSet, FPEncoding, Op, OpSet, Sort};
 use crate::module::{Arg, Checked, Inst, Module, Traits, Type};
 
 /// The types that a storage capability can enable alone.
@@ -58,7 +58,7 @@ fn value_holding(inst: Inst, traits: Traits) -> Option<Arg> {
     let mut found = None;
     inst.each_operand(|operand, place, _| {
         let arg = inst.at(place);
-        if found.is_none() && operand.category == crate::grammar::Category::Id && arg.def().sort() != Sort::Type && arg.def().traits().intersects(traits) {
+        if found.is_none() && operand.category == Category::Id && arg.def().sort() != Sort::Type && arg.def().traits().intersects(traits) {
             found = Some(arg);
         }
     });

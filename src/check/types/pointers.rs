@@ -50,7 +50,7 @@ fn storage_class(cx: &Context, arg: Arg) -> Checked {
 
 pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (named, class) = (inst.arg(0), Class(inst.arg(1).word()));
-    let (def, declaration, cite) = (named.def(), named.def().inst(), rule!("forward-pointer").without_vuid());
+    let (def, declaration, cite) = (named.def(), named.def().inst(), rule!("forward-pointer"));
     named.must_be(matches!(def.op(), Op::TypePointer | Op::TypeUntypedPointerKHR), "a pointer type", cite)?;
     let declared = Class(declaration.arg(0).word());
     if declared != class {
@@ -62,12 +62,6 @@ pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let pointee = declaration.arg(1).as_type();
         ensure!(pointee.is_struct(), cite, named, "a forward pointer must point to a struct, but {def} points to {pointee}");
     }
-    ensure!(!cx.is_vulkan() || class == Class::PhysicalStorageBuffer, "forward-pointer" @ 4711, inst.arg(1), "a forward pointer must point into PhysicalStorageBuffer in Vulkan, but {def} points into {class}");
-    Ok(())
-}
-
-pub fn buffer<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (arg, class) = (inst.arg(0), Class(inst.arg(0).word()));
-    ensure!(matches!(class, Class::Uniform | Class::StorageBuffer), "part-type", arg, "{arg} must be Uniform or StorageBuffer, but it is {class}");
+    ensure!(!cx.is_vulkan() || class == Class::PhysicalStorageBuffer, "pointer-storage-class" @ 4711, inst.arg(1), "a forward pointer must point into PhysicalStorageBuffer in Vulkan, but {def} points into {class}");
     Ok(())
 }

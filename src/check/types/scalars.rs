@@ -58,7 +58,7 @@ pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_any_size =
         inst.op == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT) || cx.has(Capability::VectorAnyINTEL);
     let enablers = match components {
-        0 => return fault!("component-count" @ 12295, inst.arg(1), "a vector cannot have 0 components").emit(),
+        0 => return fault!("vector-size", inst.arg(1), "a vector cannot have 0 components").emit(),
         2..=4 => return Ok(()),
         _ if is_any_size => return Ok(()),
         8 | 16 if cx.has(Capability::Vector16) => return Ok(()),
@@ -66,12 +66,12 @@ pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         _ => "LongVectorEXT",
     };
     let found = count(components, "component");
-    fault!("component-count" @ 12295, inst.arg(1), "a vector of {found} needs the {enablers} capability").emit()
+    fault!("vector-size", inst.arg(1), "a vector of {found} needs the {enablers} capability").emit()
 }
 
 pub fn matrix<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (column, columns) = (inst.arg(0).as_type(), inst.arg(1).word());
-    let cite = rule!("component-count").without_vuid();
+    let cite = rule!("matrix-size");
     ensure!(matches!(columns, 2..=4), cite, inst.arg(1), "a matrix has 2, 3 or 4 columns, not {columns}");
     let (is_short, cite) = (column.op() == Op::TypeVector && matches!(column.count(), Some(2..=4)), cite.at_level(Level::Warn));
     ensure!(is_short, cite, inst.arg(0), "a column must be an OpTypeVector of 2, 3 or 4 components, but it is {column}");
