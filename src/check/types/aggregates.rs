@@ -79,12 +79,6 @@ fn struct_member(outer: Type, member: Arg) -> Checked {
     Ok(())
 }
 
-pub fn function<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (found, most) = (inst.args(1).len(), cx.options.limits.function_args);
-    ensure!(found <= most as usize, "limit-function-args", inst, "{} has {found} parameters, but the limit is {most}", inst.result());
-    Ok(())
-}
-
 /// The instruction whose operands this one continues.
 fn continued(op: Op) -> Option<Op> {
     match op {

@@ -185,7 +185,7 @@ pub fn reduce<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     match mask {
         Reduce::Row => operand.must_have(Aspect::Rows, result.get(Aspect::Rows))?,
         Reduce::Column => operand.must_have(Aspect::Columns, result.get(Aspect::Columns))?,
-        Reduce::_2x2 => doubled(Aspect::Rows).and_then(|()| doubled(Aspect::Columns))?,
+        Reduce::CooperativeMatrixReduce2x2 => doubled(Aspect::Rows).and_then(|()| doubled(Aspect::Columns))?,
         _ => {
             ensure!(mask.0 == Reduce::Row.0 | Reduce::Column.0, "cooperative-matrix-shape", inst.arg(1), "{} must be Row, Column, both of them, or 2x2 alone", inst.arg(1));
         }
