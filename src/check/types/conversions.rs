@@ -71,13 +71,8 @@ pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-pub fn bitcast_extract<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+#[allow(dead_code, reason = "its opcode is only in a later grammar")]
+pub fn bitcast_extract<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (base, to) = (inst.arg(0), inst.ty());
-    base.must_be(base.ty().width() > to.width(), format_args!("wider than {to}"), rule!("bitcast-size"))?;
-    if cx.is_vulkan() {
-        let is_below_byte = is_microscaling(to) && to.width() < 8;
-        inst.result_type().must_be(is_below_byte, "made of 4-bit or 6-bit floats", rule!("microscaling-conversion" @ 12468))?;
-        base.must_be(base.ty().is_made_of(Scalars::INT), "made of integers", rule!("microscaling-conversion" @ 12469))?;
-    }
-    Ok(())
+    base.must_be(base.ty().width() > to.width(), format_args!("wider than {to}"), rule!("bitcast-size"))
 }
