@@ -1,19 +1,84 @@
-//! The memory family.
+//! Variables, pointers, and the instructions that access memory through them.
+
+pub mod access;
+pub mod chains;
+mod contents;
+pub mod cooperative;
+pub mod logical;
+mod masks;
+mod origins;
+mod storage;
+pub mod tensors;
+mod variable_pointers;
+pub mod variables;
+mod writes;
+
+use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::*;
-use crate::module::*;
+use crate::grammar::{AddressingModel, Capability, Op, OpSet};
+use crate::module::{Checked, Inst, Traits};
 
 #[derive(Default)]
-pub struct Scratch {}
+pub struct Scratch {
+    /// By definition.
+    origins: Vec<origins::Origin>,
+    /// By type. Empty until a check needs it.
+    contents: Vec<contents::Contents>,
+    flows: variable_pointers::Flows,
+    /// The narrow numbers that the module can store but not compute with.
+    storage_only: Traits,
+    /// Whether the rules for logical pointers apply.
+    is_logical: bool,
+    locals: u32,
+}
 
-pub fn begin(_cx: &mut Context) {}
+pub fn begin(cx: &mut Context) {
+    let (module, scratch) = (cx.module, &mut cx.scratch.memory);
+    scratch.origins.clear();
+    scratch.origins.resize(module.defs().len() + 1, origins::Origin::default());
+    scratch.contents.clear();
+    scratch.locals = 0;
+    scratch.is_logical = has_logical_pointers(cx.module) && !module.relaxes_logical_pointers();
+    let narrow =
+        [(Capability::Int8, Traits::INT8), (Capability::Int16, Traits::INT16), (Capability::Float16, Traits::FLOAT16)];
+    let lacking = narrow.into_iter().filter(|&(capability, _)| module.has(Capability::Shader) && !module.has(capability));
+    scratch.storage_only = lacking.fold(Traits(0), |all, (_, traits)| all | traits);
+}
 
-pub fn finish(_cx: &mut Context) {}
+pub fn finish(cx: &mut Context) {
+    storage::execution_models(cx);
+    if cx.scratch.memory.is_logical && logical::results(cx) {
+        variable_pointers::check(cx);
+    }
+}
+
+/// Whether pointers into any storage class but PhysicalStorageBuffer are logical.
+fn has_logical_pointers(module: &crate::module::Module) -> bool {
+    matches!(module.addressing(), AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
+}
 
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
-pub const WATCHED: Traits = Traits(0);
+pub const WATCHED: Traits = Traits(Traits::POINTER.0 | Traits::DEVICE_POINTER.0);
 
-pub fn watched_operands<'m>(_cx: &mut Context<'m>, _inst: Inst<'m>, _traits: Traits) -> Checked {
-    Ok(())
+#[inline]
+pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, _traits: Traits) -> Checked {
+    match inst.op {
+        Op::Load | Op::Store | Op::AccessChain | Op::Decorate | Op::Name | Op::EntryPoint => Ok(()),
+        _ => other_pointer_use(cx, inst),
+    }
+}
+
+#[inline(never)]
+fn other_pointer_use<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    if inst.op == Op::CopyObject {
+        cx.set_origin(inst.result(), cx.origin(inst.arg(0).def()));
+    }
+    if cx.scratch.memory.is_logical && !inst.is(OpSet::POINTER_TAKERS) {
+        logical::operands(cx, inst)?;
+    }
+    if let Some(pointer) = writes::written_by(inst) {
+        writes::check(cx, pointer)?;
+    }
+    origins::escapes(cx, inst)
 }

@@ -1,0 +1,172 @@
+//! Loads, stores and copies.
+
+use super::contents::contents;
+use super::masks::{self, Access};
+use super::storage::Storage;
+
+use super::{logical, writes};
+use crate::check::{Condition, Context};
+use crate::grammar::{ Capability, Decoration, MemoryAccess, Op, OpSet, StorageClass, Version};
+use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
+use crate::report::Level;
+
+/// Whether an access has no more to it than a logical pointer to ordinary data of the right type.
+#[inline(always)]
+fn is_plain(cx: &Context, pointer: Def, data: Type, mask: Arg) -> bool {
+    let notable = Traits::RUNTIME_ARRAY | Traits::VOID | Traits::OPAQUE | Traits::POINTER;
+    matches!(pointer.op(), Op::Variable | Op::AccessChain)
+        && pointer.ty().pointee() == Some(data)
+        && !pointer.traits().intersects(Traits::DEVICE_POINTER)
+        && !data.contains(notable | cx.scratch.memory.storage_only)
+        && mask.present().is_none()
+}
+
+pub fn load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    if is_plain(cx, inst.arg(0).def(), inst.ty(), inst.arg(1)) { Ok(()) } else { any_load(cx, inst) }
+}
+
+#[inline(never)]
+fn any_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (pointer, data) = (inst.arg(0), inst.ty());
+    dereferenced(cx, pointer)?;
+    if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
+        fault!("access-type", inst.result_type(), "{inst} gives {data}, but {} points to {pointee}", pointer.def()).emit()?;
+    }
+    let is_sized = !data.contains(Traits::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization;
+    ensure!(is_sized, "access-type", pointer, "{inst} cannot load {data}: a runtime array has no fixed size");
+    masks::check(cx, inst.arg(1), Access::Read(pointer))?;
+    narrow_aggregate(cx, inst, data)
+}
+
+pub fn store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let pointer = inst.arg(0).def();
+    if !is_plain(cx, pointer, inst.arg(1).ty(), inst.arg(2)) {
+        return any_store(cx, inst);
+    }
+    let is_local = pointer.op() == Op::Variable && pointer.ty().storage() == Some(StorageClass::Function);
+    if is_local && !pointer.has(Decoration::NonWritable) { Ok(()) } else { writes::check(cx, inst.arg(0)) }
+}
+
+#[inline(never)]
+fn any_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (pointer, object, data) = (inst.arg(0), inst.arg(1), inst.arg(1).ty());
+    dereferenced(cx, pointer)?;
+    object.must_be(!data.is_void(), "a value", rule!("access-type"))?;
+    if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
+        let is_alike = data.is_struct() && contents(cx, data).is_laid_out_as(contents(cx, pointee));
+        if !(is_alike && cx.options.relax_struct_store) {
+            let message = |out: &mut core::fmt::Formatter| {
+                write!(out, "{inst} stores {data}, but {} points to {pointee}", pointer.def())
+            };
+            let fault = crate::module::Finding::new(rule!("access-type"), object.into(), &message);
+            let help = "the structs are alike but distinct: convert with OpCopyLogical, or pass `--relax-struct-store`";
+            if is_alike { fault.help(help) } else { fault }.cause(pointer.id()).emit()?;
+        }
+    }
+    writes::check(cx, pointer)?;
+    masks::check(cx, inst.arg(2), Access::Write(pointer))?;
+    narrow_aggregate(cx, inst, data)
+}
+
+fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
+    pointer.must_be(pointer.ty().is_pointer(), "a pointer", rule!("operand-type"))?;
+    if pointer.def().op().is(OpSet::POINTER_MAKERS) { Ok(()) } else { logical::dereferenced(cx, pointer) }
+}
+
+fn narrow_aggregate(cx: &Context, inst: Inst, data: Type) -> Checked {
+    if data.contains(cx.scratch.memory.storage_only) && (data.width() == 0 || data.is_cooperative_matrix()) {
+        fault!("narrow-storage", inst, "{inst} moves all of {data}, but the module can only store its 8- or 16-bit parts")
+            .help("access one member at a time, or declare Int8, Int16 or Float16")
+            .cause(data.id())
+            .emit()?;
+    }
+    Ok(())
+}
+
+pub fn copy<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (target, source) = (inst.arg(0), inst.arg(1));
+    let Some(data) = target.ty().pointee().or(source.ty().pointee()) else {
+        return fault!("access-type", inst, "{inst} has two untyped pointers, so nothing says how much to copy")
+            .help("use OpCopyMemorySized")
+            .emit();
+    };
+    ensure!(!data.is_void(), "access-type", inst, "{inst} cannot copy through a pointer to void");
+    let is_alike = source.ty().pointee().is_none_or(|pointee| pointee == data);
+    source.must_be(is_alike, format_args!("a pointer to {data}, as Target is"), rule!("access-type"))?;
+    copy_masks(cx, inst.arg(2))?;
+    narrow_copy(cx, inst)?;
+    let (cite, is_sized) = (rule!("access-type").at_level(Level::Warn), !data.contains(Traits::RUNTIME_ARRAY));
+    ensure!(is_sized, cite, inst, "{inst} cannot copy {data}: a runtime array has no fixed size");
+    Ok(())
+}
+
+pub fn copy_sized<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let size = inst.arg(2);
+    if let Some(bytes) = size.def().signed_integer() {
+        let mut cite = rule!("copy-size");
+        let unit = smallest_access(cx, inst.arg(0)).max(smallest_access(cx, inst.arg(1)));
+        cite.vuid = if bytes > 0 { cite.vuid } else { 0 };
+        ensure!(bytes > 0, cite, size, "{size} must be positive, but it is {bytes}");
+        if bytes % unit != 0 {
+            fault!(cite, size, "{size} must be a multiple of {unit}, but it is {bytes}")
+                .help("declare the 8- or 16-bit access capabilities of both storage classes")
+                .emit()?;
+        }
+    }
+    copy_masks(cx, inst.arg(3))?;
+    narrow_copy(cx, inst)
+}
+
+/// The fewest bytes that the module can access through a pointer.
+fn smallest_access(cx: &Context, pointer: Arg) -> i64 {
+    let Some(storage) = pointer.ty().storage().filter(|_| cx.has(Capability::Shader)).map(Storage::of) else { return 1 };
+    let offers = |capability, access: &[Condition]| cx.has(capability) || access.iter().any(|way| cx.holds(way));
+    match (offers(Capability::Int8, storage.bits8), offers(Capability::Int16, storage.bits16)) {
+        (true, _) => 1,
+        (_, true) => 2,
+        _ => 4,
+    }
+}
+
+fn copy_masks<'m>(cx: &mut Context<'m>, first: Arg<'m>) -> Checked {
+    let (inst, target, source) = (first.inst, first.inst.arg(0), first.inst.arg(1));
+    let Some(second) = masks::after(first).present() else {
+        return masks::check(cx, first, Access::Copy { target, source });
+    };
+    ensure!(cx.version >= Version::V1_4, "memory-operands", second, "a second mask on {inst} needs SPIR-V 1.4");
+    masks::check(cx, first, Access::Write(target))?;
+    masks::check(cx, second, Access::Read(source))
+}
+
+fn narrow_copy(cx: &Context, inst: Inst) -> Checked {
+    let data = inst.arg(0).ty().element();
+    if data.contains(cx.scratch.memory.storage_only) {
+        fault!("narrow-storage", inst, "{inst} copies {data}, whose 8- or 16-bit numbers the module can only load and store")
+            .help("use OpLoad and OpStore, or declare Int8, Int16 or Float16")
+            .emit()?;
+    }
+    Ok(())
+}
+
+pub fn predicated_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    predicated(cx, inst.arg(3), Access::Read(inst.arg(0)))
+}
+
+pub fn predicated_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    predicated(cx, inst.arg(3), Access::Write(inst.arg(0)))
+}
+
+fn predicated<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Checked {
+    let is_volatile = MemoryAccess(mask.word()).intersects(MemoryAccess::Volatile);
+    ensure!(!is_volatile, "memory-operands", mask, "{} cannot be Volatile", mask.inst);
+    masks::check(cx, mask, access)
+}
+
+pub fn prefetch<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    // RW, Locality and Cache Type.
+    for (arg, most) in inst.args(2).zip([1, 3, 1]) {
+        let is_in_range = arg.integer().is_none_or(|value| value <= most);
+        arg.must_be(is_in_range, format_args!("at most {most}"), rule!("operand-type").at_level(Level::Warn))?;
+    }
+    Ok(())
+}

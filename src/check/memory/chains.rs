@@ -1,0 +1,223 @@
+//! Access chains and the lengths of runtime arrays.
+
+use super::contents::{is_block, is_block_array, unarrayed};
+use super::has_logical_pointers;
+use super::origins::Origin;
+use super::variables::data_type;
+use crate::check::Context;
+use crate::grammar::{Capability, Decoration, Dim, Op, RawAccessChainOperands, StorageClass};
+use crate::module::{Arg, Checked, Flags, Inst, Reported, Type};
+use crate::report::Level;
+use crate::wording::count;
+
+pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let base = inst.arg(0);
+    inst.result_type().must_be(inst.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
+    base.must_be(base.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
+    let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
+    let (reached, declared) = (chain(cx, base, base.ty().element(), has_element)?, inst.ty().element());
+    ensure!(
+        reached == declared,
+        "access-chain-type",
+        inst.result_type(),
+        "the indexes of {inst} reach {reached}, but its result type points to {declared}"
+    );
+    Ok(())
+}
+
+pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (viewed, base) = (inst.arg(0).as_type(), inst.arg(1));
+    inst.arg(0).must_be(!viewed.is_pointer(), "a type other than a pointer", rule!("operand-type"))?;
+    let root = if base.def().op() == Op::CopyObject { base.def().inst().arg(0).def() } else { base.def() };
+    let actual = data_type(root);
+    if actual != viewed && (is_block_array(actual) || is_block_array(viewed)) {
+        fault!("block-array-access", inst.arg(0), "{inst} reads {root} as {viewed}, but an array of blocks has only its own type")
+            .see(root, "the base")
+            .emit()?;
+    }
+    let has_element = matches!(inst.op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR);
+    chain(cx, base, viewed, has_element).map(drop)
+}
+
+/// Follows the operands after `base`, which points to `start`, and returns the type that they reach.
+#[inline(always)]
+fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: bool) -> Result<Type<'m>, Reported> {
+    let (inst, class) = (base.inst, base.ty().storage().unwrap_or(StorageClass::Generic));
+    ensure!(
+        inst.ty().storage() == Some(class),
+        "access-chain-type",
+        inst.result_type(),
+        "{inst} gives {}, but its base {} points into {class}",
+        inst.ty(),
+        base.def()
+    );
+    if has_element {
+        step(cx, base, class, start)?;
+    }
+    let indexes = base.plus(1 + usize::from(has_element)).rest();
+    let (number, limit) = (indexes.len(), cx.options.limits.access_chain_indexes);
+    ensure!(
+        number <= limit as usize,
+        "limit-access-chain-indexes",
+        inst,
+        "{inst} has {number} indexes, but the limit is {limit}"
+    );
+    let (mut ty, mut origin) = (start, cx.origin(base.def()));
+    for index in indexes {
+        index.must_be(index.ty().is_int(), "an integer scalar", rule!("access-chain-index"))?;
+        ty = if ty.is_struct() { member(index, ty, &mut origin)? } else { element(cx, index, ty, class, &mut origin)? };
+    }
+    cx.set_origin(inst.result(), origin);
+    if start.is_array() && number != 0 && base.def().flags().intersects(Flags::GLOBAL) {
+        descriptor_index(cx, base.plus(1 + usize::from(has_element)), class, start.element())?;
+    }
+    Ok(ty)
+}
+
+#[inline]
+fn member<'m>(index: Arg<'m>, ty: Type<'m>, origin: &mut Origin) -> Result<Type<'m>, Reported> {
+    let found = index.integer().and_then(|number| Some((number as u32, ty.member(number.try_into().ok()?)?)));
+    let Some((number, member)) = found else { return no_member(index, ty).map(|()| ty.element()) };
+    origin.is_non_writable |= ty.member_decoration(number, Decoration::NonWritable).is_some();
+    origin.is_row_major |= ty.member_decoration(number, Decoration::RowMajor).is_some() && !unarrayed(member).is_struct();
+    Ok(member)
+}
+
+#[cold]
+fn no_member(index: Arg, ty: Type) -> Checked {
+    let Some(number) = index.def().signed_integer() else {
+        return index.must_be(false, format_args!("an OpConstant to choose a member of {ty}"), rule!("access-chain-index"));
+    };
+    let members = count(ty.members().len(), "member");
+    fault!("access-chain-index", index, "{} asks for member {number} of {ty}, which has {members}", index.inst)
+        .see(ty, "the struct is declared here")
+        .emit()
+}
+
+#[inline]
+fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass, origin: &mut Origin) -> Result<Type<'m>, Reported> {
+    let inst = index.inst;
+    origin.is_in_matrix |= ty.op() == Op::TypeMatrix;
+    let has_elements = ty.is_array()
+        || ty.is_vector()
+        || ty.is_cooperative_matrix()
+        || matches!(ty.op(), Op::TypeMatrix | Op::TypeNodePayloadArrayAMDX);
+    ensure!(has_elements, "access-chain-index", index, "{inst} has an index too many: it has reached {ty}, which has no parts");
+    if let Some(number) = index.def().signed_integer()
+        && (number < 0 || ty.count().is_some_and(|length| number >= length.into()))
+        && has_logical_pointers(cx)
+        && class != StorageClass::PhysicalStorageBuffer
+    {
+        ensure!(number >= 0, "access-chain-index", index, "{inst} has the negative index {number} into {ty}");
+        fault!("index-out-of-bounds", index, "{inst} has the index {number}, which is past the end of {ty}").emit()?;
+    }
+    Ok(ty.element())
+}
+
+/// The Element operand, which follows `base`.
+#[inline(never)]
+fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked {
+    let (inst, element) = (base.inst, base.plus(1));
+    element.must_be(element.ty().is_int(), "an integer scalar", rule!("access-chain-index"))?;
+    if is_block(pointee) && element.integer().is_some_and(|steps| steps != 0) {
+        fault!("pointer-step", element, "{element} must be 0, since {pointee} is a block and no element of memory").emit()?;
+    }
+    let is_explicit = match class {
+        StorageClass::Workgroup => cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => true,
+        _ => class == StorageClass::PushConstant,
+    };
+    let has_stride = base.ty().has(Decoration::ArrayStride) || base.ty().has(Decoration::ArrayStrideIdEXT);
+    if is_explicit && !has_stride && cx.has(Capability::Shader) {
+        let cite = rule!("pointer-step").at_level(if inst.op == Op::PtrAccessChain { Level::Error } else { Level::Warn });
+        fault!(cite, base, "{inst} steps through {class} storage, but the type of its base has no ArrayStride")
+            .see(base.ty(), "decorate this type")
+            .cause(base.ty().id())
+            .emit()?;
+    }
+    if !matches!(inst.op, Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR) {
+        return Ok(());
+    }
+    let (cite, capability) = match class {
+        StorageClass::Workgroup if cx.is_vulkan() => (rule!("pointer-step" @ 7651), Capability::VariablePointers),
+        StorageClass::StorageBuffer if cx.is_vulkan() => {
+            (rule!("pointer-step" @ 7652), Capability::VariablePointersStorageBuffer)
+        }
+        _ if cx.addressing() == crate::grammar::AddressingModel::Logical => {
+            (rule!("pointer-step"), Capability::VariablePointersStorageBuffer)
+        }
+        _ => return Ok(()),
+    };
+    if !cx.has(capability) {
+        inst.result().mark(Flags::SUSPECT);
+        fault!(cite, inst, "{inst} in {class} storage needs the {capability} capability").cause(capability.0).emit()?;
+    }
+    Ok(())
+}
+
+/// The first index into a global array of `element`.
+fn descriptor_index(cx: &Context, index: Arg, class: StorageClass, element: Type) -> Checked {
+    if index.def().is_constant() || !cx.is_vulkan() || !cx.is_enabled(rule!("dynamic-descriptor-index")) {
+        return Ok(());
+    }
+    let image = if element.op() == Op::TypeSampledImage { element.element() } else { element };
+    let shape = (image.op() == Op::TypeImage).then(|| (Dim(image.inst().arg(1).word()), image.inst().arg(5).word() == 2));
+    macro_rules! needs {
+        ($capability:ident @ $vuid:tt) => {
+            (Capability::$capability, rule!("dynamic-descriptor-index" @ $vuid))
+        };
+    }
+    let (capability, cite) = match (class, shape) {
+        (StorageClass::Uniform, _) if element.has(Decoration::Block) => needs!(UniformBufferArrayDynamicIndexing @ 10127),
+        (StorageClass::Uniform | StorageClass::StorageBuffer, _) => needs!(StorageBufferArrayDynamicIndexing @ 10129),
+        _ if class != StorageClass::UniformConstant => return Ok(()),
+        (_, Some((Dim::SubpassData, _))) => needs!(InputAttachmentArrayDynamicIndexing @ 10131),
+        (_, Some((Dim::Buffer, false))) => needs!(UniformTexelBufferArrayDynamicIndexing @ 10132),
+        (_, Some((Dim::Buffer, true))) => needs!(StorageTexelBufferArrayDynamicIndexing @ 10133),
+        (_, Some((_, true))) => needs!(StorageImageArrayDynamicIndexing @ 10130),
+        _ if shape.is_some() || element.op() == Op::TypeSampler => needs!(SampledImageArrayDynamicIndexing @ 10128),
+        _ => return Ok(()),
+    };
+    if cx.has(capability) || cx.has(Capability::DescriptorHeapEXT) {
+        return Ok(());
+    }
+    fault!(cite, index, "{} chooses a descriptor at run time, which needs the {capability} capability", index.def())
+        .cause(capability.0)
+        .emit()
+}
+
+pub fn raw<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (stride, mask) = (inst.arg(1), inst.arg(4));
+    let robustness = RawAccessChainOperands(mask.word());
+    cx.set_origin(inst.result(), cx.origin(inst.arg(0).def()));
+    if robustness.intersects(RawAccessChainOperands::RobustnessPerElementNV) {
+        let is_both = robustness.intersects(RawAccessChainOperands::RobustnessPerComponentNV);
+        ensure!(!is_both, "raw-access-chain", mask, "{inst} is robust either per component or per element, not both");
+        ensure!(stride.integer() != Some(0), "raw-access-chain", stride, "{stride} cannot be 0 with robustness per element");
+    }
+    let is_physical = inst.ty().storage() == Some(StorageClass::PhysicalStorageBuffer);
+    ensure!(
+        robustness.0 == 0 || !is_physical,
+        "raw-access-chain",
+        mask,
+        "{inst} cannot be robust in PhysicalStorageBuffer, which has no bounds"
+    );
+    Ok(())
+}
+
+pub fn array_length<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (block, pointer) = match inst.op {
+        Op::ArrayLength => (inst.arg(0).ty().element(), inst.arg(0)),
+        _ => (inst.arg(0).as_type(), inst.arg(1)),
+    };
+    let (member, members) = (pointer.plus(1), block.members().len());
+    let (number, mut cite) = (member.word() as usize, rule!("array-length-member"));
+    let vuid = core::mem::take(&mut cite.vuid);
+    let ends_in_array = block.members().next_back().is_some_and(|last| last.op() == Op::TypeRuntimeArray);
+    ensure!(ends_in_array, cite, inst.arg(0), "{inst} needs a struct that ends in a runtime array, but {block} does not");
+    ensure!(number == members - 1, cite, member, "{inst} names member {number}, but the runtime array is {}", members - 1);
+    cite.vuid = vuid;
+    let is_uniform = pointer.ty().storage() == Some(StorageClass::Uniform) && block.has(Decoration::Block);
+    ensure!(!(is_uniform && cx.is_vulkan()), cite, pointer, "{inst} cannot measure an array in the uniform block {block}");
+    Ok(())
+}

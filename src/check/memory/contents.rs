@@ -1,0 +1,99 @@
+//! What a type holds at any depth, beyond its [`Traits`](crate::module::Traits). Few modules ask.
+
+use crate::check::Context;
+use crate::grammar::{Decoration, FPEncoding, Op};
+use crate::module::Type;
+
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    /// A Boolean outside a struct of built-ins.
+    pub plain_bool: bool,
+    pub descriptor: bool,
+    pub block_array: bool,
+    
+    /// A 4- or 6-bit float.
+    pub sub_byte_float: bool,
+    /// In bytes.
+    pub largest_scalar: u32,
+    /// A digest that is equal for structs which differ only in their ids and decorations.
+    shape: u64,
+    /// A digest of all member offsets; 0 if there are none.
+    offsets: u64,
+}
+
+impl Contents {
+    /// Whether the two have the same members, at the same offsets if both state any.
+    pub fn is_laid_out_as(self, other: Self) -> bool {
+        self.shape == other.shape && (self.offsets == other.offsets || self.offsets == 0 || other.offsets == 0)
+    }
+
+    fn with(self, part: Self) -> Self {
+        Self {
+            plain_bool: self.plain_bool || part.plain_bool,
+            descriptor: self.descriptor || part.descriptor,
+            block_array: self.block_array || part.block_array,
+            
+            sub_byte_float: self.sub_byte_float || part.sub_byte_float,
+            largest_scalar: self.largest_scalar.max(part.largest_scalar),
+            shape: digest(self.shape, part.shape),
+            offsets: digest(self.offsets, part.offsets),
+        }
+    }
+
+    /// `earlier` has an entry for each type of a lower index.
+    fn of(ty: Type, earlier: &[Self]) -> Self {
+        let part = |ty: Type| earlier.get(ty.index()).copied().unwrap_or_default();
+        let own = Self { shape: if ty.is_struct() { u64::MAX } else { ty.index() as u64 }, ..Self::default() };
+        match ty.op() {
+            Op::TypeBool => Self { plain_bool: true, ..own },
+            Op::TypeInt | Op::TypeFloat => {
+                let encoding = ty.inst().arg(1).present().filter(|_| ty.is_float()).map(|arg| FPEncoding(arg.word()));
+                let sub_byte = [FPEncoding::Float4E2M1EXT, FPEncoding::Float6E2M3EXT, FPEncoding::Float6E3M2EXT];
+                let sub_byte_float = encoding.is_some_and(|encoding| sub_byte.contains(&encoding));
+                Self { sub_byte_float, largest_scalar: ty.width() / 8, ..own }
+            }
+            Op::TypePointer | Op::TypeUntypedPointerKHR => Self { largest_scalar: 8, ..own },
+            Op::TypeImage
+            | Op::TypeSampler
+            | Op::TypeSampledImage
+            | Op::TypeAccelerationStructureKHR
+            | Op::TypeTensorARM => Self { descriptor: true, ..own },
+            Op::TypeStruct => {
+                let all = ty.members().map(part).fold(own, Self::with);
+                let offsets = ty.member_decorations().filter(|decoration| decoration.kind() == Decoration::Offset);
+                Self {
+                    plain_bool: all.plain_bool && !ty.any_member_has(Decoration::BuiltIn),
+                    offsets: offsets.fold(all.offsets, |all, offset| digest(all, u64::from(offset.value()) + 1)),
+                    ..all
+                }
+            }
+            _ => Self { block_array: is_block_array(ty), ..own }.with(part(ty.element())),
+        }
+    }
+}
+
+/// Keeps 0 for as long as it is given only zeros.
+fn digest(state: u64, value: u64) -> u64 {
+    (state.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+pub fn is_block(ty: Type) -> bool {
+    ty.is_struct() && (ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock))
+}
+
+pub fn is_block_array(ty: Type) -> bool {
+    ty.is_array() && is_block(ty.element())
+}
+
+/// The element of an array of descriptors; any other type itself.
+pub fn unarrayed(ty: Type) -> Type {
+    if ty.is_array() { ty.element() } else { ty }
+}
+
+pub fn contents(cx: &mut Context, ty: Type) -> Contents {
+    let table = &mut cx.scratch.memory.contents;
+    if table.is_empty() {
+        cx.module.types().for_each(|ty| table.push(Contents::of(ty, table)));
+    }
+    table.get(ty.index()).copied().unwrap_or_default()
+}

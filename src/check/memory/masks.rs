@@ -1,0 +1,85 @@
+//! Memory operands: the mask that an access may end with, and its parameters.
+
+use super::contents::contents;
+use super::storage::Storage;
+use crate::check::Context;
+use crate::grammar::{MemoryAccess, Op, StorageClass};
+use crate::module::{Arg, Checked};
+use crate::report::Level;
+
+/// The pointers that one mask applies to.
+#[derive(Clone, Copy)]
+pub enum Access<'m> {
+    Read(Arg<'m>),
+    Write(Arg<'m>),
+    Copy { target: Arg<'m>, source: Arg<'m> },
+}
+
+/// The operand after a mask and its parameters.
+pub fn after(mask: Arg) -> Arg {
+    let with_parameter = MemoryAccess::Aligned
+        | MemoryAccess::MakePointerAvailable
+        | MemoryAccess::MakePointerVisible
+        | MemoryAccess::AliasScopeINTELMask
+        | MemoryAccess::NoAliasINTELMask;
+    mask.plus(1 + (mask.word() & with_parameter.0).count_ones() as usize)
+}
+
+/// `mask` may be absent.
+pub fn check<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Checked {
+    let (bits, inst) = (MemoryAccess(mask.word()), mask.inst);
+    let (pointer, other, unfit) = match access {
+        Access::Read(pointer) => (pointer, None, MemoryAccess::MakePointerAvailable),
+        Access::Write(pointer) => (pointer, None, MemoryAccess::MakePointerVisible),
+        Access::Copy { target, source } => (target, Some(source), MemoryAccess(0)),
+    };
+    let does = if matches!(access, Access::Read(_)) { "reads" } else { "writes" };
+    ensure!(!bits.intersects(unfit), "memory-operands", mask, "{unfit} does not apply to {pointer}, which it only {does}");
+    let is_non_private = bits.intersects(MemoryAccess::NonPrivatePointer);
+    let ordering = MemoryAccess(bits.0 & (MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible).0);
+    ensure!(ordering.0 == 0 || is_non_private, "memory-operands", mask, "{ordering} on {inst} needs NonPrivatePointer too");
+    let alignment = bits.intersects(MemoryAccess::Aligned).then(|| mask.plus(1));
+    if let Some(arg) = alignment {
+        let bytes = arg.word();
+        ensure!(bytes.is_power_of_two(), "access-alignment", arg, "{inst} is Aligned to {bytes}, which is not a power of two");
+    }
+    for pointer in core::iter::once(pointer).chain(other) {
+        let Some(class) = pointer.ty().storage() else { continue };
+        ensure!(
+            !is_non_private || Storage::of(class).is_shared,
+            "memory-operands",
+            mask,
+            "NonPrivatePointer needs storage that invocations share, but {pointer} points into {class}"
+        );
+        if class == StorageClass::PhysicalStorageBuffer {
+            physical_alignment(cx, pointer, alignment)?;
+        } else if pointer.def().op() == Op::RawAccessChainNV && alignment.is_none() {
+            let cite = rule!("raw-access-chain").at_level(Level::Warn);
+            fault!(cite, inst, "{inst} goes through a raw access chain, so it needs an Aligned operand").emit()?;
+        }
+    }
+    Ok(())
+}
+
+fn physical_alignment(cx: &mut Context, pointer: Arg, alignment: Option<Arg>) -> Checked {
+    let inst = pointer.inst;
+    let data = match (pointer.ty().pointee(), inst.op) {
+        (None, Op::Load) => inst.ty(),
+        (None, Op::Store) => inst.arg(1).ty(),
+        _ => pointer.ty().element(),
+    };
+    let least = if data.width() != 0 { data.width() / 8 } else { contents(cx, data).largest_scalar };
+    let Some(arg) = alignment else {
+        return fault!("access-alignment" @ 4708, inst, "{inst} accesses PhysicalStorageBuffer without an Aligned operand")
+            .help(format_args!("add `Aligned {}`, or more if the address is known to allow it", least.max(1)))
+            .emit();
+    };
+    let bytes = arg.word();
+    ensure!(
+        bytes >= least,
+        "access-alignment" @ 6314,
+        arg,
+        "{inst} is Aligned to {bytes}, but the largest scalar of {data} takes {least} bytes"
+    );
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! The table of storage classes, and the execution models that may use each.
+
+use crate::check::pattern::{Number, Pattern};
+use crate::check::{Condition, Context};
+use crate::grammar::{Member, Models, StorageClass};
+use crate::module::Module;
+use crate::report::Cite;
+
+include!(concat!(env!("OUT_DIR"), "/memory.rs"));
+
+/// What `grammar/rules/storage.rules` says of one storage class.
+pub struct Storage {
+    pub users: &'static [Limit<Models>],
+    pub writers: &'static [Limit<Models>],
+    pub data: &'static [Limit<Pattern>],
+    pub initializers: &'static [Limit<Option<Pattern>>],
+    /// Any of these lets it hold 8-bit numbers.
+    pub bits8: &'static [Condition],
+    pub bits16: &'static [Condition],
+    pub holds_bools: bool,
+    pub is_shared: bool,
+}
+
+pub struct Limit<T> {
+    pub allowed: T,
+    when: Option<&'static Condition>,
+    pub cite: Cite,
+}
+
+impl Storage {
+    #[inline]
+    pub fn of(class: StorageClass) -> &'static Self {
+        STORAGE.get(class.place()).unwrap_or(&UNKNOWN_STORAGE)
+    }
+}
+
+/// The limits that apply to this module and target.
+#[inline]
+pub fn in_force<T>(limits: &'static [Limit<T>], module: &Module) -> impl Iterator<Item = &'static Limit<T>> {
+    limits.iter().filter(|limit| limit.when.is_none_or(|condition| condition.holds(module)))
+}
+
+pub fn execution_models(cx: &Context) {
+    for used in cx.global_uses.iter() {
+        let variable = cx.def(used.variable);
+        let Some(class) = variable.ty().storage() else { continue };
+        let models = cx.calls.models(used.function);
+        for limit in Storage::of(class).users.iter().filter(|limit| !models.without(limit.allowed).is_empty()) {
+            let applies = limit.when.is_none_or(|condition| cx.holds(condition));
+            let Some(model) = models.without(limit.allowed).iter().next().filter(|_| applies) else { continue };
+            let (cite, inst) = (limit.cite, cx.inst(used.offset));
+            let _ = cx
+                .with_model_path(
+                    fault!(cite, inst, "{variable} is in {class} storage, which a {model} shader cannot use"),
+                    used.function,
+                    model,
+                )
+                .see(variable, "declared here")
+                .note(format_args!("{class} is only for {}", limit.allowed))
+                .cause(u64::from(class.0) << 32 | u64::from(model.0))
+                .emit();
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! OpVariable and OpUntypedVariableKHR: where they stand, how they start, and what they may hold.
+
+use super::contents::{contents, is_block, unarrayed};
+use super::logical;
+use super::storage::{Storage, in_force};
+use crate::check::Context;
+use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass};
+use crate::module::{Arg, Checked, Def, Flags, Inst, Traits, Type};
+use crate::report::Level;
+use crate::wording::any_of;
+
+pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    inst.result_type().must_be(inst.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
+    let class = storage_class(cx, inst)?;
+    declaration(cx, inst, class, inst.ty().element(), inst.arg(1))
+}
+
+pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (class, variable) = (storage_class(cx, inst)?, inst.result());
+    if let Some(data) = inst.arg(1).present() {
+        return declaration(cx, inst, class, data.as_type(), inst.arg(2));
+    }
+    let cite = match class {
+        StorageClass::UniformConstant if cx.is_vulkan() && !is_heap(variable) => {
+            rule!("variable-data-type" @ 11347)
+        }
+        StorageClass::UniformConstant => return Ok(()),
+        StorageClass::Function | StorageClass::Private | StorageClass::Workgroup => rule!("variable-data-type" @ 11167),
+        _ if cx.is_vulkan() => rule!("variable-data-type" @ 11167),
+        _ => return Ok(()),
+    };
+    fault!(cite, inst, "the untyped {class} variable {variable} needs a Data Type").emit()
+}
+
+fn is_heap(variable: Def) -> bool {
+    let builtin = variable.decoration(Decoration::BuiltIn).map(|decoration| BuiltIn(decoration.value()));
+    matches!(builtin, Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))
+}
+
+/// What a variable holds, or what another pointer is declared to point to.
+pub fn data_type(pointer: Def) -> Type {
+    if pointer.op() == Op::UntypedVariableKHR { pointer.inst().arg(1).as_type() } else { pointer.ty().element() }
+}
+
+#[inline]
+fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, crate::module::Reported> {
+    let (arg, variable, limits) = (inst.arg(0), inst.result(), &cx.module.options.limits);
+    let class = StorageClass(arg.word());
+    let cite = rule!("variable-storage-class");
+    ensure!(
+        inst.ty().storage() == Some(class),
+        cite,
+        arg,
+        "{variable} is declared in {class} storage, but its type is {}",
+        inst.ty()
+    );
+    let (kind, number, limit) = if cx.function.is_some() {
+        ensure!(class == StorageClass::Function, cite, arg, "{variable} is in a function, so it must be Function, not {class}");
+        cx.scratch.memory.locals += 1;
+        ("local", cx.scratch.memory.locals as usize, limits.local_variables)
+    } else {
+        ensure!(class != StorageClass::Function, cite, arg, "{variable} is outside all functions, so it cannot be Function");
+        let is_allocatable = !matches!(class, StorageClass::Generic | StorageClass::PhysicalStorageBuffer);
+        ensure!(is_allocatable, cite, arg, "{variable} is in {class} storage, which is only for pointers, not variables");
+        ("global", variable.global_index().map_or(0, |index| index + 1), limits.global_variables)
+    };
+    if number > limit as usize {
+        fault!("limit-variables", inst, "the module has more than the limit of {limit} {kind} variables")
+            .cause(cx.function.is_some())
+            .emit()?;
+    }
+    Ok(class)
+}
+
+#[inline]
+fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, data: Type<'m>, first: Arg) -> Checked {
+    if let Some(value) = first.present() {
+        initializer(cx, value, class, data)?;
+    }
+    let notable = Traits::POINTER | Traits::RUNTIME_ARRAY | Traits::VOID | Traits::FUNCTION;
+    if class == StorageClass::Function && !data.contains(notable | cx.scratch.memory.storage_only) {
+        return Ok(());
+    }
+    let variable = Variable { def: inst.result(), class, data };
+    variable.bools(cx)?;
+    if data.contains(Traits::POINTER) && cx.scratch.memory.is_logical {
+        logical::held(cx, variable.def, class, data)?;
+    }
+    for limit in in_force(Storage::of(class).data, cx.module).filter(|_| !is_heap(variable.def)) {
+        let (cite, expected) = (limit.cite, &limit.allowed);
+        let def = variable.def;
+        ensure!(expected.accepts_type(data), cite, inst, "the {class} variable {def} must hold {expected}, not {data}");
+    }
+    if data.contains(Traits::RUNTIME_ARRAY) && cx.is_vulkan() {
+        variable.runtime_array(cx)?;
+    }
+    if !matches!(class, StorageClass::Function | StorageClass::Private) {
+        variable.private_types(cx)?;
+    }
+    variable.narrow_numbers(cx)?;
+    let cite = rule!("variable-type").at_level(Level::Warn);
+    let has_values = !data.contains(Traits::VOID | Traits::FUNCTION);
+    ensure!(has_values, cite, inst, "{} cannot hold {data}, which has no values", variable.def);
+    Ok(())
+}
+
+fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Checked {
+    let (def, cite) = (value.def(), rule!("variable-initializer"));
+    value.must_be(def.flags().intersects(Flags::CONSTANT | Flags::GLOBAL), "a constant or a global variable", cite)?;
+    value.must_be(def.ty() == data, data, cite)?;
+    for limit in in_force(Storage::of(class).initializers, cx.module) {
+        let cite = limit.cite;
+        match &limit.allowed {
+            Some(pattern) => value.must_be(pattern.accepts(def), format_args!("{pattern} in {class} storage"), cite)?,
+            None => fault!(cite, value, "the {class} variable {} cannot have an initializer", value.inst.result()).emit()?,
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Variable<'m> {
+    def: Def<'m>,
+    class: StorageClass,
+    data: Type<'m>,
+}
+
+impl Variable<'_> {
+    fn bools(self, cx: &mut Context) -> Checked {
+        let Self { def, class, data } = self;
+        if !data.contains(Traits::BOOL) || Storage::of(class).holds_bools {
+            return Ok(());
+        }
+        let mut cite = rule!("variable-bool");
+        if !matches!(class, StorageClass::Input | StorageClass::Output) {
+            cite.vuid = 0;
+        } else if def.has(Decoration::BuiltIn) || !contents(cx, data).plain_bool {
+            return Ok(());
+        }
+        fault!(cite, def, "{def} holds a Boolean, which has no representation in {class} storage")
+            .help("use a 32-bit integer, and compare it with 0")
+            .emit()
+    }
+
+    fn runtime_array(self, cx: &Context) -> Checked {
+        let Self { def, class, data } = self;
+        let is_buffer = matches!(class, StorageClass::StorageBuffer | StorageClass::Uniform);
+        let cite = rule!("variable-runtime-array");
+        if data.op() == Op::TypeRuntimeArray {
+            let is_descriptor = is_buffer || class == StorageClass::UniformConstant;
+            ensure!(is_descriptor, cite, def, "{def} is a runtime array, which {class} storage cannot hold");
+            let is_enabled = cx.has(Capability::RuntimeDescriptorArray);
+            ensure!(is_enabled, cite, def, "{def} is a runtime array, which needs the RuntimeDescriptorArray capability");
+        } else if !is_buffer && class != StorageClass::NodePayloadAMDX {
+            fault!(cite, def, "{def} contains a runtime array, which {class} storage cannot hold").emit()?;
+        } else if data.is_struct() && is_buffer {
+            let is_fit = if class == StorageClass::Uniform { is_block(data) } else { data.has(Decoration::Block) };
+            ensure!(is_fit, cite, def, "{def} contains a runtime array, so its type {data} must be decorated Block");
+        }
+        Ok(())
+    }
+
+    /// The types that need no layout in Function and Private storage, and so are limited elsewhere.
+    fn private_types(self, cx: &mut Context) -> Checked {
+        let Self { def, class, data } = self;
+        let refuse = |cite, what| {
+            fault!(cite, def, "{def} holds {what}, which {class} storage cannot hold")
+                .help("keep it in a Function or Private variable")
+                .emit()
+        };
+        
+        if data.contains(Traits::COOPERATIVE_MATRIX) {
+            refuse(rule!("variable-type"), "a cooperative matrix")?;
+        }
+        if data.contains(Traits::VECTOR_ID) && !cx.has(Capability::LongVectorEXT) {
+            refuse(rule!("variable-type"), "a cooperative vector")?;
+        }
+        if data.contains(Traits::FLOAT8) && contents(cx, data).sub_byte_float {
+            refuse(rule!("variable-type"), "a 4- or 6-bit float")?;
+        }
+        if matches!(class, StorageClass::Input | StorageClass::Output) && cx.is_vulkan() {
+            if data.contains(Traits::BFLOAT16) {
+                refuse(rule!("variable-type" @ 10370), "a bfloat16")?;
+            }
+            if data.contains(Traits::FLOAT8) {
+                refuse(rule!("variable-type" @ 10823), "an 8-bit float")?;
+            }
+        }
+        if data.contains(Traits::SPEC_SIZED) && cx.is_vulkan() {
+            self.specialized_part()?;
+        }
+        Ok(())
+    }
+
+    /// Only the outermost size may depend on specialization, or the next one in an arrayed interface.
+    fn specialized_part(self) -> Checked {
+        let Self { def, class, data } = self;
+        let is_sequence = |ty: Type| ty.is_array() || ty.is_vector();
+        let inner = |ty| if is_sequence(ty) { Type::element(ty) } else { ty };
+        let rest = match class {
+            StorageClass::Workgroup if !is_block(data) => return Ok(()),
+            StorageClass::Input | StorageClass::Output => inner(inner(data)),
+            _ => inner(data),
+        };
+        let cite = match rest.contains(Traits::VECTOR_ID) {
+            true => rule!("variable-type" @ 12294).at_level(Level::Allow),
+            false => rule!("variable-type" @ 4681).at_level(Level::Allow),
+        };
+        let is_fixed = !rest.contains(Traits::SPEC_SIZED);
+        ensure!(is_fixed, cite, def, "a part of the {class} variable {def} is sized by a specialization constant");
+        Ok(())
+    }
+
+    fn narrow_numbers(self, cx: &Context) -> Checked {
+        let Self { def, class, data } = self;
+        let limited = |traits: Traits| data.contains(Traits(traits.0 & cx.scratch.memory.storage_only.0));
+        if !limited(Traits::INT8 | Traits::INT16 | Traits::FLOAT16) {
+            return Ok(());
+        }
+        let is_buffer_block = class == StorageClass::Uniform && unarrayed(data).has(Decoration::BufferBlock);
+        let storage = Storage::of(if is_buffer_block { StorageClass::StorageBuffer } else { class });
+        let kinds = [
+            (Traits::INT16, "16-bit integers", Capability::Int16, storage.bits16),
+            (Traits::FLOAT16, "16-bit floats", Capability::Float16, storage.bits16),
+            (Traits::INT8, "8-bit integers", Capability::Int8, storage.bits8),
+        ];
+        for (traits, what, arithmetic, access) in kinds {
+            if limited(traits) && !access.iter().any(|condition| cx.holds(condition)) {
+                let or = if access.is_empty() { "" } else { " or " };
+                let access = any_of(access);
+                fault!("narrow-storage", def, "{def} keeps {what} in {class} storage, which needs {access}{or}{arithmetic}")
+                    .cause(u64::from(class.0) << 32 | u64::from(traits.0))
+                    .emit()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn dimension(ty: Type) -> Option<Dim> {
+    let image = unarrayed(ty);
+    (image.op() == Op::TypeImage).then(|| Dim(image.inst().arg(1).word()))
+}
+
+pub fn is_tile_image(ty: Type) -> bool {
+    dimension(ty) == Some(Dim::TileImageDataEXT)
+}
+
+pub fn is_flat_or_no_image(ty: Type) -> bool {
+    dimension(ty).is_none_or(|dim| dim == Dim::Dim2D)
+}

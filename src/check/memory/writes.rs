@@ -1,0 +1,69 @@
+//! Memory that must not be written, whichever instruction does it.
+
+use super::contents::{contents, unarrayed};
+use super::storage::{Storage, in_force};
+use super::variables::data_type;
+use crate::check::Context;
+use crate::grammar::{Decoration, ExtSet, GlslOp, Op, StorageClass};
+use crate::module::{Arg, Checked, Inst, Traits};
+use crate::report::{Cite, Level};
+
+/// The pointer that an instruction other than OpStore writes through.
+pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
+    match inst.op {
+        Op::AtomicLoad => None,
+        Op::CopyMemory
+        | Op::CopyMemorySized
+        | Op::PredicatedStoreINTEL
+        | Op::CooperativeMatrixStoreKHR
+        | Op::CooperativeMatrixStoreNV
+        | Op::CooperativeMatrixStoreTensorNV
+        | Op::CooperativeVectorStoreNV
+        | Op::CooperativeVectorOuterProductAccumulateNV
+        | Op::CooperativeVectorReduceSumAccumulateNV => Some(inst.arg(0)),
+        Op::ExtInst => {
+            let (set, number) = inst.extended()?;
+            (set == ExtSet::Glsl && matches!(GlslOp(number), GlslOp::Modf | GlslOp::Frexp)).then(|| inst.arg(1))
+        }
+        _ => inst.entry().filter(|entry| entry.name().starts_with("OpAtomic")).map(|_| inst.arg(0)),
+    }
+}
+
+/// A fault is an error in an OpStore and a warning elsewhere.
+pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
+    let (inst, def) = (pointer.inst, pointer.def());
+    let Some(class) = def.ty().storage() else { return Ok(()) };
+    let graded = |cite: Cite| if inst.op == Op::Store { cite } else { cite.at_level(Level::Warn) };
+    let (origin, root) = (cx.origin(def), cx.pointer_root(def));
+    for limit in in_force(Storage::of(class).writers, cx.module) {
+        let cite = graded(limit.cite);
+        if limit.allowed.is_empty() {
+            fault!(cite, pointer, "{inst} writes to {root}, but {class} storage is read-only").cause(root.id()).emit()?;
+        } else {
+            cx.limit_models(inst, format_args!("{inst} to {class} storage"), limit.allowed, cite)?;
+        }
+    }
+    if cx.is_vulkan() {
+        if class == StorageClass::Uniform && root.is_variable() && unarrayed(data_type(root)).has(Decoration::Block) {
+            let cite = graded(rule!("read-only-storage" @ 6925));
+            fault!(cite, pointer, "{inst} writes to {root}, but a uniform block is read-only")
+                .help("make it a storage buffer")
+                .cause(root.id())
+                .emit()?;
+        }
+        let object = if inst.op == Op::Store { inst.arg(1).ty() } else { def.ty().element() };
+        if object.contains(Traits::OPAQUE) && !cx.options.before_hlsl_legalization && contents(cx, object).descriptor {
+            let cite = graded(rule!("read-only-storage" @ 6924));
+            fault!(cite, pointer, "{inst} writes {object}, but Vulkan does not let a shader store descriptors")
+                .help("use the descriptor's own variable; output of an HLSL compiler needs legalization first")
+                .emit()?;
+        }
+    }
+    if origin.is_non_writable || root.has(Decoration::NonWritable) && root.op() != Op::ImageTexelPointer {
+        let part = if origin.is_non_writable { "a member of " } else { "" };
+        fault!("non-writable-written", pointer, "{inst} writes to {part}{root}, which is decorated NonWritable")
+            .cause(root.id())
+            .emit()?;
+    }
+    Ok(())
+}
