@@ -32,10 +32,12 @@ pub fn run() -> Result<()> {
     let mut sources = Sources::load(Path::new("grammar/rules"))?;
     vocabulary::extend(&mut grammar, &mut sources)?;
     let catalogue = Catalogue::parse(&mut sources, Path::new("grammar/vulkan"))?;
+    let registry = environment::Registry::load(Path::new("grammar/vulkan/spirv.json"))?;
     let mut scope = Scope::new(&grammar, catalogue, &mut sources)?;
 
     write("annotations.rs", annotations::compile(&mut scope, &mut sources)?)?;
-    write("environment.rs", environment::compile(&mut scope, &mut sources)?)?;
+    write("environment.rs", environment::compile(&mut scope, &mut sources, &registry)?)?;
+    write("requirements.rs", registry.emit_requirements(&grammar))?;
     write("interface.rs", interface::compile(&mut scope, &mut sources)?)?;
     write("memory.rs", memory::compile(&mut scope, &mut sources)?)?;
     let rows = rows::compile(&mut scope, &mut sources)?;

@@ -16,6 +16,7 @@ pub mod grammar;
 mod options;
 pub mod output;
 mod report;
+pub mod requirements;
 mod target;
 pub mod text;
 mod validator;

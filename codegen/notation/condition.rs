@@ -50,6 +50,7 @@ impl Scope<'_> {
                 let field = ident(&flag.replace('-', "_"));
                 quote!(Condition::Option(#flag, |options| options.#field))
             }
+            "embedded" => quote!(Condition::Embedded),
             "spirv" => version(cursor).map(|version| quote!(Condition::Spirv(#version)))?,
             "vulkan" | "opencl" | "opengl" => {
                 let api = ident(&word.replace("vul", "Vul").replace("opencl", "OpenCl").replace("opengl", "OpenGl"));

@@ -19,6 +19,8 @@ pub enum Condition {
     MemoryModel(MemoryModel),
     /// A switch, with its flag.
     Option(&'static str, fn(&Options) -> bool),
+    /// An embedded profile of OpenCL.
+    Embedded,
     Not(&'static Self),
     All(&'static [Self]),
     Any(&'static [Self]),
@@ -35,6 +37,7 @@ impl Condition {
             Self::AddressingModel(model) => module.addressing() == model,
             Self::MemoryModel(model) => module.memory_model() == model,
             Self::Option(_, is_set) => is_set(module.options),
+            Self::Embedded => module.options.target.is_embedded(),
             Self::Not(inner) => !inner.holds(module),
             Self::All(parts) => parts.iter().all(|part| part.holds(module)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(module)),
@@ -54,6 +57,8 @@ impl fmt::Display for Condition {
             Self::MemoryModel(model) => write!(out, "the {model} memory model"),
             Self::Option(flag, _) => write!(out, "`--{flag}`"),
             Self::Not(Self::Api(api, Version::V1_0)) => write!(out, "a target other than {api}"),
+            Self::Embedded => out.write_str("the embedded profile"),
+            Self::Not(Self::Embedded) => out.write_str("the full profile"),
             Self::Not(Self::Spirv(least)) => write!(out, "a SPIR-V version before {least}"),
             Self::Not(inner) => write!(out, "a module without {inner}"),
             Self::All(parts) => all_of(parts).fmt(out),

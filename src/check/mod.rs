@@ -81,7 +81,6 @@ impl Checker {
         instructions(cx);
 
         control::finish(cx);
-        environment::finish(cx);
         types::finish(cx);
         memory::finish(cx);
         annotations::finish(cx);

@@ -47,3 +47,11 @@ impl fmt::Display for Version {
         write!(out, "{}.{}", self.major(), self.minor())
     }
 }
+
+/// Serializes as it displays: `"1.3"`.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Version {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

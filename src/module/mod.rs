@@ -30,6 +30,12 @@ pub use types::{Scalars, Traits, Type};
 /// How many words the header takes.
 pub const HEADER_WORDS: usize = 5;
 
+/// The words of a module, swapped if its magic number is.
+pub fn in_host_order(words: &[u32]) -> alloc::borrow::Cow<'_, [u32]> {
+    let is_swapped = words.first() == Some(&crate::grammar::MAGIC.swap_bytes());
+    if is_swapped { words.iter().map(|word| word.swap_bytes()).collect() } else { words.into() }
+}
+
 /// The names that ids have in the assembly text that a module came from.
 pub trait IdNames {
     fn name(&self, id: Id) -> Option<&str>;

@@ -33,10 +33,7 @@ impl core::error::Error for DisassemblyError {}
 
 /// Writes a module in either byte order as text, with ids as numbers. [`assemble`](super::assemble) reverses it.
 pub fn disassemble(words: &[u32]) -> Result<String, DisassemblyError> {
-    let (swapped, mut words): (Vec<_>, _) = (words.iter().map(|word| word.swap_bytes()).collect(), words);
-    if swapped.first() == Some(&MAGIC) {
-        words = &swapped;
-    }
+    let words = &*crate::module::in_host_order(words);
     let (&[MAGIC, _, generator, bound, schema, ..], ..=MAX_MODULE_BYTES) = (words, size_of_val(words)) else {
         return Err(DisassemblyError { offset: 0 });
     };

@@ -1,0 +1,49 @@
+//! The capabilities and extensions that a module may declare for its target.
+
+use crate::check::{Condition, Context};
+use crate::grammar::{Capabilities, Capability, Extension};
+use crate::module::{Checked, Inst};
+use crate::report::Cite;
+use crate::wording::any_of;
+
+include!(concat!(env!("OUT_DIR"), "/environment.rs"));
+
+pub fn permitted<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let Some(arg) = inst.args(0).next_back().filter(|_| cx.is_vulkan() || cx.is_opencl()) else { return Ok(()) };
+    let (capability, target) = (Capability(arg.word()), cx.options.target);
+    let conditions =
+        PERMITS.iter().filter(|(permitted, _)| permitted.contains(capability)).map(|(_, condition)| condition);
+    let extensions = capability.entry().map_or(&[][..], |entry| entry.extensions);
+    if conditions.clone().any(|condition| cx.holds(condition))
+        || extensions.iter().any(|&extension| cx.has_extension(extension))
+    {
+        return Ok(());
+    }
+    let is_of_this_api = |condition: &&Condition| match condition {
+        Condition::Api(api, _) | Condition::All([Condition::Api(api, _), ..]) => *api == cx.api(),
+        _ => false,
+    };
+    let help = core::fmt::from_fn(|out| match (conditions.clone().rfind(is_of_this_api), extensions) {
+        (Some(condition), []) => write!(out, "it needs {condition}"),
+        (Some(condition), _) => write!(out, "it needs {condition}, or the extension {}", any_of(extensions)),
+        (None, []) => write!(out, "no version of {} has it: is the module meant for another API?", cx.api()),
+        (None, _) => write!(out, "declare the extension {}", any_of(extensions)),
+    });
+    fault!("capability-not-in-target", arg, "{target} does not permit the {capability} capability").help(help).emit()
+}
+
+pub fn extension_needs<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let declared = inst.arg(0).text().extension();
+    for &(extension, ref condition, cite) in
+        EXTENSION_NEEDS.iter().filter(|(extension, ..)| Some(*extension) == declared)
+    {
+        ensure!(
+            cx.holds(condition),
+            cite,
+            inst.arg(0),
+            "{extension} needs {condition}; the module is SPIR-V {}",
+            cx.version
+        );
+    }
+    Ok(())
+}

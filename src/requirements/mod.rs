@@ -1,0 +1,193 @@
+//! What a module needs from a Vulkan device, according to the Vulkan registry.
+//!
+//! ```
+//! use spvet::requirements::Requirements;
+//!
+//! let text = "OpCapability Shader\nOpCapability Float64";
+//! let assembly = spvet::text::assemble(text, spvet::Target::SPV_1_3)?;
+//! let requirements = Requirements::of(assembly.words());
+//! assert_eq!(requirements.lowest_version().to_string(), "1.1");
+//! assert_eq!(requirements.needs[1].to_string(), "capability Float64: VkPhysicalDeviceFeatures::shaderFloat64");
+//! # Ok::<(), spvet::text::AssemblyError>(())
+//! ```
+
+#[cfg(feature = "serde")]
+mod device;
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::grammar::{Capability, MAGIC, Member as _, Op, Version};
+use crate::module::Inst;
+use crate::{Options, Validator};
+#[cfg(feature = "serde")]
+pub use device::{Device, DeviceError};
+
+include!(concat!(env!("OUT_DIR"), "/requirements.rs"));
+
+/// Everything that a module's version, capabilities and extensions ask for beyond plain Vulkan 1.0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Requirements {
+    /// The version first, then the capabilities, then the extensions.
+    pub needs: Vec<Need>,
+}
+
+/// One thing that a module declares, and the ways in which a device can offer it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Need {
+    /// What sort of declaration it is.
+    pub kind: NeedKind,
+    /// The SPIR-V version, or the name of the capability or extension.
+    pub name: String,
+    /// Any one will do. With none, the registry knows no device that offers it.
+    pub alternatives: &'static [Alternative],
+}
+
+/// What in a module gives rise to a [`Need`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum NeedKind {
+    /// The version in its header.
+    Version,
+    /// An OpCapability.
+    Capability,
+    /// An OpExtension.
+    Extension,
+}
+
+/// One way to meet a [`Need`]. A device must have all of its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Alternative {
+    /// The lowest Vulkan version; with an extension, the lowest under which that exists.
+    pub version: Version,
+    /// A device extension.
+    pub extension: Option<&'static str>,
+    /// A feature or property.
+    pub member: Option<Member>,
+}
+
+/// A feature that must be enabled, or a property that must have a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Member {
+    /// The Vulkan structure, such as `VkPhysicalDeviceFeatures`.
+    pub structure: &'static str,
+    /// The member's name.
+    pub name: &'static str,
+    /// For a property, `VK_TRUE` or a bit that must be set. A feature has none.
+    pub value: Option<&'static str>,
+}
+
+const fn core_version(version: Version) -> Alternative {
+    Alternative { version, extension: None, member: None }
+}
+
+/// From "Versions and Formats" in the Vulkan environment appendix; the registry does not say it.
+fn by_spirv_version(version: Version) -> &'static [Alternative] {
+    const SPIRV_1_4: Alternative = Alternative { extension: Some("VK_KHR_spirv_1_4"), ..core_version(Version::V1_1) };
+    match version {
+        Version::V1_0 => const { &[core_version(Version::V1_0)] },
+        Version::V1_1 | Version::V1_2 | Version::V1_3 => const { &[core_version(Version::V1_1)] },
+        Version::V1_4 => const { &[core_version(Version::V1_2), SPIRV_1_4] },
+        Version::V1_5 => const { &[core_version(Version::V1_2)] },
+        Version::V1_6 => const { &[core_version(Version::V1_3)] },
+        _ => &[],
+    }
+}
+
+impl Requirements {
+    /// Reads the declarations of a module in either byte order. It does not validate the module.
+    pub fn of(words: &[u32]) -> Self {
+        let words = crate::module::in_host_order(words);
+        let words = if words.first() == Some(&MAGIC) { &words[..] } else { &[] };
+        let mut needs = Validator::new().inspect(words, &Options::default(), None, |module| {
+            let version = Need {
+                kind: NeedKind::Version,
+                name: module.version.to_string(),
+                alternatives: by_spirv_version(module.version),
+            };
+            module.insts().filter_map(Need::declared_by).chain([version]).collect::<Vec<_>>()
+        });
+        needs.retain(|need| !need.alternatives.contains(&core_version(Version::V1_0)));
+        needs.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        needs.dedup();
+        Self { needs }
+    }
+
+    /// The lowest Vulkan version under which a device with the right extensions can meet every need.
+    pub fn lowest_version(&self) -> Version {
+        let lowest = |need: &Need| need.alternatives.iter().map(|alternative| alternative.version).min();
+        self.needs.iter().filter_map(lowest).max().unwrap_or(Version::V1_0)
+    }
+}
+
+impl Need {
+    fn declared_by(inst: Inst) -> Option<Self> {
+        let (kind, name, alternatives) = match inst.op {
+            Op::Capability => {
+                let capability = Capability(inst.arg(0).word());
+                (NeedKind::Capability, capability.to_string(), BY_CAPABILITY.get(capability.place()))
+            }
+            Op::Extension => {
+                let name = inst.arg(0).text().to_string();
+                let alternatives =
+                    BY_EXTENSION.iter().find(|(known, _)| *known == name).map(|(_, alternatives)| alternatives);
+                (NeedKind::Extension, name, alternatives)
+            }
+            _ => return None,
+        };
+        Some(Self { kind, name, alternatives: alternatives.copied().unwrap_or_default() })
+    }
+}
+
+/// The lowest version, then a line for each need.
+impl fmt::Display for Requirements {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Vulkan {} or later", self.lowest_version())?;
+        self.needs.iter().try_for_each(|need| write!(out, "\n  {need}"))
+    }
+}
+
+impl fmt::Display for Need {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let kind = match self.kind {
+            NeedKind::Version => "SPIR-V",
+            NeedKind::Capability => "capability",
+            NeedKind::Extension => "extension",
+        };
+        write!(out, "{kind} {}: ", self.name)?;
+        if self.alternatives.is_empty() {
+            return write!(out, "not in the registry of Vulkan {REGISTRY_RELEASE}");
+        }
+        let separators = [""].into_iter().chain(core::iter::repeat(", or "));
+        separators
+            .zip(self.alternatives)
+            .try_for_each(|(separator, alternative)| write!(out, "{separator}{alternative}"))
+    }
+}
+
+impl fmt::Display for Alternative {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(Member { structure, name, value }) = self.member {
+            write!(out, "{structure}::{name}")?;
+            value.filter(|&value| value != "VK_TRUE").map_or(Ok(()), |bit| write!(out, " has {bit}"))?;
+            if self.extension.is_none() && self.version == Version::V1_0 {
+                return Ok(());
+            }
+            out.write_str(" with ")?;
+        }
+        match self.extension {
+            Some(extension) => out.write_str(extension),
+            None => write!(out, "Vulkan {}", self.version),
+        }
+    }
+}
