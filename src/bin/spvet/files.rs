@@ -1,0 +1,138 @@
+//! Finds the files to check, in a fixed order, and reads them.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use spvet::MAX_MODULE_BYTES;
+use spvet::input::Input;
+
+use crate::args::Args;
+
+pub const STANDARD_INPUT: &str = "-";
+
+/// A file to check, or why a path yields none.
+pub type Entry = Result<PathBuf, String>;
+
+/// The paths as given, with each folder replaced by the modules below it, sorted by name.
+pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
+    let extensions: &[&str] = if args.is_spirv_val { &["spv"] } else { &["spv", "spvasm"] };
+    args.paths.iter().flat_map(move |path| {
+        let is_folder = path != Path::new(STANDARD_INPUT) && path.is_dir();
+        let mut folders = Folders { extensions, open: Vec::new() };
+        let first = match is_folder.then(|| folders.enter(path.clone())) {
+            None => Ok(path.clone()),
+            Some(Err(message)) => Err(message),
+            Some(Ok(())) => folders.next().unwrap_or_else(|| {
+                Err(format!("the folder {} holds no .{} file", printable(path), extensions.join(" or .")))
+            }),
+        };
+        [first].into_iter().chain(folders)
+    })
+}
+
+/// A walk that holds only the names in the folders that it is inside. It follows links to files, but not to folders.
+struct Folders {
+    extensions: &'static [&'static str],
+    /// Each with the names that are left, the next one last.
+    open: Vec<(PathBuf, Vec<Name>)>,
+}
+
+struct Name {
+    name: Box<OsStr>,
+    is_folder: bool,
+}
+
+impl Folders {
+    fn enter(&mut self, folder: PathBuf) -> Result<(), String> {
+        let mut names = self.list(&folder).map_err(|cause| unreadable(&folder, &cause))?;
+        names.sort_unstable_by(|a, b| b.name.cmp(&a.name));
+        self.open.push((folder, names));
+        Ok(())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Name>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let (name, kind) = (entry.file_name(), entry.file_type()?);
+            let extension = Path::new(&name).extension().unwrap_or_default();
+            // A broken link is kept, to be reported.
+            let links_to_file = || kind.is_symlink() && fs::metadata(entry.path()).map_or(true, |to| to.is_file());
+            let is_module = self.extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted));
+            if kind.is_dir() || is_module && (kind.is_file() || links_to_file()) {
+                names.push(Name { name: name.into(), is_folder: kind.is_dir() });
+            }
+        }
+        Ok(names)
+    }
+}
+
+impl Iterator for Folders {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        loop {
+            let (folder, names) = self.open.last_mut()?;
+            let Some(Name { name, is_folder }) = names.pop() else {
+                self.open.pop();
+                continue;
+            };
+            let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+            path.extend([folder.as_os_str(), &name]);
+            if !is_folder {
+                return Some(Ok(path));
+            }
+            if let Err(message) = self.enter(path) {
+                return Some(Err(message));
+            }
+        }
+    }
+}
+
+pub fn unreadable(path: &Path, cause: &io::Error) -> String {
+    format!("cannot read {}: {cause}", printable(path))
+}
+
+pub fn printable(path: &Path) -> String {
+    format!("`{}`", path.to_string_lossy().replace(char::is_control, "\u{fffd}"))
+}
+
+/// Reads as much of a file into `buffer` as its report needs. Gives nothing for a file beyond the size limit.
+pub fn read<'a>(path: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Option<&'a [u8]>> {
+    let fits = if path == Path::new(STANDARD_INPUT) {
+        read_from(io::stdin().lock(), || 0, buffer)?
+    } else {
+        let file = File::open(path)?;
+        read_from(&file, || file.metadata().map_or(0, |metadata| metadata.len()), buffer)?
+    };
+    Ok(fits.then_some(buffer))
+}
+
+/// Only a file longer than its head is asked for its `size`, which may be 0 for unknown.
+fn read_from(source: impl Read, size: impl FnOnce() -> u64, buffer: &mut Vec<u8>) -> io::Result<bool> {
+    buffer.clear();
+    buffer.reserve(Input::HEAD_BYTES);
+    let mut source = source.take(MAX_MODULE_BYTES as u64 + 1);
+    if source.by_ref().take(Input::HEAD_BYTES as u64).read_to_end(buffer)? < Input::HEAD_BYTES {
+        return Ok(true);
+    }
+    let size = size();
+    if size > MAX_MODULE_BYTES as u64 {
+        return Ok(false);
+    }
+    if !Input::may_be_module(buffer) {
+        return Ok(true);
+    }
+    buffer.try_reserve_exact((size as usize).saturating_sub(buffer.len()))?;
+    match source.read_to_end(buffer) {
+        // An endless stream is too large however little memory there is.
+        Err(cause) if cause.kind() == ErrorKind::OutOfMemory => {
+            *buffer = Vec::new();
+            io::copy(&mut source, &mut io::sink())?;
+            if source.limit() == 0 { Ok(false) } else { Err(cause) }
+        }
+        outcome => outcome.map(|_| source.limit() != 0),
+    }
+}

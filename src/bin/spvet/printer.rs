@@ -1,0 +1,147 @@
+//! Writes each file's outcome to its stream, keeps count, and tells a person at a terminal how the run goes.
+
+use std::io::{self, BufWriter, IsTerminal, Stderr, Stdout, Write};
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use spvet::output::SarifLog;
+
+use crate::args::{Args, Format};
+use crate::check::{Outcome, Settings};
+use crate::{Status, files};
+
+/// How long a run takes before it shows a progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+const BAD: Style = AnsiColor::BrightRed.on_default().bold();
+const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
+const HINT: Style = AnsiColor::BrightCyan.on_default().bold();
+
+pub struct Printer<'a> {
+    args: &'a Args,
+    settings: &'a Settings,
+    stdout: BufWriter<Stdout>,
+    stderr: AutoStream<Stderr>,
+    sarif: SarifLog,
+    tally: Tally,
+    start: Instant,
+    bar: Option<ProgressBar>,
+}
+
+#[derive(Default)]
+struct Tally {
+    modules: usize,
+    invalid: usize,
+    unread: usize,
+    errors: usize,
+    warnings: usize,
+    has_shader: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(args: &'a Args, settings: &'a Settings) -> Self {
+        let choice = if settings.is_colored { ColorChoice::Always } else { ColorChoice::Never };
+        let mut stderr = AutoStream::new(io::stderr(), choice);
+        let reads_stdin = args.paths.iter().any(|path| path.as_os_str() == files::STANDARD_INPUT);
+        if settings.is_watched && reads_stdin && io::stdin().is_terminal() {
+            let _ =
+                writeln!(stderr, "{HINT}hint{HINT:#}: reading a module from standard input; `--help` shows the usage");
+        }
+        let stdout = BufWriter::with_capacity(if io::stdout().is_terminal() { 0 } else { 1 << 16 }, io::stdout());
+        let (sarif, tally) = Default::default();
+        Self { args, settings, stdout, stderr, sarif, tally, start: Instant::now(), bar: None }
+    }
+
+    pub fn print(&mut self, outcome: Outcome) -> io::Result<()> {
+        self.tally.add(&outcome);
+        let (text, is_for_stdout) = match outcome {
+            Ok(verdict) => (
+                verdict.located.map_or(verdict.text, |located| self.sarif.add(&located)),
+                matches!(self.settings.format, Format::Json | Format::Sarif),
+            ),
+            Err(message) => {
+                if self.settings.format == Format::Sarif {
+                    self.sarif.fail(&message);
+                }
+                let style = if self.settings.format == Format::Classic { Style::new() } else { BAD };
+                (format!("{style}error{style:#}: {message}\n"), false)
+            }
+        };
+        if self.settings.is_watched {
+            self.show_progress();
+        }
+        let stream: &mut dyn Write = if is_for_stdout { &mut self.stdout } else { &mut self.stderr };
+        let reaches_screen = || !is_for_stdout || io::stdout().is_terminal();
+        match &self.bar {
+            _ if text.is_empty() => Ok(()),
+            Some(bar) if reaches_screen() => bar.suspend(|| stream.write_all(text.as_bytes())),
+            _ => stream.write_all(text.as_bytes()),
+        }
+    }
+
+    fn show_progress(&mut self) {
+        if self.bar.is_none() && self.start.elapsed() > PATIENCE {
+            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} modules, {eta} left");
+            let bar = ProgressBar::new(files::walk(self.args).count() as u64);
+            self.bar = Some(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())));
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_position((self.tally.modules + self.tally.unread) as u64);
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<Status> {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+        if self.settings.format == Format::Sarif {
+            self.stdout.write_all(self.sarif.finish().as_bytes())?;
+        }
+        self.stdout.flush()?;
+        if self.settings.is_watched && self.tally.modules != 0 {
+            if self.tally.has_shader && self.args.target_env.is_none() {
+                let advice = "Vulkan's rules were skipped; name the environment, as in `--target-env vulkan1.3`";
+                writeln!(self.stderr, "{HINT}hint{HINT:#}: {advice}")?;
+            }
+            writeln!(self.stderr, "{}", self.tally.summary())?;
+        }
+        Ok(self.tally.status())
+    }
+}
+
+impl Tally {
+    fn add(&mut self, outcome: &Outcome) {
+        let Ok(verdict) = outcome else {
+            self.unread += 1;
+            return;
+        };
+        self.modules += 1;
+        self.invalid += usize::from(verdict.errors != 0);
+        self.errors += verdict.errors;
+        self.warnings += verdict.warnings;
+        self.has_shader |= verdict.is_shader;
+    }
+
+    fn status(&self) -> Status {
+        match (self.unread, self.invalid) {
+            (0, 0) => Status::Valid,
+            (0, _) => Status::Invalid,
+            _ => Status::Trouble,
+        }
+    }
+
+    /// "2 of 9 modules invalid, 3 errors, 1 warning".
+    fn summary(&self) -> String {
+        let count = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+        let modules = count(self.modules, "module");
+        let verdict = match self.invalid {
+            0 => format!("{GOOD}{modules} valid{GOOD:#}"),
+            invalid => format!("{BAD}{invalid} of {modules} invalid{BAD:#}"),
+        };
+        let details = [(self.errors, "error"), (self.warnings, "warning"), (self.unread, "unreadable path")];
+        let details = details.into_iter().filter(|(number, _)| *number != 0);
+        details.fold(verdict, |line, (number, noun)| format!("{line}, {}", count(number, noun)))
+    }
+}

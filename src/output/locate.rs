@@ -1,0 +1,115 @@
+//! Finds the lines of text that a report's locations stand for.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::excerpt::{Cursor, Excerpt};
+use super::source;
+use crate::input::Input;
+use crate::module::{Module, Offset};
+use crate::wording::inert;
+use crate::{Diagnostic, Location, Options, Report, Validator, text};
+
+/// A report with the name of its file and the lines that it points at. It borrows nothing from the module.
+#[derive(Clone, Debug)]
+pub struct Located {
+    path: String,
+    report: Report,
+    is_text: bool,
+    excerpts: BTreeMap<Location, Excerpt>,
+    /// By the offset of the instruction.
+    sources: BTreeMap<usize, SourceLine>,
+    /// Where text that never became a module is wrong.
+    mistake: Option<Excerpt>,
+}
+
+/// A place in the shader's source, as the module's debug information gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The name of the source file, without control characters. It is never opened.
+    pub file: String,
+    /// The place, with its text if the module embeds that.
+    pub excerpt: Excerpt,
+}
+
+impl Validator {
+    /// Finds the lines that the `report` of `input` points at. `path` is only a name for the input.
+    pub fn locate(&mut self, path: impl Into<String>, input: &Input, report: Report) -> Located {
+        let (mut excerpts, mut sources) = Default::default();
+        let locations: BTreeSet<Location> = (report.diagnostics().iter())
+            .flat_map(|diagnostic| diagnostic.related.iter().map(|label| label.location).chain(diagnostic.location))
+            .collect();
+        if let Some(words) = input.words().filter(|_| !locations.is_empty()) {
+            self.inspect(words, &Options::default(), input.names(), |module| {
+                excerpts = find_excerpts(module, input, &locations);
+                sources = source::find(module, locations.iter().map(|location| location.offset).collect());
+            });
+        }
+        let mistake = input.mistake().map(|span| Cursor::new(input.text()).excerpt(span));
+        let is_text = !input.text().is_empty();
+        Located { path: path.into(), report, is_text, excerpts, sources, mistake }
+    }
+}
+
+fn find_excerpts(module: &Module, input: &Input, locations: &BTreeSet<Location>) -> BTreeMap<Location, Excerpt> {
+    let Some(assembly) = input.assembly() else {
+        return locations.iter().map(|&location| (location, disassembled(module, location))).collect();
+    };
+    let span = |at: &Location| assembly.span(at.offset, at.operand_word).or_else(|| assembly.span(at.offset, 0));
+    let mut spans: Vec<_> = locations.iter().filter_map(|location| Some((*location, span(location)?))).collect();
+    spans.sort_by_key(|(_, span)| span.start);
+    let mut cursor = Cursor::new(input.text());
+    spans.into_iter().map(|(location, span)| (location, cursor.excerpt(span))).collect()
+}
+
+fn disassembled(module: &Module, location: Location) -> Excerpt {
+    let (inst, line) = (module.inst(Offset(location.offset as u32)), location.instruction + 1);
+    if inst.words.is_empty() {
+        return Excerpt { line, column: 1, ..Excerpt::default() };
+    }
+    let (text, span) = text::line(inst, location.operand_word);
+    let column = 1 + text.get(..span.start).map_or(0, |before| before.chars().count());
+    Excerpt::new(&text, span, line, column)
+}
+
+impl Located {
+    /// The name of the input, as it was given.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The report.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Whether the lines of excerpts are those of the file, as in assembly, and not numbers of instructions.
+    pub fn is_text(&self) -> bool {
+        self.is_text
+    }
+
+    /// A place in the input: the user's own line of assembly, or else the instruction disassembled.
+    pub fn excerpt(&self, location: Location) -> Option<&Excerpt> {
+        self.excerpts.get(&location)
+    }
+
+    /// The place in the shader's source that an instruction came from.
+    pub fn source(&self, location: Location) -> Option<&SourceLine> {
+        self.sources.get(&location.offset)
+    }
+
+    /// Where in the input a diagnostic is, unless it concerns the whole.
+    pub(super) fn excerpt_of(&self, diagnostic: &Diagnostic) -> Option<&Excerpt> {
+        diagnostic.location.map_or(self.mistake.as_ref(), |location| self.excerpt(location))
+    }
+
+    pub(super) fn source_of(&self, diagnostic: &Diagnostic) -> Option<&SourceLine> {
+        self.source(diagnostic.location?)
+    }
+
+    pub(super) fn printable_path(&self) -> String {
+        inert(&self.path).to_string()
+    }
+}

@@ -1,0 +1,153 @@
+//! Places in the shader's source, from OpLine and OpSource or from NonSemantic.Shader.DebugInfo.
+//!
+//! One pass over the module finds the places, and one pass over each embedded text their lines.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::{Excerpt, SourceLine};
+use crate::grammar::{ExtSet, Op, OpSet, ShaderDebugOp};
+use crate::module::{Arg, Id, Inst, Module, Offset, Text};
+use crate::wording::inert;
+
+/// The most bytes of a file's name that are kept.
+const LONGEST_NAME: usize = 1024;
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// The OpString with the file's name.
+    file: Id,
+    line: usize,
+    /// 0 if the compiler gave none.
+    column: usize,
+}
+
+/// The source lines of the instructions at these offsets, for those that have one.
+pub fn find(module: &Module, offsets: BTreeSet<usize>) -> BTreeMap<usize, SourceLine> {
+    let (mut places, mut declarations, mut texts) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let mut current = None;
+    for inst in module.insts() {
+        let literal = |index| inst.arg(index).word() as usize;
+        match (inst.op, debug_instruction(inst)) {
+            (Op::Line, _) => current = Some(Place { file: inst.arg(0).id(), line: literal(1), column: literal(2) }),
+            (_, Some(ShaderDebugOp::DebugLine)) => current = debug_place(inst.arg(0), inst.arg(1), inst.arg(3)),
+            (Op::NoLine, _) | (_, Some(ShaderDebugOp::DebugNoLine)) => current = None,
+            (Op::Source, _) if inst.arg_count() > 3 => _ = texts.insert(inst.arg(2).id(), inst.offset),
+            (_, Some(ShaderDebugOp::DebugSource)) if inst.arg_count() > 1 => {
+                texts.insert(inst.arg(0).id(), inst.offset);
+            }
+            _ => declarations.extend(declaration(inst)),
+        }
+        if offsets.contains(&(inst.offset.0 as usize)) {
+            places.insert(inst.offset.0 as usize, current);
+        }
+        if inst.is(OpSet::TERMINATORS) || inst.op == Op::FunctionEnd {
+            current = None;
+        }
+    }
+
+    let mut by_file: BTreeMap<Id, Vec<(usize, Place)>> = BTreeMap::new();
+    for (offset, place) in places {
+        let inst = module.inst(Offset(offset as u32));
+        let subject = if inst.is(OpSet::ANNOTATIONS) { inst.arg(0).id() } else { inst.result().id() };
+        if let Some(place) = declarations.get(&subject).copied().or(place).filter(|place| place.line != 0) {
+            by_file.entry(place.file).or_default().push((offset, place));
+        }
+    }
+
+    // Strings can be named many times over, but real sources add up to less than their module.
+    let mut budget = size_of_val(module.words);
+    let mut found = BTreeMap::new();
+    for (file, places) in by_file {
+        let Some(name) = string(module, file) else { continue };
+        let name = String::from_utf8_lossy(&name.bytes().take(LONGEST_NAME).collect::<Vec<_>>()).into_owned();
+        let bytes = texts.get(&file).map(|&offset| embedded_text(module.inst(offset), budget)).unwrap_or_default();
+        budget -= bytes.len();
+        let text = String::from_utf8_lossy(&bytes);
+        let lines = numbered_lines(&text, &name, &places.iter().map(|(_, place)| place.line).collect());
+        let file = if name.is_empty() { "<source>".into() } else { inert(&name).to_string() };
+        for (offset, place) in places {
+            let excerpt = excerpt(lines.get(&place.line).copied().flatten().unwrap_or_default(), place);
+            found.insert(offset, SourceLine { file: file.clone(), excerpt });
+        }
+    }
+    found
+}
+
+fn debug_instruction(inst: Inst) -> Option<ShaderDebugOp> {
+    let (set, number) = inst.extended()?;
+    matches!(set, ExtSet::ShaderDebug | ExtSet::ShaderDebug100).then_some(ShaderDebugOp(number))
+}
+
+fn debug_place(source: Arg, line: Arg, column: Arg) -> Option<Place> {
+    let source = source.def().inst();
+    let number = |arg: Arg| usize::try_from(arg.integer()?).ok().filter(|&number| number < u32::MAX as usize);
+    (debug_instruction(source)? == ShaderDebugOp::DebugSource).then_some(Place {
+        file: source.arg(0).id(),
+        line: number(line)?,
+        column: number(column)?,
+    })
+}
+
+/// The variable whose declaration this debug instruction locates.
+fn declaration(inst: Inst) -> Option<(Id, Place)> {
+    let (variable, record) = match debug_instruction(inst)? {
+        ShaderDebugOp::DebugGlobalVariable => (inst.arg(7), inst),
+        ShaderDebugOp::DebugDeclare => (inst.arg(1), inst.arg(0).def().inst()),
+        _ => return None,
+    };
+    let place = debug_place(record.arg(2), record.arg(3), record.arg(4))?;
+    variable.def().is_variable().then_some((variable.id(), place))
+}
+
+/// Takes no time to find the string's end: `Text::bytes` stops there.
+fn string<'m>(module: &'m Module, id: Id) -> Option<Text<'m>> {
+    let def = module.def(id);
+    (def.op() == Op::String).then(|| Text(def.inst().words.get(2..).unwrap_or_default()))
+}
+
+/// The text of an OpSource or a DebugSource and of the instructions that continue it.
+fn embedded_text(first: Inst, most_bytes: usize) -> Vec<u8> {
+    let module = first.module;
+    let start = if first.op == Op::Source { Some(first.arg(3).text()) } else { string(module, first.arg(1).id()) };
+    let rest = module.insts_from(first.offset).skip(1).map_while(|inst| match debug_instruction(inst) {
+        Some(ShaderDebugOp::DebugSourceContinued) => string(module, inst.arg(0).id()),
+        _ => (inst.op == Op::SourceContinued).then(|| inst.arg(0).text()),
+    });
+    start.into_iter().chain(rest).flat_map(Text::bytes).take(most_bytes).collect()
+}
+
+/// The wanted lines of the file `name`, numbered as `#line` directs. A number that two lines share has no text.
+fn numbered_lines<'t>(text: &'t str, name: &str, wanted: &BTreeSet<usize>) -> BTreeMap<usize, Option<&'t str>> {
+    let (mut lines, mut number, mut is_this_file) = (BTreeMap::new(), 1_usize, true);
+    // For SPIR-V 1.0, glslang puts its options before the source.
+    for line in text.lines().skip_while(|line| line.starts_with("// OpModuleProcessed")) {
+        let mut directive = line.trim_start().strip_prefix("#line").unwrap_or_default().trim().splitn(2, [' ', '\t']);
+        if let Some(next) = directive.next().and_then(|digits| digits.parse().ok()) {
+            let file = directive.next().and_then(|rest| rest.split('"').nth(1));
+            (number, is_this_file) = (next, file.map_or(is_this_file, |file| file == name));
+            continue;
+        }
+        if is_this_file && wanted.contains(&number) {
+            lines.entry(number).and_modify(|known| *known = None).or_insert(Some(line));
+        }
+        number = number.saturating_add(1);
+    }
+    lines
+}
+
+/// Marks the word at the place's column, or without one the whole line.
+fn excerpt(line: &str, place: Place) -> Excerpt {
+    const LONGEST_LINE: usize = 4096;
+    let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+    let column_start = place.column.checked_sub(1).and_then(|before| line.char_indices().nth(before));
+    if let Some((start, _)) = column_start.filter(|(_, letter)| !letter.is_whitespace()) {
+        let word = line[start..].find(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let end = line.ceil_char_boundary(start + word.unwrap_or(line.len() - start).max(1));
+        return Excerpt::new(line, start..end, place.line, place.column);
+    }
+    let indent = line.len() - line.trim_start().len();
+    let column = if line.is_empty() { place.column.max(1) } else { 1 + line[..indent].chars().count() };
+    Excerpt::new(line, indent..line.len(), place.line, column)
+}
