@@ -1,0 +1,241 @@
+//! The size and alignment of each type that has a layout, and the checks of array strides.
+
+use alloc::vec::Vec;
+use core::iter;
+
+use super::members::Member;
+use super::report::Fault;
+use super::{Root, Rules};
+use crate::DescriptorLayout;
+use crate::check::Context;
+use crate::grammar::{Capability, Decoration, Op, Version};
+use crate::module::{Checked, Decorated, Type};
+
+/// The boundary that vectors must not straddle, and that the extended alignment rounds up to.
+pub const ROW: u64 = 16;
+
+/// A size and the alignments under each set of rules. What is not known has the size 0 and the alignment 1.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub size: u64,
+    pub alignments: [u32; 3],
+}
+
+impl Shape {
+    pub const UNKNOWN: Self = Self::plain(0, 1);
+
+    const fn plain(size: u32, alignment: u32) -> Self {
+        Self { size: size as u64, alignments: [if alignment == 0 { 1 } else { alignment }; 3] }
+    }
+
+    pub fn vector(component_bytes: u32, count: u32) -> Self {
+        let scalar = component_bytes.max(1);
+        let base = scalar.saturating_mul(count.clamp(1, 4).next_power_of_two());
+        Self { size: u64::from(component_bytes) * u64::from(count), alignments: [scalar, base, base] }
+    }
+
+    /// An array, a matrix or a struct whose most strictly aligned part is `self`.
+    pub fn aggregate(self, size: u64) -> Self {
+        let [scalar, base, extended] = self.alignments;
+        Self { size, alignments: [scalar, base, extended.checked_next_multiple_of(ROW as u32).unwrap_or(extended)] }
+    }
+
+    pub fn alignment(self, rules: Rules) -> u64 {
+        self.alignments[rules as usize].into()
+    }
+}
+
+/// The places in a 16-byte row at which a type can start, one bit each.
+#[derive(Clone, Copy, Default)]
+pub struct Starts(u16);
+
+impl Starts {
+    pub fn shifted(self, offset: u64) -> Self {
+        Self(self.0.rotate_left((offset % ROW) as u32))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u64> {
+        (0..ROW).filter(move |place| self.0 >> place & 1 != 0)
+    }
+}
+
+/// The dimensions of an array around its innermost element, whose shape can depend on a member's decorations.
+#[derive(Clone, Copy)]
+pub struct Dimensions {
+    /// Where the last innermost element starts, if that is known.
+    pub last: Option<u64>,
+    /// The largest innermost element that the strides have room for.
+    pub room: u64,
+    /// All strides, joined by bitwise or.
+    pub strides: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Record {
+    /// The place among the roots of one that holds the type.
+    root: Option<u32>,
+    pub starts: Starts,
+    pub shape: Shape,
+    pub dimensions: Dimensions,
+}
+
+const UNUSED: Record = Record {
+    root: None,
+    starts: Starts(0),
+    shape: Shape::UNKNOWN,
+    dimensions: Dimensions { last: Some(0), room: u64::MAX, strides: 0 },
+};
+
+#[derive(Default)]
+pub struct Tables {
+    records: Vec<Record>,
+    members: Vec<Member>,
+}
+
+/// One set of rules, at one type.
+pub struct Pass<'a, 'm> {
+    pub cx: &'a Context<'m>,
+    pub root: Root,
+    records: &'a [Record],
+}
+
+/// A literal offset or stride, or one given by an id, which is unknown until that is a plain constant.
+pub fn bytes(decoration: Decorated) -> Option<u64> {
+    match decoration.kind() {
+        Decoration::OffsetIdEXT | Decoration::ArrayStrideIdEXT => decoration.parameter(0).integer(),
+        _ => Some(decoration.value().into()),
+    }
+}
+
+fn stride_of(array: Type) -> Option<Decorated> {
+    array.decoration(Decoration::ArrayStride).or_else(|| array.decoration(Decoration::ArrayStrideIdEXT))
+}
+
+pub fn offset_of(structure: Type, member: u32) -> Option<Decorated> {
+    let find = |kind| structure.member_decoration(member, kind);
+    find(Decoration::Offset).or_else(|| find(Decoration::OffsetIdEXT))
+}
+
+impl Tables {
+    /// Checks roots that share their rules.
+    pub fn sweep(&mut self, cx: &Context, roots: &[Root]) {
+        self.mark(cx, roots);
+        let handle = bindless_handle(cx);
+        for ty in cx.types() {
+            let Some(&root) = self.records[ty.index()].root.and_then(|place| roots.get(place as usize)) else { continue };
+            let (pass, mut record) = (Pass { cx, root, records: &self.records }, self.records[ty.index()]);
+            match ty.op() {
+                Op::TypeStruct => record.shape = pass.structure(ty, &mut self.members),
+                Op::TypeArray | Op::TypeRuntimeArray => (record.shape, record.dimensions) = pass.array(ty),
+                _ => record.shape = leaf(cx, ty, handle),
+            }
+            self.records[ty.index()] = record;
+        }
+    }
+
+    fn mark(&mut self, cx: &Context, roots: &[Root]) {
+        self.records.clear();
+        self.records.resize(cx.types().len(), UNUSED);
+        let reach = |records: &mut [Record], ty: Type, root: u32, starts: Starts| {
+            let record = &mut records[ty.index()];
+            record.root.get_or_insert(root);
+            record.starts.0 |= starts.0;
+        };
+        for (place, root) in (0..).zip(roots) {
+            reach(&mut self.records, cx.def(root.ty).as_type(), place, Starts(1));
+        }
+        for ty in cx.types().rev() {
+            let Record { root: Some(root), starts, .. } = self.records[ty.index()] else { continue };
+            if ty.is_array() {
+                let stride = stride_of(ty).and_then(bytes).unwrap_or(0) % ROW;
+                let elements = if stride == 0 { 1 } else { u64::from(ty.count().unwrap_or(1)).min(ROW) };
+                let all = (0..elements).fold(0, |all, element| all | starts.shifted(element * stride).0);
+                reach(&mut self.records, ty.element(), root, Starts(all));
+            } else if ty.is_struct() {
+                for (index, member) in (0..).zip(ty.members()) {
+                    let is_aggregate = member.is_struct() || member.is_array();
+                    let offset = is_aggregate.then(|| offset_of(ty, index).and_then(bytes)).flatten();
+                    reach(&mut self.records, member, root, offset.map_or(Starts(0), |offset| starts.shifted(offset)));
+                }
+            }
+        }
+    }
+}
+
+/// The layout of images and samplers under SPV_NV_bindless_texture.
+fn bindless_handle(cx: &Context) -> Option<DescriptorLayout> {
+    let mut candidates = cx.insts().take_while(|_| cx.has(Capability::BindlessTextureNV));
+    let bytes = candidates.find(|inst| inst.op == Op::SamplerImageAddressingModeNV)?.arg(0).word() / 8;
+    Some(DescriptorLayout::new(bytes, bytes))
+}
+
+fn leaf(cx: &Context, ty: Type, handle: Option<DescriptorLayout>) -> Shape {
+    const POINTER_BYTES: u32 = 8;
+    let descriptor = match ty.op() {
+        Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT => {
+            return Shape::vector(ty.width() / 8, ty.count().unwrap_or(0));
+        }
+        Op::TypePointer | Op::TypeUntypedPointerKHR => return Shape::plain(POINTER_BYTES, POINTER_BYTES),
+        Op::TypeImage | Op::TypeSampledImage => handle.or(cx.options.image_descriptor_layout),
+        Op::TypeSampler => handle.or(cx.options.sampler_descriptor_layout),
+        Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => cx.options.buffer_descriptor_layout,
+        Op::TypeTensorARM => cx.options.tensor_descriptor_layout,
+        _ => None,
+    };
+    descriptor.map_or(Shape::UNKNOWN, |layout| Shape::plain(layout.size, layout.alignment))
+}
+
+impl Pass<'_, '_> {
+    pub fn record(&self, ty: Type) -> Record {
+        self.records.get(ty.index()).copied().unwrap_or(UNUSED)
+    }
+
+    /// Whether a vector member needs only the alignment of its components.
+    pub fn is_relaxed(&self) -> bool {
+        self.cx.options.relax_block_layout || self.cx.options.target.api_version() >= Version::V1_1
+    }
+
+    fn array(&self, ty: Type) -> (Shape, Dimensions) {
+        let Record { shape: element, dimensions: inner, .. } = self.record(ty.element());
+        let stride = stride_of(ty).and_then(bytes);
+        let own = stride.zip(ty.count()).map(|(stride, count)| stride.saturating_mul(count.saturating_sub(1).into()));
+        let dimensions = Dimensions {
+            last: own.map(|own| own.saturating_add(inner.last.unwrap_or(0))),
+            room: stride.zip(inner.last).map_or(u64::MAX, |(stride, last)| stride.saturating_sub(last)).min(inner.room),
+            strides: inner.strides | stride.unwrap_or(0),
+        };
+        let _ = self.stride(ty, element);
+        (element.aggregate(own.map_or(0, |own| own.saturating_add(element.size))), dimensions)
+    }
+
+    fn stride(&self, array: Type, element: Shape) -> Checked {
+        let Some(decoration) = stride_of(array) else {
+            let holds_blocks = self.cx.scratch.annotations.facts.innermost(array).is_block_struct();
+            return if holds_blocks { Ok(()) } else { self.report(array, Fault::NoArrayStride, &[]) };
+        };
+        let Some(stride) = bytes(decoration) else { return Ok(()) };
+        let shape = element.aggregate(element.size);
+        if stride % shape.alignment(self.root.rules) != 0 {
+            return self.report(array, Fault::Misaligned { decoration, value: stride, shape }, &[]);
+        }
+        if stride < element.size.max(1) {
+            return self.report(array, Fault::ShortStride { decoration, stride, size: element.size }, &[]);
+        }
+        Ok(())
+    }
+
+    /// The shape of an array whose innermost elements are matrices of this shape.
+    pub fn matrix_array(&self, array: Type, matrix: Shape) -> Shape {
+        let Dimensions { last, room, strides } = self.record(array).dimensions;
+        if (room < matrix.size || strides % matrix.alignment(self.root.rules) != 0) && !self.cx.has_errors() {
+            let mut arrays = iter::successors(Some(array), |ty| Some(ty.element())).take_while(|ty| ty.is_array());
+            let _ = arrays.try_for_each(|ty| self.stride(ty, around(self.record(ty.element()).dimensions.last, matrix)));
+        }
+        around(last, matrix)
+    }
+}
+
+/// An array whose last innermost element starts at `last`.
+fn around(last: Option<u64>, innermost: Shape) -> Shape {
+    innermost.aggregate(last.map_or(0, |last| last.saturating_add(innermost.size)))
+}

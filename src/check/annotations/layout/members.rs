@@ -1,0 +1,126 @@
+//! The layout of a struct's members.
+
+use alloc::vec::Vec;
+
+use super::Rules;
+use super::measure::{Pass, ROW, Shape, bytes, offset_of};
+use super::report::Fault;
+use crate::grammar::{Decoration, Op};
+use crate::module::{Checked, Reported, Type};
+
+/// A member whose offset is known.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub index: u32,
+    pub offset: u64,
+    pub shape: Shape,
+}
+
+impl Member {
+    pub fn end(self) -> u64 {
+        self.offset.saturating_add(self.shape.size)
+    }
+}
+
+pub fn straddles(start: u64, size: u64) -> bool {
+    let place = start % ROW;
+    place != 0 && place.saturating_add(size) > ROW
+}
+
+impl Pass<'_, '_> {
+    /// Measures a struct and reports its first fault. `members` is room to work in.
+    pub fn structure(&self, ty: Type, members: &mut Vec<Member>) -> Shape {
+        let (mut whole, mut is_sound) = (Shape::UNKNOWN, true);
+        members.clear();
+        for (index, member) in (0..).zip(ty.members()) {
+            let offset = offset_of(ty, index);
+            if offset.is_none() && is_sound {
+                is_sound = false;
+                let _ = self.report(ty, Fault::NoMemberLayout { index, lacks: "an Offset" }, &[]);
+            }
+            let shape = self.member_shape(ty, index, member).unwrap_or_else(|Reported| {
+                is_sound = false;
+                Shape::UNKNOWN
+            });
+            for (most, alignment) in whole.alignments.iter_mut().zip(shape.alignments) {
+                *most = alignment.max(*most);
+            }
+            members.extend(offset.and_then(bytes).map(|offset| Member { index, offset, shape }));
+        }
+        members.sort_unstable_by_key(|member| (member.offset, member.index));
+        // The size of a faulty struct is unknown, which keeps the types around it quiet.
+        let is_sound = is_sound && self.placement(ty, members).is_ok();
+        let size = members.last().filter(|_| is_sound).map_or(0, |last| last.end());
+        if ty.count() == Some(0) { whole } else { whole.aggregate(size) }
+    }
+
+    fn member_shape(&self, ty: Type, index: u32, member: Type) -> Result<Shape, Reported> {
+        let (innermost, shape) = (self.cx.scratch.annotations.facts.innermost(member), self.record(member).shape);
+        if member.is_vector() && self.is_relaxed() {
+            return Ok(Shape { alignments: [shape.alignments[Rules::Scalar as usize]; 3], ..shape });
+        }
+        if innermost.op() != Op::TypeMatrix {
+            return Ok(shape);
+        }
+        let matrix = self.matrix(ty, index, innermost)?;
+        Ok(if member.is_array() { self.matrix_array(member, matrix) } else { matrix })
+    }
+
+    /// A matrix is an array of its columns or of its rows.
+    fn matrix(&self, ty: Type, index: u32, matrix: Type) -> Result<Shape, Reported> {
+        let find = |kind| ty.member_decoration(index, kind);
+        let lacking = |lacks| self.report(ty, Fault::NoMemberLayout { index, lacks }, &[]).map(|()| Shape::UNKNOWN);
+        let is_row_major = find(Decoration::RowMajor).is_some();
+        if !is_row_major && find(Decoration::ColMajor).is_none() {
+            return lacking("RowMajor or ColMajor");
+        }
+        let Some(decoration) = find(Decoration::MatrixStride) else { return lacking("a MatrixStride") };
+        let (columns, rows) = (matrix.count().unwrap_or(0), matrix.element().count().unwrap_or(0));
+        let vector = Shape::vector(matrix.width() / 8, if is_row_major { columns } else { rows });
+        let stride = u64::from(decoration.value());
+        let shape = vector.aggregate(match is_row_major {
+            true => (u64::from(rows.saturating_sub(1)) * stride).saturating_add(vector.size),
+            false => u64::from(columns) * stride,
+        });
+        if stride % shape.alignment(self.root.rules) != 0 {
+            self.report(ty, Fault::Misaligned { decoration, value: stride, shape }, &[])?;
+        } else if stride < vector.size {
+            self.report(ty, Fault::ShortStride { decoration, stride, size: vector.size }, &[])?;
+        }
+        Ok(shape)
+    }
+
+    /// `members` are sorted by offset.
+    fn placement(&self, ty: Type, members: &[Member]) -> Checked {
+        let (rules, starts) = (self.root.rules, self.record(ty).starts);
+        let mut previous: Option<(Member, Type)> = None;
+        for &member in members {
+            let (Some(own), Some(decoration)) = (ty.member(member.index as usize), offset_of(ty, member.index)) else {
+                continue;
+            };
+            let Member { offset, shape, .. } = member;
+            if offset % shape.alignment(rules) != 0 {
+                return self.report(ty, Fault::Misaligned { decoration, value: offset, shape }, members);
+            }
+            if own.is_vector()
+                && rules != Rules::Scalar
+                && let Some(start) = starts.iter().find(|start| straddles(start + offset % ROW, shape.size))
+            {
+                return self.report(ty, Fault::Straddle { decoration, member, start }, members);
+            }
+            if let Some((before, its_type)) = previous {
+                let is_padded = rules != Rules::Scalar && (its_type.is_struct() || its_type.is_array());
+                let alignment = if is_padded { before.shape.alignment(rules) } else { 1 };
+                let free = before.end().checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
+                if its_type.op() == Op::TypeRuntimeArray {
+                    return self.report(ty, Fault::AfterRuntimeArray { decoration, before }, members);
+                }
+                if offset < free {
+                    return self.report(ty, Fault::Overlap { decoration, member, before, free }, members);
+                }
+            }
+            previous = Some((member, own));
+        }
+        Ok(())
+    }
+}

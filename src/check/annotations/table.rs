@@ -1,0 +1,197 @@
+//! Interprets the `decoration` statements of the rule files, for each decoration of each target.
+
+use core::fmt::{self, Display};
+
+use crate::Level;
+use crate::check::{Condition, Context};
+use crate::grammar::{Decoration, Op, Sort, StorageClasses};
+use crate::module::{Checked, Decorated, Def, Finding, Flags};
+use crate::report::Cite;
+use crate::wording::any_of;
+
+include!(concat!(env!("OUT_DIR"), "/annotations.rs"));
+
+struct Clause {
+    when: Option<&'static Condition>,
+    demand: Demand,
+    cite: Cite,
+}
+
+enum Demand {
+    On(&'static [Target]),
+    Stored(StorageClasses),
+    Excludes(&'static [Decoration]),
+    Needs(&'static Condition),
+    Call(fn(&Context, Decorated) -> Checked),
+}
+
+/// A kind of thing that can be decorated.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Member,
+    Id,
+    Nontype,
+    Value,
+    Pointer,
+    Constant,
+    Variable,
+    Global,
+    /// A memory object declaration.
+    Object,
+    Op(Op),
+}
+
+impl Target {
+    #[inline]
+    fn matches(self, def: Def) -> bool {
+        match self {
+            Self::Member => false,
+            Self::Id => true,
+            Self::Nontype => def.sort() != Sort::Type,
+            Self::Value => def.ty().is_known() && !def.ty().is_void(),
+            Self::Pointer => def.ty().is_pointer(),
+            Self::Constant => def.is_constant(),
+            Self::Variable => def.is_variable(),
+            Self::Global => def.global_index().is_some(),
+            Self::Object => {
+                let declares = matches!(def.op(), Op::FunctionParameter | Op::BufferPointerEXT | Op::RawAccessChainNV);
+                def.is_variable() || declares && def.ty().is_pointer()
+            }
+            Self::Op(op) => def.op() == op,
+        }
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Member => "a struct member",
+            Self::Id => "a whole id",
+            Self::Nontype => "an id that is not a type",
+            Self::Value => "a value",
+            Self::Pointer => "a pointer",
+            Self::Constant => "a constant",
+            Self::Variable => "a variable",
+            Self::Global => "a global variable",
+            Self::Object => "a variable, a pointer parameter",
+            Self::Op(op) => return op.fmt(out),
+        })
+    }
+}
+
+impl<'m> Decorated<'m> {
+    /// "`%name`" or "member 2 of `%name`".
+    pub(super) fn bearer(self) -> impl Display {
+        fmt::from_fn(move |out| match self.member() {
+            Some(member) => write!(out, "member {member} of {}", self.target()),
+            None => self.target().fmt(out),
+        })
+    }
+
+    /// Emits a finding about it, with a label on its target.
+    pub(super) fn report(self, fault: Finding) -> Checked {
+        fault.see(self.target(), format_args!("{} is declared here", self.target())).emit()
+    }
+
+    /// Reports that it may decorate only `allowed`.
+    #[cold]
+    pub(super) fn misplaced(self, allowed: impl Display, cite: Cite) -> Checked {
+        let found = fmt::from_fn(|out| match self.member() {
+            Some(_) => write!(out, "it is on {}", self.bearer()),
+            None => self.target().description().fmt(out),
+        });
+        self.report(fault!(cite, self, "{self} can decorate only {allowed}, but {found}"))
+    }
+
+    fn is_from_group(self) -> bool {
+        self.inst().at(1).id() != self.target().id()
+    }
+
+    /// The decoration of this kind on the same id or member.
+    fn sibling(self, kind: Decoration) -> Option<Decorated<'m>> {
+        match self.member() {
+            Some(member) => self.target().as_type().member_decoration(member, kind),
+            None => self.target().decoration(kind),
+        }
+    }
+}
+
+pub fn check_all(cx: &Context) {
+    let mut previous: Option<Decorated> = None;
+    for decoration in cx.module.decorations() {
+        let target = decoration.target();
+        let first = previous.filter(|first| {
+            first.kind() == decoration.kind() && first.member() == decoration.member() && first.target() == target
+        });
+        previous = first.or(Some(decoration));
+        // The checks of the instruction itself report a member that does not exist.
+        let exists = |member| target.op() == Op::TypeStruct && Some(member) < target.as_type().count();
+        let is_skipped = target.flags().intersects(Flags::BROKEN) || target.op() == Op::DecorationGroup;
+        if is_skipped || !decoration.member().is_none_or(exists) {
+            continue;
+        }
+        let _ = match first {
+            Some(first) if !REPEATABLE.contains(&decoration.kind()) => repeated(first, decoration),
+            _ => check(cx, decoration, target),
+        };
+    }
+}
+
+#[inline]
+fn check(cx: &Context, decoration: Decorated, target: Def) -> Checked {
+    let mut has_warned = false;
+    for &Clause { when, ref demand, cite } in clauses(decoration.kind()) {
+        if when.is_some_and(|condition| !cx.holds(condition)) || has_warned && cite.level != Level::Error {
+            continue;
+        }
+        match *demand {
+            Demand::On(allowed) => {
+                let fits = match decoration.member() {
+                    Some(_) => allowed.contains(&Target::Member),
+                    None => allowed.iter().any(|kind| kind.matches(target)),
+                };
+                if !fits {
+                    let is_lenient = decoration.is_from_group() && allowed != [Target::Op(Op::TypeStruct)];
+                    let cite = if is_lenient && cite.level == Level::Error { cite.at_level(Level::Warn) } else { cite };
+                    decoration.misplaced(any_of(allowed), cite)?;
+                    has_warned = cx.is_enabled(cite);
+                }
+            }
+            Demand::Stored(allowed) => {
+                if let Some(storage) = target.ty().storage().filter(|&storage| !allowed.contains(storage)) {
+                    let help = format_args!("remove the decoration, or declare {target} in {allowed}");
+                    decoration.report(
+                        fault!(cite, decoration, "{decoration} cannot decorate {target}, which is in {storage} storage")
+                            .help(help),
+                    )?;
+                }
+            }
+            Demand::Excludes(kinds) => {
+                if let Some(other) = kinds.iter().find_map(|&kind| decoration.sibling(kind)) {
+                    decoration.report(
+                        fault!(cite, decoration, "{} cannot be both {decoration} and {other}", decoration.bearer())
+                            .see(other, format_args!("decorated {other} here")),
+                    )?;
+                }
+            }
+            Demand::Needs(condition) if !cx.holds(condition) => decoration.report(
+                fault!(cite, decoration, "the {decoration} decoration of {} needs {condition}", decoration.bearer())
+                    .cause(decoration.kind().0),
+            )?,
+            Demand::Needs(_) => {}
+            Demand::Call(function) => function(cx, decoration)?,
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn repeated(first: Decorated, again: Decorated) -> Checked {
+    let is_lenient = first.is_from_group() || again.is_from_group() || again.inst().op == Op::DecorateId;
+    let cite = rule!("decoration-repeated").at_level(if is_lenient { Level::Warn } else { Level::Error });
+    again.report(
+        fault!(cite, again, "{} is decorated {again} more than once", again.bearer())
+            .see(first, "first here")
+            .cause(first.inst().offset.0),
+    )
+}

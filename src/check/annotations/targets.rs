@@ -1,0 +1,108 @@
+//! Demands on a decoration's target that depend on its type.
+
+use super::facts::data_type;
+use crate::Level;
+use crate::check::Context;
+use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass, Version};
+use crate::module::{Checked, Decorated, Type};
+use crate::report::Cite;
+
+const LENIENT_TARGET: Cite = rule!("decoration-target").at_level(Level::Warn);
+
+pub fn block(cx: &Context, decoration: Decorated) -> Checked {
+    let outer = decoration.target();
+    let Some(inner) = outer.as_type().members().find_map(|member| cx.scratch.annotations.facts.block(member)) else {
+        return Ok(());
+    };
+    fault!("nested-block", outer, "{outer} is a {decoration}, so it cannot hold {inner}, which is a block too")
+        .see(inner, "the inner block is declared here")
+        .help(format_args!("use a copy of {inner} that is not decorated Block or BufferBlock"))
+        .cause(inner.id())
+        .emit()
+}
+
+pub fn matrix_member(cx: &Context, decoration: Decorated) -> Checked {
+    let member = decoration.member().and_then(|index| decoration.target().as_type().member(index as usize));
+    match member.filter(|&ty| cx.scratch.annotations.facts.innermost(ty).op() != Op::TypeMatrix) {
+        Some(ty) => decoration.report(
+            fault!(LENIENT_TARGET, decoration, "{decoration} is only for matrices, but {} is {ty}", decoration.bearer())
+                .cause(decoration.target().id()),
+        ),
+        None => Ok(()),
+    }
+}
+
+pub fn array_stride(cx: &Context, decoration: Decorated) -> Checked {
+    let (ty, element) = (decoration.target().as_type(), decoration.target().as_type().element());
+    if !cx.scratch.annotations.facts.innermost(element).is_block_struct() {
+        return Ok(());
+    }
+    let (what, level) = match ty.is_array() {
+        true => ("an array of blocks", if element.is_struct() { Level::Error } else { Level::Warn }),
+        false => ("a pointer to a block", Level::Allow),
+    };
+    let cite = rule!("decoration-target").at_level(level);
+    decoration.report(fault!(cite, decoration, "{} is {what}, so it cannot have an {decoration}", ty.def()))
+}
+
+pub fn built_in(cx: &Context, decoration: Decorated) -> Checked {
+    let (built_in, target) = (BuiltIn(decoration.value()), decoration.target());
+    let (fits, allowed) = match built_in {
+        BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT => (target.is_variable(), "a variable"),
+        _ if decoration.member().is_some() || built_in.entry().is_none() => return Ok(()),
+        BuiltIn::WorkgroupSize if cx.has(Capability::Shader) => (target.is_constant(), "a constant"),
+        _ => (target.is_variable(), "a variable or a struct member"),
+    };
+    if fits { Ok(()) } else { decoration.misplaced(format_args!("{allowed} as {built_in}"), rule!("decoration-target")) }
+}
+
+pub fn input_attachment(cx: &Context, decoration: Decorated) -> Checked {
+    let is_attachment = |ty: Type| {
+        ty.op() == Op::TypeImage && matches!(Dim(ty.inst().arg(1).word()), Dim::SubpassData | Dim::TileImageDataEXT)
+    };
+    match data_type(decoration.target()).is_none_or(|ty| is_attachment(cx.scratch.annotations.facts.innermost(ty))) {
+        true => Ok(()),
+        false => decoration.misplaced("a variable that holds SubpassData images", LENIENT_TARGET),
+    }
+}
+
+fn is_storage_image(ty: Type) -> bool {
+    const READ_WRITE: u32 = 2;
+    ty.op() == Op::TypeImage && ty.inst().arg(5).word() == READ_WRITE
+}
+
+/// NonWritable and NonReadable.
+pub fn access_qualifier(cx: &Context, decoration: Decorated) -> Checked {
+    let (target, forbids_writes) = (decoration.target(), decoration.kind() == Decoration::NonWritable);
+    let Some(storage) = target.ty().storage() else { return Ok(()) };
+    let held = target.ty().pointee().map(|ty| cx.scratch.annotations.facts.innermost(ty));
+    let may_be_private = forbids_writes && (cx.version >= Version::V1_4 || cx.options.before_hlsl_legalization);
+    let fits = match storage {
+        _ if target.op() == Op::RawAccessChainNV => true,
+        _ if target.op() == Op::BufferPointerEXT => !forbids_writes || storage != StorageClass::Uniform,
+        _ if held.is_some_and(is_storage_image) => true,
+        StorageClass::Uniform | StorageClass::StorageBuffer => held.is_none_or(Type::is_block_struct),
+        StorageClass::UniformConstant => held.is_none_or(|ty| ty.op() == Op::TypeTensorARM),
+        StorageClass::Private | StorageClass::Function => may_be_private && target.is_variable(),
+        _ => false,
+    };
+    let allowed = match target.op() {
+        _ if fits => return Ok(()),
+        Op::BufferPointerEXT => "a storage buffer of a heap",
+        _ if may_be_private => "a buffer block, a storage image, a tensor, or a Private or Function variable",
+        _ => "a buffer block, a storage image or a tensor",
+    };
+    decoration.misplaced(allowed, rule!("decoration-storage"))
+}
+
+pub fn coherent(cx: &Context, decoration: Decorated) -> Checked {
+    let pointer = decoration.target().ty();
+    let Some(held) = pointer.pointee().map(|ty| cx.scratch.annotations.facts.innermost(ty)) else { return Ok(()) };
+    let fits = match pointer.storage() {
+        Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer) => true,
+        Some(StorageClass::Uniform) => !held.has(Decoration::Block),
+        _ => is_storage_image(held) || held.is_pointer() || held.op() == Op::TypeTensorARM,
+    };
+    let cite = rule!("decoration-storage").at_level(Level::Warn);
+    if fits { Ok(()) } else { decoration.misplaced("a storage buffer or a storage image", cite) }
+}
