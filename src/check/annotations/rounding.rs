@@ -1,7 +1,7 @@
 //! The FPRoundingMode decoration.
 
 use crate::check::Context;
-use crate::grammar::{Capability, Category, Decoration, ExtSet, FPRoundingMode, Op, OpenCl, StorageClass};
+use crate::grammar::{Capability, Category, Decoration, ExtSet, FPRoundingMode, Op, OpenClOp, StorageClass};
 use crate::module::{Arg, Checked, Decorated, Def, Scalars};
 
 pub fn mode(cx: &Context, decoration: Decorated) -> Checked {
@@ -30,7 +30,7 @@ fn converts_float(def: Def) -> bool {
 }
 
 fn is_division_or_root(def: Def) -> bool {
-    def.op() == Op::FDiv || def.inst().extended() == Some((ExtSet::OpenCl, OpenCl::sqrt.0))
+    def.op() == Op::FDiv || def.inst().extended() == Some((ExtSet::OpenCl, OpenClOp::sqrt.0))
 }
 
 /// Checks each use of a shader's rounded conversions.
