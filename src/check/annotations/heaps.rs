@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
+use crate::DescriptorLayout;
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Capability, Decoration, Op, StorageClass};
-use crate::module::{Arg, Checked, Decorated, Def, Id, Inst, Module};
+use crate::module::{Arg, Checked, Decorated, Def, Id, Inst, Module, Type};
 use crate::report::Cite;
 
 pub fn buffer_type<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -26,6 +27,29 @@ pub fn layout_by_id(cx: &Context, decoration: Decorated) -> Checked {
     let is_zero_stride = decoration.member().is_none() && decoration.parameter(0).integer() == Some(0);
     ensure!(!is_zero_stride, "decoration-value", decoration.parameter(0), "an array stride cannot be 0");
     Ok(())
+}
+
+impl Type<'_> {
+    /// What the options say of a descriptor of this type.
+    pub(super) fn descriptor_layout(self) -> Option<DescriptorLayout> {
+        let options = self.module.options;
+        match self.op() {
+            Op::TypeImage | Op::TypeSampledImage => options.image_descriptor_layout,
+            Op::TypeSampler => options.sampler_descriptor_layout,
+            Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => options.buffer_descriptor_layout,
+            Op::TypeTensorARM => options.tensor_descriptor_layout,
+            _ => None,
+        }
+    }
+}
+
+impl Def<'_> {
+    /// The value of an OpConstantSizeOfEXT, if the options give it.
+    pub(crate) fn descriptor_size(self) -> Option<u64> {
+        let measured = (self.op() == Op::ConstantSizeOfEXT).then(|| self.inst().arg(0).as_type())?;
+        let DescriptorLayout { size, alignment } = measured.descriptor_layout()?;
+        Some(u64::from(size).next_multiple_of(alignment.max(1).into()))
+    }
 }
 
 /// The heap that a variable stands for.
@@ -50,7 +74,9 @@ impl Origins {
             let inherited = |index| self.variable(def.inst().arg(index).def()).map_or(Id::default(), Def::id);
             let origin = match def.op() {
                 Op::Variable | Op::UntypedVariableKHR => def.id(),
-                Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => inherited(0),
+                Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+                    inherited(0)
+                }
                 Op::CopyObject => inherited(0),
                 op if is_untyped_chain(op) => inherited(1),
                 _ => Id::default(),

@@ -11,7 +11,12 @@ pub fn decorate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if target.op() == Op::DecorationGroup {
         ensure!(inst.op != Op::DecorateId, "decoration-group", inst, "{inst} cannot decorate the group {target}");
         let late = rule!("decoration-group").at_level(Level::Warn);
-        ensure!(inst.offset < target.offset(), late, inst, "{inst} must come before {target}, the group that collects it");
+        ensure!(
+            inst.offset < target.offset(),
+            late,
+            inst,
+            "{inst} must come before {target}, the group that collects it"
+        );
     }
     form(inst, inst.arg(1))
 }
@@ -31,8 +36,8 @@ fn form(inst: Inst, kind: Arg) -> Checked {
     let decoration = Decoration(kind.word());
     let first = decoration.entry().and_then(|entry| entry.operands.first()).map(|operand| operand.kind);
     // SPV_INTEL_function_variants puts its id in a plain OpDecorate.
-    let has_ids = matches!(first, Some(OperandKind::IdRef | OperandKind::IdScope))
-        && decoration != Decoration::ConditionalINTEL;
+    let has_ids =
+        matches!(first, Some(OperandKind::IdRef | OperandKind::IdScope)) && decoration != Decoration::ConditionalINTEL;
     if !matches!(inst.op, Op::DecorateId | Op::MemberDecorateIdEXT) {
         let proper = if kind.place == 2 { Op::DecorateId } else { Op::MemberDecorateIdEXT };
         ensure!(!has_ids, "annotation-form", kind, "{decoration} takes an id, so it needs {proper}, not {inst}");
@@ -45,9 +50,14 @@ fn form(inst: Inst, kind: Arg) -> Checked {
     ensure!(fits_member, "annotation-form", kind, "{decoration} cannot be in {inst}");
     let (target, parameter) = (inst.arg(0).def(), kind.plus(1));
     if parameter.def().offset() >= target.offset() {
-        fault!("annotation-form", parameter, "{} must be defined before {target}, whose {decoration} it gives", parameter.def())
-            .see(target, format_args!("{target} is defined here"))
-            .emit()?;
+        fault!(
+            "annotation-form",
+            parameter,
+            "{} must be defined before {target}, whose {decoration} it gives",
+            parameter.def()
+        )
+        .see(target, format_args!("{target} is defined here"))
+        .emit()?;
     }
     Ok(())
 }
@@ -59,17 +69,25 @@ fn member(structure: Arg) -> Checked {
     structure.must_be(ty.is_struct(), "a struct type", rule!("annotation-member"))?;
     let members = ty.count().unwrap_or(0);
     if index.word() >= members {
-        fault!("annotation-member", index, "{} has {}, so there is no member {}", ty.def(), count(members, "member"), index.word())
-            .see(ty, "the struct is declared here")
-            .cause(ty.id())
-            .emit()?;
+        fault!(
+            "annotation-member",
+            index,
+            "{} has {}, so there is no member {}",
+            ty.def(),
+            count(members, "member"),
+            index.word()
+        )
+        .see(ty, "the struct is declared here")
+        .cause(ty.id())
+        .emit()?;
     }
     Ok(())
 }
 
 pub fn apply_group<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if let Some(target) = inst.args(1).find(|target| target.def().op() == Op::DecorationGroup) {
-        fault!("decoration-group", target, "a group cannot be applied to {}, which is a group itself", target.def()).emit()?;
+        fault!("decoration-group", target, "a group cannot be applied to {}, which is a group itself", target.def())
+            .emit()?;
     }
     let targets = &mut cx.scratch.annotations.group_targets;
     targets.clear();

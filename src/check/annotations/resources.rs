@@ -125,7 +125,8 @@ impl PushConstants {
             if let Some(free) = used.and_then(|used| used.iter_mut().find(|slot| slot.is_none())) {
                 *free = Some(variable);
                 let callers = &self.callers[self.callers.partition_point(|call| call.0 < function)..];
-                self.pending.extend(callers.iter().take_while(|call| call.0 == function).map(|call| (call.1, variable)));
+                self.pending
+                    .extend(callers.iter().take_while(|call| call.0 == function).map(|call| (call.1, variable)));
             }
         }
     }

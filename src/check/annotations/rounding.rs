@@ -12,7 +12,11 @@ pub fn mode(cx: &Context, decoration: Decorated) -> Checked {
         }
         let mode = FPRoundingMode(decoration.value());
         if cx.is_vulkan() && !matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
-            decoration.report(fault!("rounding-mode-value", decoration, "Vulkan rounds only RTE or RTZ, not {mode}"))?;
+            decoration.report(fault!(
+                "rounding-mode-value",
+                decoration,
+                "Vulkan rounds only RTE or RTZ, not {mode}"
+            ))?;
         }
         cx.scratch.annotations.has_rounded_conversion.set(true);
     } else if is_division_or_root(target) {

@@ -151,7 +151,8 @@ fn check(cx: &Context, decoration: Decorated, target: Def) -> Checked {
                     None => allowed.iter().any(|kind| kind.matches(target)),
                 };
                 if !fits {
-                    let is_lenient = decoration.is_from_group() && allowed != [Target::Op(Op::TypeStruct)];
+                    let is_block = matches!(decoration.kind(), Decoration::Block | Decoration::BufferBlock);
+                    let is_lenient = decoration.is_from_group() && !is_block;
                     let cite = if is_lenient && cite.level == Level::Error { cite.at_level(Level::Warn) } else { cite };
                     decoration.misplaced(any_of(allowed), cite)?;
                     has_warned = cx.is_enabled(cite);
@@ -161,8 +162,12 @@ fn check(cx: &Context, decoration: Decorated, target: Def) -> Checked {
                 if let Some(storage) = target.ty().storage().filter(|&storage| !allowed.contains(storage)) {
                     let help = format_args!("remove the decoration, or declare {target} in {allowed}");
                     decoration.report(
-                        fault!(cite, decoration, "{decoration} cannot decorate {target}, which is in {storage} storage")
-                            .help(help),
+                        fault!(
+                            cite,
+                            decoration,
+                            "{decoration} cannot decorate {target}, which is in {storage} storage"
+                        )
+                        .help(help),
                     )?;
                 }
             }

@@ -25,8 +25,13 @@ pub fn matrix_member(cx: &Context, decoration: Decorated) -> Checked {
     let member = decoration.member().and_then(|index| decoration.target().as_type().member(index as usize));
     match member.filter(|&ty| cx.scratch.annotations.facts.innermost(ty).op() != Op::TypeMatrix) {
         Some(ty) => decoration.report(
-            fault!(LENIENT_TARGET, decoration, "{decoration} is only for matrices, but {} is {ty}", decoration.bearer())
-                .cause(decoration.target().id()),
+            fault!(
+                LENIENT_TARGET,
+                decoration,
+                "{decoration} is only for matrices, but {} is {ty}",
+                decoration.bearer()
+            )
+            .cause(decoration.target().id()),
         ),
         None => Ok(()),
     }
@@ -53,7 +58,11 @@ pub fn built_in(cx: &Context, decoration: Decorated) -> Checked {
         BuiltIn::WorkgroupSize if cx.has(Capability::Shader) => (target.is_constant(), "a constant"),
         _ => (target.is_variable(), "a variable or a struct member"),
     };
-    if fits { Ok(()) } else { decoration.misplaced(format_args!("{allowed} as {built_in}"), rule!("decoration-target")) }
+    if fits {
+        Ok(())
+    } else {
+        decoration.misplaced(format_args!("{allowed} as {built_in}"), rule!("decoration-target"))
+    }
 }
 
 pub fn input_attachment(cx: &Context, decoration: Decorated) -> Checked {

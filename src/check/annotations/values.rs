@@ -13,9 +13,12 @@ const MOST_COMPARED: usize = 64;
 
 pub fn alignment(_: &Context, decoration: Decorated) -> Checked {
     let parameter = decoration.parameter(0);
-    let value = if decoration.kind() == Decoration::Alignment { Some(parameter.word().into()) } else { parameter.integer() };
+    let value =
+        if decoration.kind() == Decoration::Alignment { Some(parameter.word().into()) } else { parameter.integer() };
     match value.filter(|value| !value.is_power_of_two()) {
-        Some(value) => fault!(LENIENT_VALUE, parameter, "an alignment must be a power of two, but this is {value}").emit(),
+        Some(value) => {
+            fault!(LENIENT_VALUE, parameter, "an alignment must be a power of two, but this is {value}").emit()
+        }
         None => Ok(()),
     }
 }

@@ -102,7 +102,10 @@ pub struct Pass<'a, 'm> {
 /// A literal offset or stride, or one given by an id, which is unknown until that is a plain constant.
 pub fn bytes(decoration: Decorated) -> Option<u64> {
     match decoration.kind() {
-        Decoration::OffsetIdEXT | Decoration::ArrayStrideIdEXT => decoration.parameter(0).integer(),
+        Decoration::OffsetIdEXT | Decoration::ArrayStrideIdEXT => {
+            let constant = decoration.parameter(0).def();
+            constant.integer().or_else(|| constant.descriptor_size())
+        }
         _ => Some(decoration.value().into()),
     }
 }
@@ -122,12 +125,14 @@ impl Tables {
         self.mark(cx, roots);
         let handle = bindless_handle(cx);
         for ty in cx.types() {
-            let Some(&root) = self.records[ty.index()].root.and_then(|place| roots.get(place as usize)) else { continue };
+            let Some(&root) = self.records[ty.index()].root.and_then(|place| roots.get(place as usize)) else {
+                continue;
+            };
             let (pass, mut record) = (Pass { cx, root, records: &self.records }, self.records[ty.index()]);
             match ty.op() {
                 Op::TypeStruct => record.shape = pass.structure(ty, &mut self.members),
                 Op::TypeArray | Op::TypeRuntimeArray => (record.shape, record.dimensions) = pass.array(ty),
-                _ => record.shape = leaf(cx, ty, handle),
+                _ => record.shape = leaf(ty, handle),
             }
             self.records[ty.index()] = record;
         }
@@ -154,8 +159,11 @@ impl Tables {
             } else if ty.is_struct() {
                 for (index, member) in (0..).zip(ty.members()) {
                     let is_aggregate = member.is_struct() || member.is_array();
-                    let offset = is_aggregate.then(|| offset_of(ty, index).and_then(bytes)).flatten();
-                    reach(&mut self.records, member, root, offset.map_or(Starts(0), |offset| starts.shifted(offset)));
+                    let offset = if is_aggregate { offset_of(ty, index).map_or(Some(0), bytes) } else { Some(0) };
+                    // A member that is not placed until specialization is not checked before it.
+                    if let Some(offset) = offset {
+                        reach(&mut self.records, member, root, starts.shifted(offset));
+                    }
                 }
             }
         }
@@ -169,18 +177,15 @@ fn bindless_handle(cx: &Context) -> Option<DescriptorLayout> {
     Some(DescriptorLayout::new(bytes, bytes))
 }
 
-fn leaf(cx: &Context, ty: Type, handle: Option<DescriptorLayout>) -> Shape {
+fn leaf(ty: Type, handle: Option<DescriptorLayout>) -> Shape {
     const POINTER_BYTES: u32 = 8;
     let descriptor = match ty.op() {
         Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT => {
             return Shape::vector(ty.width() / 8, ty.count().unwrap_or(0));
         }
         Op::TypePointer | Op::TypeUntypedPointerKHR => return Shape::plain(POINTER_BYTES, POINTER_BYTES),
-        Op::TypeImage | Op::TypeSampledImage => handle.or(cx.options.image_descriptor_layout),
-        Op::TypeSampler => handle.or(cx.options.sampler_descriptor_layout),
-        Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => cx.options.buffer_descriptor_layout,
-        Op::TypeTensorARM => cx.options.tensor_descriptor_layout,
-        _ => None,
+        Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => handle.or(ty.descriptor_layout()),
+        _ => ty.descriptor_layout(),
     };
     descriptor.map_or(Shape::UNKNOWN, |layout| Shape::plain(layout.size, layout.alignment))
 }
@@ -229,7 +234,8 @@ impl Pass<'_, '_> {
         let Dimensions { last, room, strides } = self.record(array).dimensions;
         if (room < matrix.size || strides % matrix.alignment(self.root.rules) != 0) && !self.cx.has_errors() {
             let mut arrays = iter::successors(Some(array), |ty| Some(ty.element())).take_while(|ty| ty.is_array());
-            let _ = arrays.try_for_each(|ty| self.stride(ty, around(self.record(ty.element()).dimensions.last, matrix)));
+            let _ =
+                arrays.try_for_each(|ty| self.stride(ty, around(self.record(ty.element()).dimensions.last, matrix)));
         }
         around(last, matrix)
     }

@@ -90,7 +90,9 @@ impl Layouts {
         let is_unused_type = def.op() == Op::TypePointer;
         let pointer = if is_unused_type { def.as_type() } else { def.ty() };
         match pointer.storage() {
-            Some(DEVICE) => pointer.pointee().into_iter().for_each(|ty| self.demand(cx, def.inst(), ty, DEVICE, is_unused_type)),
+            Some(DEVICE) => {
+                pointer.pointee().into_iter().for_each(|ty| self.demand(cx, def.inst(), ty, DEVICE, is_unused_type))
+            }
             Some(storage @ StorageClass::Function) if def.is_variable() => {
                 let _ = data_type(def).map(|ty| forbid(cx, def.inst(), ty, storage));
             }
@@ -131,7 +133,13 @@ impl Layouts {
         let is_left_to_driver = ty.has(Decoration::GLSLShared) || ty.has(Decoration::GLSLPacked);
         if (ty.is_struct() || ty.is_array()) && !is_left_to_driver {
             let rules = if cx.is_vulkan() { Rules::of(cx.options, storage, ty) } else { Rules::Scalar };
-            self.roots.push(Root { is_lenient: is_lenient || !cx.is_vulkan(), rules, user: user.offset, ty: ty.id(), storage });
+            self.roots.push(Root {
+                is_lenient: is_lenient || !cx.is_vulkan(),
+                rules,
+                user: user.offset,
+                ty: ty.id(),
+                storage,
+            });
         }
     }
 }
@@ -166,9 +174,14 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
     let part = cx.scratch.annotations.facts.laid_out_part(ty).filter(|_| is_forbidden && cx.is_vulkan());
     let Some((part, decoration)) = part.and_then(|part| Some((part.def(), own_layout(part)?))) else { return Ok(()) };
     let name = variable.result();
-    fault!("layout-forbidden", variable, "{name} is in {storage} storage, which has no explicit layout, but {} is decorated {decoration}", decoration.bearer())
-        .see(decoration, "the layout is given here")
-        .help(format_args!("use a copy of {part} without layout decorations, and OpCopyLogical to convert between the two"))
-        .cause(part.id())
-        .emit()
+    fault!(
+        "layout-forbidden",
+        variable,
+        "{name} is in {storage} storage, which has no explicit layout, but {} is decorated {decoration}",
+        decoration.bearer()
+    )
+    .see(decoration, "the layout is given here")
+    .help(format_args!("use a copy of {part} without layout decorations, and OpCopyLogical to convert between the two"))
+    .cause(part.id())
+    .emit()
 }

@@ -15,15 +15,38 @@ const SHOWN_AROUND: usize = 8;
 #[derive(Clone, Copy)]
 pub enum Fault<'m> {
     NoArrayStride,
-    NoMemberLayout { index: u32, lacks: &'static str },
+    NoMemberLayout {
+        index: u32,
+        lacks: &'static str,
+    },
     /// An offset or a stride.
-    Misaligned { decoration: Decorated<'m>, value: u64, shape: Shape },
-    ShortStride { decoration: Decorated<'m>, stride: u64, size: u64 },
+    Misaligned {
+        decoration: Decorated<'m>,
+        value: u64,
+        shape: Shape,
+    },
+    ShortStride {
+        decoration: Decorated<'m>,
+        stride: u64,
+        size: u64,
+    },
     /// `start` is where the struct starts in its row.
-    Straddle { decoration: Decorated<'m>, member: Member, start: u64 },
+    Straddle {
+        decoration: Decorated<'m>,
+        member: Member,
+        start: u64,
+    },
     /// `free` is the first offset after `before` and its padding.
-    Overlap { decoration: Decorated<'m>, member: Member, before: Member, free: u64 },
-    AfterRuntimeArray { decoration: Decorated<'m>, before: Member },
+    Overlap {
+        decoration: Decorated<'m>,
+        member: Member,
+        before: Member,
+        free: u64,
+    },
+    AfterRuntimeArray {
+        decoration: Decorated<'m>,
+        before: Member,
+    },
 }
 
 impl<'m> Fault<'m> {
@@ -64,19 +87,31 @@ impl<'m> Fault<'m> {
             Self::NoArrayStride => write!(out, "the array {} needs an ArrayStride", ty.def()),
             Self::NoMemberLayout { index, lacks } => write!(out, "member {index} of {} needs {lacks}", ty.def()),
             Self::Misaligned { decoration, value, shape } => {
-                write!(out, "the {decoration} of {subject} is {value}, but must be a multiple of {}", shape.alignment(rules))
+                write!(
+                    out,
+                    "the {decoration} of {subject} is {value}, but must be a multiple of {}",
+                    shape.alignment(rules)
+                )
             }
             Self::ShortStride { decoration, stride: 0, .. } => write!(out, "the {decoration} of {subject} cannot be 0"),
             Self::ShortStride { decoration, stride, size } => {
                 write!(out, "the {decoration} of {subject} is {stride}, but each element takes {size} bytes")
             }
             Self::Straddle { member: Member { offset, shape, .. }, start, .. } => {
-                write!(out, "{subject} is a vector of {} bytes at offset {offset}, so it straddles a {ROW}-byte boundary", shape.size)?;
+                write!(
+                    out,
+                    "{subject} is a vector of {} bytes at offset {offset}, so it straddles a {ROW}-byte boundary",
+                    shape.size
+                )?;
                 if start == 0 { Ok(()) } else { write!(out, " where the struct starts {start} bytes past one") }
             }
             Self::Overlap { member, before, free, .. } => {
                 let place = if member.offset < before.end() { "inside" } else { "in the padding after" };
-                write!(out, "{subject} is at offset {}, {place} member {}, which ends at {free}", member.offset, before.index)
+                write!(
+                    out,
+                    "{subject} is at offset {}, {place} member {}, which ends at {free}",
+                    member.offset, before.index
+                )
             }
             Self::AfterRuntimeArray { before, .. } => {
                 write!(out, "{subject} lies after the runtime array at offset {}, which has no end", before.offset)
@@ -100,9 +135,13 @@ impl Pass<'_, '_> {
             finding = finding.see(ty, format_args!("{} is declared here", ty.def()));
         }
         if decoration.is_some_and(|decoration| decoration.kind() == Decoration::MatrixStride) {
-            finding = finding.see(self.cx.scratch.annotations.facts.innermost(part), "the matrix type is declared here");
+            finding =
+                finding.see(self.cx.scratch.annotations.facts.innermost(part), "the matrix type is declared here");
         }
-        finding = finding.see(self.cx.inst(root.user), format_args!("used in {} storage here, under the {}", root.storage, root.rules));
+        finding = finding.see(
+            self.cx.inst(root.user),
+            format_args!("used in {} storage here, under the {}", root.storage, root.rules),
+        );
         if let Some(place) = members.iter().position(|member| Some(member.index) == index) {
             finding = finding.note(self.table(ty, members, place));
         }
@@ -145,11 +184,20 @@ impl Pass<'_, '_> {
             write!(out, "the members of {} by offset:\n  member  offset    size   align  type", ty.def())?;
             let shown = faulty.saturating_sub(SHOWN_AROUND)..members.len().min(faulty + SHOWN_AROUND + 1);
             for (place, member) in shown.clone().zip(&members[shown.clone()]) {
-                let (mark, alignment) = (if place == faulty { '>' } else { ' ' }, member.shape.alignment(self.root.rules));
-                write!(out, "\n{mark}{:>7} {:>7} {:>7} {alignment:>7}", member.index, member.offset, member.shape.size)?;
+                let (mark, alignment) =
+                    (if place == faulty { '>' } else { ' ' }, member.shape.alignment(self.root.rules));
+                write!(
+                    out,
+                    "\n{mark}{:>7} {:>7} {:>7} {alignment:>7}",
+                    member.index, member.offset, member.shape.size
+                )?;
                 ty.member(member.index as usize).iter().try_for_each(|own| write!(out, "  {}", own.notation()))?;
             }
-            if shown.len() < members.len() { write!(out, "\n  and {} more", members.len() - shown.len()) } else { Ok(()) }
+            if shown.len() < members.len() {
+                write!(out, "\n  and {} more", members.len() - shown.len())
+            } else {
+                Ok(())
+            }
         })
     }
 }
