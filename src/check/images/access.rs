@@ -1,9 +1,9 @@
 //! Instructions that sample, read, write or query an image. Their rows have checked the kinds of their operands.
 
-use super::{operands, processing};
 use super::shape::{Image, MIPMAPPED, SAMPLED, STORAGE};
+use super::{operands, processing};
 use crate::check::Context;
-use crate::grammar::{Capability, Dim, ExecutionModel, ImageFormat, Models, Op};
+use crate::grammar::{AccessQualifier, Capability, Dim, ExecutionModel, ImageFormat, Models, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, Inst, Type};
 use crate::report::Level;
 use crate::wording::count;
@@ -82,7 +82,8 @@ pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             inst.arg(1).must_be(is_origin(inst.arg(1).def()), expected, rule!("image-coordinate" @ 4660))?;
         }
     }
-    storage(cx, &image, Capability::StorageImageReadWithoutFormat)
+    storage(cx, &image, Capability::StorageImageReadWithoutFormat)?;
+    must_not_be(image, AccessQualifier::WriteOnly)
 }
 
 fn is_origin(coordinate: Def) -> bool {
@@ -95,7 +96,13 @@ fn is_origin(coordinate: Def) -> bool {
 pub fn write<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
     image.must_not_have_dim(&[Dim::SubpassData, Dim::TileImageDataEXT])?;
-    storage(cx, &image, Capability::StorageImageWriteWithoutFormat)
+    storage(cx, &image, Capability::StorageImageWriteWithoutFormat)?;
+    must_not_be(image, AccessQualifier::ReadOnly)
+}
+
+fn must_not_be(image: Image, access: AccessQualifier) -> Checked {
+    let qualifier = image.ty.inst().arg(7).present();
+    lenient(image).must(qualifier.is_none_or(|found| found.word() != access.0), format_args!("not be {access}"))
 }
 
 fn storage(cx: &Context, image: &Image, without_format: Capability) -> Checked {
@@ -133,11 +140,7 @@ pub(super) fn texel(inst: Inst<'_>) -> (Arg<'_>, Type<'_>) {
 
 fn texel_matches(image: &Image) -> Checked {
     let (arg, texel) = texel(image.arg.inst);
-    component_matches(image, arg, texel.lane())
-}
-
-fn component_matches(image: &Image, arg: Arg, found: Type) -> Checked {
-    let wanted = image.ty.element();
+    let (found, wanted) = (texel.lane(), image.ty.element());
     if found == wanted || wanted.is_void() {
         return Ok(());
     }
@@ -188,21 +191,29 @@ pub fn texel_pointer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::new(first, if is_untyped { first.as_type() } else { first.ty().element() });
     first.must_be(image.ty.op() == Op::TypeImage, "a typed pointer to an image", rule!("operand-type"))?;
     let pointee = inst.ty().pointee();
-    result.must_be(pointee.is_none() || !is_untyped, "an untyped pointer", rule!("operand-type"))?;
+
     let is_half_vector = pointee.is_some_and(|ty| {
         let format = if ty.count() == Some(2) { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
         ty.is_atomic_half_vector() && image.ty.element().is_float() && image.format == format
     });
     if let Some(pointee) = pointee.filter(|&ty| !is_half_vector && ty != image.ty.element()) {
         let wanted = image.ty.element();
-        fault!("image-texel", result, "{result} must point to the image's Sampled Type {wanted}, not {pointee}").emit()?;
+        fault!("image-texel", result, "{result} must point to the image's Sampled Type {wanted}, not {pointee}")
+            .emit()?;
     }
     image.must_not_have_dim(&[Dim::SubpassData, Dim::TileImageDataEXT])?;
-    image.must(!image.is_arrayed || matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube), "be 1D, 2D or Cube to be arrayed")?;
+    image.must(
+        !image.is_arrayed || matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube),
+        "be 1D, 2D or Cube to be arrayed",
+    )?;
 
     let (coordinate, size) = (inst.arg(1 + usize::from(is_untyped)), image.storage_coordinate_size());
     let expected = format_args!("a coordinate of {} for this {} image", count(size, "component"), image.dim);
-    coordinate.must_be(coordinate.ty().count().is_none_or(|found| found == size), expected, rule!("image-coordinate"))?;
+    coordinate.must_be(
+        coordinate.ty().count().is_none_or(|found| found == size),
+        expected,
+        rule!("image-coordinate"),
+    )?;
     let (sample, expected) = (coordinate.plus(1), "the constant 0 for a single-sampled image");
     sample.must_be(image.is_multisampled || sample.integer() == Some(0), expected, rule!("image-coordinate"))?;
 
@@ -215,7 +226,15 @@ pub fn texel_pointer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn query<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
-    match inst.op {
+    shape_of_query(cx, image)?;
+    let source =
+        Some(image.arg.def()).filter(|def| def.op() == Op::Load).and_then(|def| def.inst().arg(0).ty().storage());
+    let cite = rule!("image-shape" @ 10697).at_level(Level::Warn);
+    image.citing(cite).must(source != Some(StorageClass::TileAttachmentQCOM), "not be a tile attachment")
+}
+
+fn shape_of_query(cx: &Context, image: Image) -> Checked {
+    match image.arg.inst.op {
         Op::ImageQuerySize => {
             image.must_not_have_dim(&[Dim::SubpassData, Dim::TileImageDataEXT])?;
             let has_levels = MIPMAPPED.contains(&image.dim) && !image.is_multisampled && image.sampled == SAMPLED;

@@ -9,7 +9,8 @@ mod uses;
 
 use super::Context;
 use crate::grammar::{ExecutionMode, ExecutionModel, Extension};
-use crate::module::{Checked, EntryPoint, Inst};
+use crate::module::{Checked, EntryPoint, Finding, Inst};
+use crate::report::Level;
 pub use uses::{WATCHED, watched_operands};
 
 #[derive(Default)]
@@ -23,12 +24,20 @@ pub fn finish(_cx: &mut Context) {}
 pub fn derivative<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(function) = cx.function.filter(|_| cx.models.iter().any(needs_derivative_group)) else { return Ok(()) };
     let Some(entry) = cx.reaching_entry(function, lacks_derivative_group) else { return Ok(()) };
-    // Unlike its successor, the NV extension defines ungrouped derivatives as zero.
-if cx.has_extension(Extension::SPV_NV_compute_shader_derivatives) && !cx.has_extension(Extension::SPV_KHR_compute_shader_derivatives) { return Ok(()); }
-let message = |out: &mut core::fmt::Formatter| {
+    let mut cite = rule!("derivative-group");
+    if !inst.arg(0).def().traits().intersects(WATCHED)
+        && !cx.has_extension(Extension::SPV_KHR_compute_shader_derivatives)
+    {
+        // Unlike its successor, the NV extension defines ungrouped derivatives as zero.
+        if cx.has_extension(Extension::SPV_NV_compute_shader_derivatives) {
+            return Ok(());
+        }
+        cite = cite.at_level(Level::Warn);
+    }
+    let message = |out: &mut core::fmt::Formatter| {
         write!(out, "{inst} takes derivatives, but {entry} does not say how its invocations are grouped")
     };
-    let fault = crate::module::Finding::new(rule!("derivative-group"), inst.into(), &message)
+    let fault = Finding::new(cite, inst.into(), &message)
         .help("give the entry point the DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR execution mode");
     cx.with_entry_path(fault, function, lacks_derivative_group).cause(entry.function().id()).emit()
 }

@@ -3,7 +3,7 @@
 use core::fmt::Display;
 
 use super::access::texel;
-use super::shape::{Image, MIPMAPPED};
+use super::shape::{Image, MIPMAPPED, STORAGE};
 use super::types::signedness_matches;
 use crate::check::{Context, Pattern};
 use crate::grammar::{Capability, Dim, ImageOperands, Op, OpSet};
@@ -23,10 +23,15 @@ pub fn check(cx: &Context, image: &Image) -> Checked {
         signedness_matches(image, bits)?;
     }
     let has_sample = bits.intersects(ImageOperands::Sample);
-    ensure!(has_sample || !image.is_multisampled, "image-operand", site, "{inst} needs the Sample operand for a multisampled image");
+    ensure!(
+        has_sample || !image.is_multisampled,
+        "image-operand",
+        site,
+        "{inst} needs the Sample operand for a multisampled image"
+    );
     if inst.is(OpSet::IMAGE_EXPLICIT_LOD) {
         let cite = rule!("image-operand").at_level(Level::Warn);
-let has_level = bits.intersects(ImageOperands::Lod | ImageOperands::Grad);
+        let has_level = bits.intersects(ImageOperands::Lod | ImageOperands::Grad);
         ensure!(has_level, cite, site, "{inst} needs the Lod or Grad operand");
     }
     if site.present().is_none() {
@@ -37,10 +42,17 @@ let has_level = bits.intersects(ImageOperands::Lod | ImageOperands::Grad);
         let is_offset = bits.intersects(ImageOperands::ConstOffset);
         ensure!(!is_offset, "image-operand", site, "OpenCL has no ConstOffset operand");
     }
-    let offsets = ImageOperands::ConstOffset | ImageOperands::Offset | ImageOperands::ConstOffsets | ImageOperands::Offsets;
-    for rivals in [offsets, ImageOperands::Lod | ImageOperands::Grad, ImageOperands::SignExtend | ImageOperands::ZeroExtend] {
+    let offsets =
+        ImageOperands::ConstOffset | ImageOperands::Offset | ImageOperands::ConstOffsets | ImageOperands::Offsets;
+    for rivals in
+        [offsets, ImageOperands::Lod | ImageOperands::Grad, ImageOperands::SignExtend | ImageOperands::ZeroExtend]
+    {
         let given = ImageOperands(bits.0 & rivals.0);
         ensure!(given.0.count_ones() <= 1, "image-operand", site, "{inst} can have only one of {given}");
+    }
+    if cx.is_vulkan() && bits.intersects(offsets) && image.sampled == STORAGE {
+        let cite = rule!("image-operand" @ 4865).at_level(Level::Warn);
+        fault!(cite, site, "Vulkan takes no offset for a storage image").help("add it to the coordinate").emit()?;
     }
     let (mut rest, mut value) = (bits.0, site.plus(1));
     while rest != 0 {
@@ -98,7 +110,8 @@ impl Operand<'_, '_> {
             }
             ImageOperands::Offset => {
                 self.offset(value)?;
-                let is_free = !cx.is_vulkan() || cx.options.allow_offset_texture_operand || cx.options.before_hlsl_legalization;
+                let is_free =
+                    !cx.is_vulkan() || cx.options.allow_offset_texture_operand || cx.options.before_hlsl_legalization;
                 let uses = "gathers in Vulkan, unless --allow-offset-texture-operand is given";
                 Self { cite: rule!("image-operand" @ 10213), ..self }.only_for(is_gather || is_free, uses)
             }

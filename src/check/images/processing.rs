@@ -43,7 +43,7 @@ fn source(arg: Arg, part: Def, purpose: Decoration) -> Checked {
     }
     let origin = variable.unwrap_or(part);
     fault!("image-processing", arg, "{arg} must be loaded from a variable that is decorated {purpose}")
-        .see(origin, format_args!("it comes from {origin}"))
+        .see(part, format_args!("it comes from {origin}"))
         .cause(origin.id())
         .emit()
 }
@@ -69,7 +69,11 @@ pub fn gather_mode(cx: &Context, mode: Arg) -> Checked {
     let Some(entry) = modes.and_then(|modes| modes.enumerant(value as u32)) else {
         return fault!("image-processing", mode, "{mode} is {value}, which names no gather mode").emit();
     };
-    let needed = if entry.name() == "Gather4x1QCOM" { Capability::ImageGatherLinearQCOM } else { Capability::ImageGatherExtendedModesQCOM };
+    let needed = if entry.name() == "Gather4x1QCOM" {
+        Capability::ImageGatherLinearQCOM
+    } else {
+        Capability::ImageGatherExtendedModesQCOM
+    };
     ensure!(cx.has(needed), "image-capability", mode, "the gather mode {entry} needs the {needed} capability");
     Ok(())
 }

@@ -107,7 +107,10 @@ impl<'m> Image<'m> {
 
     #[inline]
     pub fn must_be_sampled(&self) -> Checked {
-        self.must(self.sampled == SAMPLED, format_args!("be made for sampling (Sampled 1), but has Sampled {}", self.sampled))
+        self.must(
+            self.sampled == SAMPLED,
+            format_args!("be made for sampling (Sampled 1), but has Sampled {}", self.sampled),
+        )
     }
 
     /// If `applies`, demands a capability for what the operand is.

@@ -10,7 +10,7 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let [component, dim, depth, arrayed, ms, sampled, format] = core::array::from_fn(|index| inst.arg(index));
     let (image, ty) = (Image::new(component, inst.result().as_type()), component.as_type());
     let is_long = ty.is_int() && ty.width() == 64;
-    
+
     if cx.is_vulkan() {
         let is_supported = ty.is(Scalars::NUMBER) && ty.width() == 32 || is_long;
         let expected = "a 32-bit float or a 32-bit or 64-bit integer in Vulkan";
@@ -22,26 +22,37 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     if matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT) {
         let (dim, is_tile) = (image.dim, image.dim == Dim::TileImageDataEXT);
-        let cite = if cx.is_vulkan() && !is_tile { rule!("image-type-environment" @ 6214) } else { rule!("image-type") };
+        let cite =
+            if cx.is_vulkan() && !is_tile { rule!("image-type-environment" @ 6214) } else { rule!("image-type") };
         ensure!(image.sampled == STORAGE, cite, sampled, "a {dim} image must have Sampled 2, not {}", image.sampled);
         ensure!(!image.is_arrayed || !is_tile && !cx.is_vulkan(), cite, arrayed, "a {dim} image cannot be arrayed");
         let found = image.format;
-        ensure!(found == ImageFormat::Unknown, "image-type", format, "a {dim} image must have the format Unknown, not {found}");
+        ensure!(
+            found == ImageFormat::Unknown,
+            "image-type",
+            format,
+            "a {dim} image must have the format Unknown, not {found}"
+        );
         ensure!(!is_tile || depth.word() == 0, "image-type", depth, "a {dim} image must have Depth 0");
         ensure!(!is_tile || !ty.is_void(), "image-type", component, "a {dim} image cannot hold void");
     } else {
         let (applies, what) = (image.is_multisampled && image.sampled == STORAGE, "a multisampled storage image");
-        Image::new(ms, image.ty).needs(applies, Capability::StorageImageMultisample, what, rule!("image-capability"))?;
+        Image::new(ms, image.ty).needs(
+            applies,
+            Capability::StorageImageMultisample,
+            what,
+            rule!("image-capability"),
+        )?;
     }
     if cx.is_vulkan() {
         let is_known = image.sampled != UNKNOWN_USE;
         ensure!(is_known, "image-type-environment" @ 4657, sampled, "{sampled} must be 1 (sampled) or 2 (storage) in Vulkan");
         ensure!(image.dim != Dim::Rect, "image-type-environment" @ 9638, dim, "Vulkan has no Rect images");
-// Signedness waits for an access, which may override it.
-if let Some((kind, width, noun)) = converted(image.format) {
-let (fits, found) = (ty.is_float() == (kind == Scalars::FLOAT) && ty.width() == width, image.format);
-ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
-}
+        // Signedness waits for an access, which may override it.
+        if let Some((kind, width, noun)) = converted(image.format) {
+            let (fits, found) = (ty.is_float() == (kind == Scalars::FLOAT) && ty.width() == width, image.format);
+            ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
+        }
     }
     if cx.is_opencl() {
         let cite = rule!("image-type-environment");
@@ -57,15 +68,22 @@ ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-b
     let is_cube_array = image.dim == Dim::Cube && image.is_arrayed && image.sampled == SAMPLED;
     let cite = rule!("image-capability").at_level(Level::Warn);
     image.needs(is_long, Capability::Int64ImageEXT, "64-bit texels", cite)?;
-Image::new(dim, image.ty).needs(is_cube_array, Capability::SampledCubeArray, "a sampled cube array", cite)
+    Image::new(dim, image.ty).needs(
+        is_cube_array,
+        Capability::SampledCubeArray,
+        "a sampled cube array",
+        cite.at_level(Level::Allow),
+    )
 }
 
 pub fn sampled_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::new(inst.arg(0), inst.arg(0).as_type());
-    image.citing(rule!("sampled-image-type" @ 4657)).must(image.sampled <= SAMPLED, "not be a storage image (Sampled 2)")?;
+    image
+        .citing(rule!("sampled-image-type" @ 4657))
+        .must(image.sampled <= SAMPLED, "not be a storage image (Sampled 2)")?;
     let is_known = image.sampled == SAMPLED || !cx.is_vulkan();
-image.citing(rule!("sampled-image-type" @ 6671)).must(is_known, "have Sampled 1 in Vulkan")?;
-let is_allowed = image.dim != Dim::Buffer || cx.version < Version::new(1, 6);
+    image.citing(rule!("sampled-image-type" @ 6671)).must(is_known, "have Sampled 1 in Vulkan")?;
+    let is_allowed = image.dim != Dim::Buffer || cx.version < Version::new(1, 6);
     image.citing(rule!("sampled-image-type")).must(is_allowed, "not have the Dim Buffer since SPIR-V 1.6")
 }
 

@@ -10,7 +10,7 @@ use crate::module::{Arg, Checked, Id, Inst, Traits};
 pub const WATCHED: Traits = Traits(Traits::IMAGE.0 | Traits::SAMPLER.0 | Traits::SAMPLED_IMAGE.0);
 
 pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, _: Traits) -> Checked {
-    let Some(entry) = inst.op.entry().filter(|_| cx.function.is_some() && !inst.is_non_semantic()) else { return Ok(()) };
+    let Some(entry) = inst.op.entry().filter(|_| cx.function.is_some()) else { return Ok(()) };
     let mut uses = Uses { cx, inst, entry, outcome: Ok(()) };
     // It was walked before, so it fits the grammar.
     let _ = walk(entry, inst.words, &mut uses);
@@ -31,11 +31,15 @@ impl Uses<'_, '_> {
         if def.op() == Op::SampledImage {
             let is_stored = inst.op == Op::Store && cx.has(Capability::BindlessTextureNV);
             if !(is_image_instruction || inst.op == Op::CopyObject || is_stored) {
-                fault!("sampled-image-use", arg, "{arg} is {def}, the result of an OpSampledImage, which only image instructions take")
-                    .help("keep the image and the sampler apart, and combine them where they are sampled")
-                    .see(def, "combined here")
-                    .cause(def.id())
-                    .emit()?;
+                fault!(
+                    "sampled-image-use",
+                    arg,
+                    "{arg} is {def}, the result of an OpSampledImage, which only image instructions take"
+                )
+                .help("keep the image and the sampler apart, and combine them where they are sampled")
+                .see(def, "combined here")
+                .cause(def.id())
+                .emit()?;
             }
             if def.block() != cx.block {
                 fault!("sampled-image-use", arg, "{arg} is {def}, the result of an OpSampledImage in another block")
@@ -48,7 +52,12 @@ impl Uses<'_, '_> {
         if is_image_instruction && inst.op != Op::SampledImage && !inst.is(OpSet::IMAGE_PROCESSING) {
             processing::ordinary_use(arg)?;
         }
-        if def.op() == Op::Load && def.block() != cx.block && cx.has(Capability::Shader) && !cx.has(Capability::BindlessTextureNV) {
+        if def.op() == Op::Load
+            && def.block() != cx.block
+            && !inst.is_non_semantic()
+            && cx.has(Capability::Shader)
+            && !cx.has(Capability::BindlessTextureNV)
+        {
             fault!("image-load-block", arg, "{arg} is {def}, which is loaded in another block")
                 .help("repeat the OpLoad in this block")
                 .see(def, "loaded here")

@@ -2,13 +2,14 @@
 
 use crate::check::Context;
 use crate::grammar::{Capability, Op, StorageClass, Version};
-use crate::module::{Arg, Checked, Inst, Scalars, Type};
+use crate::module::{Arg, Checked, Finding, Inst, Scalars, Type};
 use crate::report::Level;
 use crate::wording::any_of;
 
 use StorageClass as S;
 
-const IN_VULKAN: &[S] = &[S::Uniform, S::StorageBuffer, S::PhysicalStorageBuffer, S::Workgroup, S::Image, S::TaskPayloadWorkgroupEXT];
+const IN_VULKAN: &[S] =
+    &[S::Uniform, S::StorageBuffer, S::PhysicalStorageBuffer, S::Workgroup, S::Image, S::TaskPayloadWorkgroupEXT];
 const IN_OPENCL_1_2: &[S] = &[S::Function, S::Workgroup, S::CrossWorkgroup];
 const IN_OPENCL: &[S] = &[S::Function, S::Workgroup, S::CrossWorkgroup, S::Generic];
 
@@ -68,7 +69,8 @@ fn storage(cx: &Context, pointer: Arg) -> Checked {
     if is_allowed {
         return Ok(());
     }
-    let message = |out: &mut core::fmt::Formatter| write!(out, "{pointer} points to {class} memory, where atomics do not work");
-    let fault = crate::module::Finding::new(rule!("atomic-storage"), pointer.into(), &message).cause(pointer.id());
+    let message =
+        |out: &mut core::fmt::Formatter| write!(out, "{pointer} points to {class} memory, where atomics do not work");
+    let fault = Finding::new(rule!("atomic-storage"), pointer.into(), &message).cause(pointer.id());
     if listed.is_empty() { fault } else { fault.note(format_args!("the target has them in {}", any_of(listed))) }.emit()
 }

@@ -3,7 +3,7 @@
 use crate::check::{Context, Pattern};
 use crate::grammar::GroupOperation;
 use crate::module::{Arg, Checked, Inst};
-use crate::report::Level;
+use crate::report::{Cite, Level};
 
 fn is_plain(operation: GroupOperation) -> bool {
     matches!(operation, GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan)
@@ -23,17 +23,17 @@ pub fn arithmetic<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             size.must_match(Pattern::GROUP_CLUSTER, rule!("group-operation"))?;
             let cite = rule!("group-operation").at_level(Level::Warn);
             ensure!(!is_plain(operation), cite, size, "{inst} with {operation} takes no cluster size");
-            cluster_size(size)
+            cluster_size(size, cite)
         }
     }
 }
 
 pub fn rotate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    inst.arg(3).present().map_or(Ok(()), cluster_size)
+    inst.arg(3).present().map_or(Ok(()), |size| cluster_size(size, rule!("group-operation")))
 }
 
-fn cluster_size(size: Arg) -> Checked {
-    let (value, cite) = (size.integer().unwrap_or(1), rule!("group-operation").at_level(Level::Warn));
+fn cluster_size(size: Arg, cite: Cite) -> Checked {
+    let value = size.integer().unwrap_or(1);
     ensure!(value.is_power_of_two(), cite, size, "{size} must be a power of two, but it is {value}");
     Ok(())
 }
@@ -48,6 +48,11 @@ pub fn bit_count<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn quad_swap<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (arg, cite) = (inst.arg(2), rule!("group-constant").at_level(Level::Warn));
     let direction = arg.integer().unwrap_or(0);
-    ensure!(direction <= 2, cite, arg, "{arg} must be 0 (horizontal), 1 (vertical) or 2 (diagonal), but it is {direction}");
+    ensure!(
+        direction <= 2,
+        cite,
+        arg,
+        "{arg} must be 0 (horizontal), 1 (vertical) or 2 (diagonal), but it is {direction}"
+    );
     Ok(())
 }

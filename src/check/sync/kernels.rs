@@ -33,7 +33,13 @@ pub fn invoke<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if inst.op == Op::EnqueueKernel {
         let sizes = invoke.plus(4).rest().len();
         let (given, function) = (count(sizes, "local size"), invoke.def());
-        ensure!(sizes == wanted, "enqueue-invoke", inst, "{inst} gives {given}, but {function} takes {}", count(wanted, "Workgroup pointer"));
+        ensure!(
+            sizes == wanted,
+            "enqueue-invoke",
+            inst,
+            "{inst} gives {given}, but {function} takes {}",
+            count(wanted, "Workgroup pointer")
+        );
     }
     Ok(())
 }

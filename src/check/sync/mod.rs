@@ -25,7 +25,7 @@ fn known_word(cx: &Context, arg: Arg, cite: Cite) -> Result<Option<u32>, Reporte
     let (ty, value) = (arg.ty(), arg.integer());
     arg.must_be(ty.is_int() && ty.width() == 32, "a 32-bit integer", cite)?;
     if value.is_none() && cx.has(Capability::Shader) {
-        if cx.has(Capability::CooperativeMatrixNV) || cx.has(Capability::CooperativeMatrixKHR) {
+        if cx.has(Capability::CooperativeMatrixNV) {
             arg.must_be(arg.def().is_constant(), "a constant in a shader", cite)?;
         } else {
             arg.must_be(false, "an OpConstant in a shader", cite)?;
