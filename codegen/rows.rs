@@ -8,7 +8,8 @@ use quote::quote;
 use super::Result;
 use super::catalogue::Citation;
 use super::khronos::{Category, Entry, Grammar, Quantifier};
-use super::notation::{Cursor, Pattern, Scope, Sort, Sources, Variables, function};
+use super::notation::{Cursor, Pattern, Scope, Section, Sort, Sources, Variables, function};
+use super::vocabulary::LATER_OPERAND;
 
 /// An operand, as the serial number of its entry and its place among the arguments.
 pub type OperandKey = (usize, usize);
@@ -21,6 +22,8 @@ pub struct Rows {
     pub forward: BTreeSet<OperandKey>,
     /// The entries that have a signature or a function of their own.
     pub covered: BTreeSet<usize>,
+    /// The functions of rows that wait for a later grammar. They are type-checked, and do not count as unused.
+    waiting: Vec<TokenStream>,
 }
 
 /// Errors come before warnings, and a function runs only on an instruction that fits its signatures.
@@ -43,20 +46,23 @@ struct Alternative {
 
 pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<Rows> {
     let mut rows = Rows::default();
-    sources.each_row(|cursor, family| {
-        let subjects = cursor.subjects(scope.grammar, family)?;
+    sources.each_row(|cursor, section| {
+        let subjects = cursor.subjects(scope.grammar, &section.family)?;
         cursor.expect(":")?;
-        cursor.list(";", |cursor| rows.clause(scope, cursor, family, &subjects)).map(drop)
+        cursor.list(";", |cursor| rows.clause(scope, cursor, section, &subjects)).map(drop)
     })?;
     Ok(rows)
 }
 
 impl Rows {
     /// `CHECK [when CONDITION] [as RULE] [@VUID] [LEVEL]`, or `then FUNCTION [when CONDITION]`.
-    fn clause(&mut self, scope: &mut Scope, cursor: &mut Cursor, family: &str, subjects: &[&Entry]) -> Result<()> {
+    fn clause(&mut self, scope: &mut Scope, cursor: &mut Cursor, section: &Section, subjects: &[&Entry]) -> Result<()> {
         let same_for_all = |code: TokenStream| vec![code; subjects.len()];
         let (order, rule, checks) = if cursor.eat("then") {
             let function = function(cursor)?;
+            if subjects.is_empty() {
+                self.waiting.push(function.clone());
+            }
             (Order::Function, None, same_for_all(quote!(Check::Call(#function))))
         } else if cursor.eat("in") {
             let models = scope.enum_set(cursor, "ExecutionModel")?;
@@ -65,9 +71,9 @@ impl Rows {
             let condition = scope.condition(cursor)?;
             (Order::Limit, Some("instruction-needs"), same_for_all(quote!(Check::Needs(&#condition))))
         } else {
-            let alternatives = cursor.list("else", |cursor| Alternative::parse(scope, cursor, family))?;
+            let alternatives = cursor.list("else", |cursor| Alternative::parse(scope, cursor, &section.family))?;
             let checks = subjects.iter().map(|entry| self.signature(scope.grammar, entry, &alternatives));
-            (Order::Signature, Some("operand-type"), checks.collect::<Result<_>>()?)
+            (Order::Signature, Some(section.rule.as_str()), checks.collect::<Result<_>>()?)
         };
         let when = scope.optional_condition(cursor, "when")?;
         let citation = if rule.is_some() { Citation::parse(cursor)? } else { Citation::default() };
@@ -100,8 +106,9 @@ impl Rows {
 
     fn alternative(&mut self, grammar: &Grammar, entry: &Entry, alternative: &Alternative) -> Result<TokenStream> {
         let (arguments, given) = (entry.arguments(), alternative.operands.len());
-        if given > arguments.len() || given < arguments.len() && !alternative.open {
-            return Err(format!("the grammar has {} operands, the row {given}", arguments.len()));
+        let declared = arguments.iter().filter(|operand| operand.name != LATER_OPERAND).count();
+        if given > declared || given < declared && !alternative.open {
+            return Err(format!("the grammar has {declared} operands, the row {given}"));
         }
         let is_core = entry.serial < grammar.instructions.len();
         if is_core && alternative.result.is_some() && !entry.has("IdResultType") {
@@ -157,8 +164,9 @@ impl Rows {
             let name = quote::format_ident!("STEPS_{number}");
             quote!(static #name: &[Step] = #code;)
         });
-        let count = names.len();
+        let (count, waiting) = (names.len(), &self.waiting);
         quote! {
+            #(const _: Check = Check::Call(#waiting);)*
             #(#lists)*
             static STEPS: [&[Step]; #count] = [#(#names),*];
         }

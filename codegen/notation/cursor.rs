@@ -57,6 +57,7 @@ fn word_length(bytes: &[u8]) -> usize {
         length += match bytes[length..] {
             [next, ..] if is_word_byte(next) => 1,
             [b'-' | b'.', next, ..] if is_word_byte(next) => 2,
+            [b'*', next, ..] if is_word_byte(next) => 2,
             [b':', b':', next, ..] if is_word_byte(next) => 3,
             _ => return length,
         };
@@ -149,16 +150,20 @@ impl Cursor {
         Ok(entries)
     }
 
-    /// A name, a set from `ops`, `class.NAME` for a printing class, or `Prefix*`.
+    /// A name, a set from `ops`, `class.NAME` for a printing class, `Prefix*` or `Prefix*Suffix`.
+    ///
+    /// Where `family` lists several, it is enough that one of them has the name.
     fn subject<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
-        let name = self.word()?;
-        let all = grammar.family(family).unwrap_or_default().iter();
-        let matches: Vec<_> = if self.eat("*") {
-            all.filter(|entry| entry.names().any(|own| own.starts_with(&name))).collect()
+        let name = self.word()? + if self.eat("*") { "*" } else { "" };
+        let all = family.split(' ').flat_map(|family| grammar.family(family).unwrap_or_default());
+        let matches: Vec<_> = if let Some((prefix, suffix)) = name.split_once('*') {
+            all.filter(|entry| entry.names().any(|own| own.starts_with(prefix) && own.ends_with(suffix))).collect()
         } else if let Some(class) = name.strip_prefix("class.") {
             all.filter(|entry| entry.class == class).collect()
         } else if let Some((_, members)) = grammar.op_sets.iter().find(|(set, _)| family == "Op" && *set == name) {
             return Ok(all.filter(|entry| members.contains(&entry.value)).collect());
+        } else if family.contains(' ') {
+            all.filter(|entry| entry.names().any(|own| own == name)).collect()
         } else {
             return Ok(grammar.find(family, &name)?.into_iter().collect());
         };

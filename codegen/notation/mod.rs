@@ -19,9 +19,35 @@ pub use pattern::{Pattern, Sort, Variables};
 /// A line that starts in the first column, with the indented lines below it.
 struct Statement {
     place: String,
-    /// What the nearest `set` line above it in the same file names.
-    family: String,
+    section: Section,
     cursor: Cursor,
+}
+
+/// What the nearest `set` line above a statement in the same file says.
+#[derive(Clone)]
+pub struct Section {
+    /// Where names are looked up: one family, or several with spaces between them.
+    pub family: String,
+    /// The rule of a signature that cites none.
+    pub rule: String,
+}
+
+impl Default for Section {
+    fn default() -> Self {
+        Self { family: "Op".into(), rule: "operand-type".into() }
+    }
+}
+
+impl Section {
+    /// `FAMILY... [as RULE]`
+    fn parse(cursor: &mut Cursor) -> Result<Self> {
+        let mut families = vec![cursor.word()?];
+        while !cursor.at_end() && cursor.peek() != "as" {
+            families.push(cursor.word()?);
+        }
+        let rule = if cursor.eat("as") { cursor.word()? } else { Self::default().rule };
+        cursor.end().map(|()| Self { family: families.join(" "), rule })
+    }
 }
 
 /// The statements that no table has claimed yet.
@@ -31,13 +57,13 @@ impl Sources {
     pub fn load(folder: &Path) -> Result<Self> {
         let mut statements = Vec::new();
         for path in files(folder, ".rules")? {
-            let mut family = "Op".to_owned();
+            let mut section = Section::default();
             for (line, mut cursor) in cursor::statements(&read(&path)?) {
                 let place = format!("{}:{line}", path.display());
                 if cursor.eat("set") {
-                    family = cursor.word().map_err(|cause| format!("{place}: {cause}"))?;
+                    section = Section::parse(&mut cursor).map_err(|cause| format!("{place}: {cause}"))?;
                 } else {
-                    statements.push(Statement { place, family: family.clone(), cursor });
+                    statements.push(Statement { place, section: section.clone(), cursor });
                 }
             }
         }
@@ -50,8 +76,8 @@ impl Sources {
         claimed.try_for_each(|statement| statement.parse(|cursor, _| parse(cursor)))
     }
 
-    /// Parses every statement of the form `NAME... :`, with the family of its names.
-    pub fn each_row(&mut self, mut parse: impl FnMut(&mut Cursor, &str) -> Result<()>) -> Result<()> {
+    /// Parses every statement of the form `NAME... :`, with the section that it is in.
+    pub fn each_row(&mut self, mut parse: impl FnMut(&mut Cursor, &Section) -> Result<()>) -> Result<()> {
         self.0.extract_if(.., |statement| statement.cursor.is_row()).try_for_each(|row| row.parse(&mut parse))
     }
 
@@ -61,8 +87,8 @@ impl Sources {
 }
 
 impl Statement {
-    fn parse(mut self, parse: impl FnOnce(&mut Cursor, &str) -> Result<()>) -> Result<()> {
-        let parsed = parse(&mut self.cursor, &self.family).and_then(|()| self.cursor.end());
+    fn parse(mut self, parse: impl FnOnce(&mut Cursor, &Section) -> Result<()>) -> Result<()> {
+        let parsed = parse(&mut self.cursor, &self.section).and_then(|()| self.cursor.end());
         parsed.map_err(|cause| format!("{}: {cause}", self.place))
     }
 }

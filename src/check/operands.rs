@@ -143,7 +143,7 @@ fn is_announced(arg: Arg, def: Def) -> bool {
     let is_announced = declares_type
         && def.flags().intersects(Flags::FORWARD)
         && def.as_type().index() <= arg.inst.result().as_type().index();
-    is_announced || arg.inst.op == Op::ExtInstWithForwardRefsKHR && arg.place > 4 || extended::may_refer_forward(arg)
+    is_announced || arg.inst.op == Op::ExtInstWithForwardRefsKHR && arg.place > 4
 }
 
 #[cold]

@@ -1,22 +1,38 @@
-//! The extended family.
+//! Extended instruction sets and ray tracing: what their rows cannot say.
+
+pub mod debug_info;
+pub mod glsl;
+pub mod graph_debug_info;
+pub mod imports;
+pub mod opencl;
+pub mod rays;
+pub mod reflection;
+pub mod source_text;
+
+use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::*;
-use crate::module::*;
+use crate::module::Offset;
+pub use imports::non_semantic_operands;
 
 #[derive(Default)]
-pub struct Scratch {}
-
-pub fn begin(_cx: &mut Context) {}
-
-pub fn finish(_cx: &mut Context) {}
-
-/// Runs for an instruction that names a non-semantic import or the result of a non-semantic instruction.
-pub fn non_semantic_operands<'m>(_cx: &mut Context<'m>, _inst: Inst<'m>) -> Checked {
-    Ok(())
+pub struct Scratch {
+    definitions: debug_info::Definitions,
+    sources: source_text::Sources,
+    /// The entry points by [`reflection::key`]. Filled for the first reflected kernel.
+    kernels: Vec<Offset>,
+    /// Each OpGraphEndARM. Filled for the first described operation.
+    graph_ends: Vec<Offset>,
 }
 
-/// Whether an operand that no row marks `later` may name a later id all the same.
-pub fn may_refer_forward(_arg: Arg) -> bool {
-    false
+pub fn begin(cx: &mut Context) {
+    let scratch = &mut cx.scratch.extended;
+    scratch.definitions.clear();
+    scratch.sources.clear();
+    scratch.kernels.clear();
+    scratch.graph_ends.clear();
+}
+
+pub fn finish(cx: &mut Context) {
+    debug_info::repeated_definitions(cx);
 }

@@ -1,0 +1,100 @@
+//! Imports, their versions, and the line between semantic and non-semantic instructions.
+
+use crate::check::Context;
+use crate::grammar::walk::{Visitor, walk};
+use crate::grammar::{ExtSet, Extension, Op, OpSet, Operand, Version};
+use crate::module::{Checked, Def, Id, Inst};
+
+/// The first version of NonSemantic.Shader.DebugInfo. Later ones only add to it, so all of them are accepted.
+const FIRST_SHADER_DEBUG_VERSION: u32 = 100;
+
+pub fn import<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (import, name) = (inst.result(), inst.arg(0));
+    let text = name.text();
+    if import.is_non_semantic_import() {
+        if cx.version < Version::V1_6 && !cx.has_extension(Extension::SPV_KHR_non_semantic_info) {
+            fault!("non-semantic-import", name, "importing \"{text}\" needs SPV_KHR_non_semantic_info or SPIR-V 1.6")
+                .help("add `OpExtension \"SPV_KHR_non_semantic_info\"`")
+                .cause(0u8)
+                .emit()?;
+        }
+    } else {
+        ensure!(import.ext_set().is_some(), "unknown-import", name, "no extended instruction set is named \"{text}\"");
+    }
+    let (set, first, last) = match import.ext_set() {
+        Some(set @ ExtSet::ShaderDebug) => (set, FIRST_SHADER_DEBUG_VERSION, None),
+        Some(set) if [ExtSet::Clspv, ExtSet::GraphDebug, ExtSet::ArmMl].contains(&set) => (set, 1, Some(set.revision())),
+        _ => return Ok(()),
+    };
+    if version(import).is_some_and(|version| first <= version && last.is_none_or(|last| version <= last)) {
+        return Ok(());
+    }
+    let known = core::fmt::from_fn(|out| match last {
+        Some(last) => write!(out, "from {first} to {last}"),
+        None => write!(out, "of at least {first}"),
+    });
+    fault!("import-version", name, "\"{text}\" must end in a version {known}")
+        .help(format_args!("import \"{}.{}\"", set.name(), last.unwrap_or(first)))
+        .emit()
+}
+
+/// The number that follows the name of an imported set and a dot.
+pub(super) fn version(import: Def) -> Option<u32> {
+    let mut digits = import.inst().arg(0).text().bytes().skip(import.ext_set()?.name().len() + 1).peekable();
+    digits.peek()?;
+    // The limit keeps a run of zeros from being read anew for each instruction.
+    let number = (digits.by_ref().take(16))
+        .try_fold(0u32, |number, digit| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?));
+    number.filter(|_| digits.next().is_none())
+}
+
+pub fn forward_references<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let set = inst.at(3);
+    if !inst.is_non_semantic() {
+        let name = set.def().inst().arg(0).text();
+        return fault!("extended-forward-references", set, "{} is only for non-semantic sets, not \"{name}\"", inst.op)
+            .help("use OpExtInst")
+            .emit();
+    }
+    if set.plus(2).rest().any(|arg| arg.def().offset() >= inst.offset) {
+        return Ok(());
+    }
+    let cite = rule!("extended-forward-references").at_level(crate::report::Level::Warn);
+    fault!(cite, inst, "{} names no id that is defined later", inst.op).help("use OpExtInst").emit()
+}
+
+/// Runs for an instruction that names a non-semantic import or the result of a non-semantic instruction.
+pub fn non_semantic_operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    if inst.is_non_semantic() || inst.op == Op::Name || inst.is(OpSet::ANNOTATIONS) {
+        return Ok(());
+    }
+    let mut search = NonSemanticOperand { inst, place: None };
+    // It was walked before, so it fits the grammar.
+    let _ = inst.op.entry().map(|entry| walk(entry, inst.words, &mut search));
+    let Some(arg) = search.place.map(|place| inst.at(place)) else { return Ok(()) };
+    fault!("non-semantic-use", arg, "{arg} is {}, the result of a non-semantic instruction", arg.def())
+        .see(arg.def(), "tools may remove this instruction")
+        .emit()
+}
+
+/// Finds the first operand that is the result of a non-semantic instruction.
+struct NonSemanticOperand<'m> {
+    inst: Inst<'m>,
+    place: Option<usize>,
+}
+
+impl Visitor for NonSemanticOperand<'_> {
+    fn number_words(&self) -> usize {
+        self.inst.number_words()
+    }
+
+    fn ext_set(&self, import: u32) -> Option<ExtSet> {
+        self.inst.module.def(Id(import)).ext_set()
+    }
+
+    fn id(&mut self, _: &'static Operand, place: usize, _: u32) {
+        if self.place.is_none() && self.inst.at(place).def().inst().is_non_semantic() {
+            self.place = Some(place);
+        }
+    }
+}
