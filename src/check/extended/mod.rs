@@ -8,6 +8,7 @@ pub mod opencl;
 pub mod rays;
 pub mod reflection;
 pub mod source_text;
+pub mod vendor;
 
 use alloc::vec::Vec;
 
@@ -35,4 +36,5 @@ pub fn begin(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     debug_info::repeated_definitions(cx);
+    vendor::continuations(cx);
 }

@@ -2,7 +2,7 @@
 
 use crate::check::Context;
 use crate::grammar::{Capability, RayFlags};
-use crate::module::{Arg, Checked, Inst};
+use crate::module::{Arg, Checked, Inst, Scalars};
 
 pub fn trace_flags<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     flags(cx, inst.arg(1))
@@ -29,4 +29,11 @@ pub fn hint<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let lacks_bits = inst.entry().is_some_and(|entry| given + 1 == entry.arguments().len());
     ensure!(!lacks_bits, "reorder-hint", inst.arg(given.saturating_sub(1)), "{inst} has a Hint, but no Bits");
     Ok(())
+}
+
+/// Only later grammars have this operand, so that no row can name it.
+pub fn recorded_hit_kind<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let Some(kind) = inst.arg(4).present() else { return Ok(()) };
+    let ty = kind.ty();
+    kind.must_be(ty.is(Scalars::UINT) && ty.width() == 32, "a 32-bit unsigned integer", rule!("operand-type"))
 }

@@ -1,0 +1,41 @@
+//! Instructions of Intel's extensions.
+
+use crate::check::Context;
+use crate::grammar::{Capability, Op};
+use crate::module::{Checked, Inst, Type};
+
+pub fn is_storage_image(ty: Type) -> bool {
+    ty.op() == Op::TypeImage && matches!(ty.inst().arg(5).word(), 0 | 2)
+}
+
+pub fn block_shape<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (size, width) = (inst.arg(0), inst.arg(1));
+    let Some(bytes) = size.integer() else { return Ok(()) };
+    let multiple = match bytes {
+        1 => 4,
+        2 => 2,
+        4 | 8 => 1,
+        _ => return fault!("block-io-shape", size, "{size} must be 1, 2, 4 or 8, but it is {bytes}").emit(),
+    };
+    let Some(found) = width.integer().filter(|found| found % multiple != 0) else { return Ok(()) };
+    fault!("block-io-shape", width, "{width} must be a multiple of {multiple} for {bytes}-byte elements, not {found}")
+        .emit()
+}
+
+pub(super) fn continuations(cx: &Context) {
+    if !cx.has(Capability::LongCompositesINTEL) {
+        return;
+    }
+    for (before, inst) in cx.insts().zip(cx.insts().skip(1)) {
+        let continued = match inst.op {
+            Op::TypeStructContinuedINTEL => Op::TypeStruct,
+            Op::ConstantCompositeContinuedINTEL => Op::ConstantComposite,
+            Op::SpecConstantCompositeContinuedINTEL => Op::SpecConstantComposite,
+            Op::CompositeConstructContinuedINTEL => Op::CompositeConstruct,
+            _ => continue,
+        };
+        if before.op != continued && before.op != inst.op {
+            let _ = fault!("continued-composite", inst, "{inst} must follow {continued}, but it follows {before}").emit();
+        }
+    }
+}
