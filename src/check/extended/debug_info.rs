@@ -36,7 +36,7 @@ pub fn later_instruction<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// A number that is a literal in OpenCL.DebugInfo.100 and a constant in the shader sets.
-fn number(arg: Arg) -> Option<u64> {
+pub(super) fn number(arg: Arg) -> Option<u64> {
     if arg.inst.is_non_semantic() { arg.integer() } else { Some(arg.word().into()) }
 }
 

@@ -1,8 +1,9 @@
-//! The lines and columns of shader debug information, against the source text that the module carries.
+//! The lines and columns of debug information, against the source text that the module carries.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::debug_info;
 use crate::check::Context;
 use crate::grammar::ShaderDebugOp;
 use crate::module::{Arg, Checked, Def, Inst, Offset};
@@ -84,7 +85,7 @@ impl Sources {
 
     /// Line 0 stands for an unknown place, and a column may be the one just after its line.
     fn check(&self, source: Def, line: Arg, column: Arg) -> Checked {
-        let Some(number) = line.integer() else { return Ok(()) };
+        let Some(number) = debug_info::number(line) else { return Ok(()) };
         let Some(piece) = self.piece(source.offset(), number) else { return Ok(()) };
         if number > piece.last_line() {
             let lines = count(piece.last_line(), "line");
@@ -94,7 +95,7 @@ impl Sources {
                 .emit();
         }
         let last = self.length(piece, number) + 1;
-        let Some(found) = column.integer().filter(|&found| found > last) else { return Ok(()) };
+        let Some(found) = debug_info::number(column).filter(|&found| found > last) else { return Ok(()) };
         fault!("debug-source-position", column, "{column} is {found}, but line {number} ends at column {last}")
             .see(source, "the source")
             .cause(source.id())
@@ -119,7 +120,7 @@ pub fn continued<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-/// For an instruction with the operands Source, Line and Column.
+/// For an instruction with the operands Source, Line and Column. All sets number these instructions alike.
 pub fn position<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let source = inst.arg(match ShaderDebugOp(inst.word(4)) {
         ShaderDebugOp::DebugLexicalBlock => 0,
