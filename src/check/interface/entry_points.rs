@@ -1,0 +1,124 @@
+//! The functions, names and models of entry points.
+
+use alloc::vec::Vec;
+
+use super::listed::error_if;
+use crate::check::Context;
+use crate::grammar::{Capability, Decoration, ExecutionModel, Models, Op, StorageClass};
+use crate::module::{Checked, EntryPoint, Inst, Offset, Traits, Type};
+
+#[derive(Default)]
+pub struct Scratch {
+    by_name: Vec<Offset>,
+}
+
+pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let entry = cx.module.entry_point(inst.offset);
+    let (function, operand) = (entry.function(), entry.inst.arg(1));
+    let (result, signature) = (function.ty(), function.inst().arg(1).as_type());
+    if result.is_known() && !result.is_void() {
+        return fault!("entry-point-signature", operand, "{entry} must return void, but {function} returns {result}")
+            .emit();
+    }
+    if entry.model() != ExecutionModel::Kernel && signature.op() == Op::TypeFunction && signature.count() != Some(0) {
+        return fault!("entry-point-signature", operand, "{entry} can take no parameters, but {function} does")
+            .help("pass the values in Input variables or buffers")
+            .emit();
+    }
+    Ok(())
+}
+
+impl Scratch {
+    pub fn check(&mut self, cx: &Context, roots: &[Models], models: Models) {
+        if cx.entry_points().len() == 0 && !cx.has(Capability::Linkage) && !cx.has(Capability::GraphARM) {
+            let _ = fault!("no-entry-point", cx.module, "the module has no entry point")
+                .help("add an OpEntryPoint, or declare the Linkage capability if the module is a library")
+                .emit();
+        }
+        let is_root = |index: usize| roots.get(index).is_some_and(|models| !models.is_empty());
+        for call in &cx.module.calls {
+            let callee = cx.def(call.callee);
+            if callee.as_function().is_some_and(|function| is_root(function.0 as usize)) {
+                let _ = fault!("entry-point-called", callee, "{callee} is an entry point, so it cannot be called")
+                    .see(cx.inst(call.offset), "called here")
+                    .help("move its body to a function of its own, and call that from both")
+                    .cause(callee.id())
+                    .emit();
+            }
+        }
+        if cx.entry_points().len() > 1 {
+            self.names(cx);
+        }
+        if cx.is_vulkan() {
+            let _ = mixed_stages(cx, models);
+        }
+        if cx.is_opencl() {
+            let roots = cx.functions.iter().enumerate().filter(|(index, _)| is_root(*index));
+            roots.for_each(|(_, function)| kernel_arguments(cx.inst(function.offset)));
+        }
+    }
+
+    fn names(&mut self, cx: &Context) {
+        let key = |offset: Offset| (cx.entry_point(offset).model().0, cx.entry_point(offset).name().0);
+        self.by_name.clear();
+        self.by_name.extend(cx.entry_points().filter(|it| it.inst.op == Op::EntryPoint).map(|it| it.inst.offset));
+        self.by_name.sort_unstable_by_key(|&offset| (key(offset), offset));
+        for same in self.by_name.chunk_by(|&a, &b| key(a) == key(b)) {
+            if let [first, second, ..] = *same {
+                let entry = cx.entry_point(second);
+                let _ = fault!("entry-point-duplicate", entry.inst.arg(2), "{entry} is declared a second time")
+                    .see(cx.inst(first), "first declared here")
+                    .emit();
+            }
+        }
+    }
+}
+
+fn mixed_stages(cx: &Context, models: Models) -> Checked {
+    let first = |wanted: [ExecutionModel; 2]| -> Option<EntryPoint> {
+        let is_present = wanted.iter().any(|&model| models.contains(model));
+        is_present.then(|| cx.entry_points().find(|entry| wanted.contains(&entry.model())))?
+    };
+    if let Some(nv) = first([ExecutionModel::TaskNV, ExecutionModel::MeshNV])
+        && let Some(ext) = first([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT])
+    {
+        let (earlier, later) = if nv.inst.offset < ext.inst.offset { (nv, ext) } else { (ext, nv) };
+        fault!("entry-point-mix" @ 7102, later, "{later} cannot share a module with {earlier}")
+            .see(earlier, "the other entry point")
+            .emit()?;
+    }
+    if cx.has(Capability::TileShadingQCOM)
+        && first([ExecutionModel::GLCompute, ExecutionModel::Fragment]).is_none()
+        && let Some(entry) = cx.entry_points().next()
+    {
+        let cite = error_if(false, rule!("entry-point-mix" @ 10686));
+        fault!(cite, entry, "the TileShadingQCOM capability is not for {entry}").emit()?;
+    }
+    Ok(())
+}
+
+fn kernel_arguments(function: Inst) {
+    let header = function.module.insts_from(function.offset).skip(1);
+    for parameter in header.take_while(|inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine)) {
+        if parameter.op == Op::FunctionParameter && !is_kernel_argument(parameter.ty(), parameter) {
+            let (name, ty) = (parameter.result(), parameter.ty());
+            let _ = fault!("kernel-argument", parameter.result_type(), "a kernel cannot take {name}, of type {ty}").emit();
+        }
+    }
+}
+
+fn is_kernel_argument(ty: Type, parameter: Inst) -> bool {
+    match ty.storage() {
+        // A struct is passed by value as a pointer to a private copy.
+        Some(StorageClass::Function) => parameter.result().has(Decoration::FuncParamAttr),
+        Some(storage) => {
+            matches!(storage, StorageClass::CrossWorkgroup | StorageClass::Workgroup | StorageClass::UniformConstant)
+                || matches!(storage, StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA)
+        }
+        None => match ty.op() {
+            Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeStruct => !ty.contains(Traits::BOOL | Traits::OPAQUE),
+            Op::TypeSampler | Op::TypeImage | Op::TypePipe | Op::TypeQueue => true,
+            _ => !ty.is_known(),
+        },
+    }
+}

@@ -1,0 +1,178 @@
+//! Assigns locations and components to the inputs and outputs of a stage, as intervals, and finds what overlaps.
+
+use alloc::vec::Vec;
+
+use super::footprint::{Footprints, components};
+use super::listed::{Listed, Part, block_of, error_if};
+use super::tables::MESH_STAGES;
+use super::varyings::INTERPOLATION;
+use crate::grammar::{Decoration, ExecutionModel};
+use crate::module::{Checked, EntryPoint, Id, Traits, Type};
+use crate::report::Cite;
+
+/// No device has this many locations, so an overlap beyond is only a warning.
+const PLAUSIBLE_LOCATIONS: u64 = 4096;
+
+/// Locations are counted apart in each of these.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Space {
+    is_output: bool,
+    is_patch: bool,
+    /// The Index of a fragment output.
+    index: u32,
+}
+
+/// The locations from `start` up to `end` that a variable or member takes.
+#[derive(Clone, Copy)]
+struct Claim {
+    space: Space,
+    start: u64,
+    end: u64,
+    /// The components that it takes: four bits for each even location, then four for each odd one. They differ for a
+    /// vector of three 64-bit numbers.
+    lanes: u8,
+    /// A bit for each decoration that steers interpolation.
+    interpolation: u8,
+    variable: Id,
+    member: Option<u32>,
+    /// Its place in the interface list.
+    order: usize,
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    claims: Vec<Claim>,
+}
+
+fn has_locations(model: ExecutionModel) -> bool {
+    use ExecutionModel as Model;
+    matches!(model, Model::Vertex | Model::TessellationControl | Model::TessellationEvaluation | Model::Geometry | Model::Fragment)
+        || MESH_STAGES.contains(model)
+}
+
+/// The rule at its level for a stage.
+fn for_stage(entry: EntryPoint, cite: Cite) -> Cite {
+    error_if(!MESH_STAGES.contains(entry.model()), cite)
+}
+
+impl Scratch {
+    pub fn check<'m>(&mut self, interface: impl Iterator<Item = Listed<'m>>, footprints: &mut Footprints) {
+        self.claims.clear();
+        let mut last = None;
+        for listed in interface.filter(|it| has_locations(it.entry.model()) && !it.is_builtin() && !it.is_per_task()) {
+            last = Some(listed.entry);
+            if !listed.data.is_suspect() {
+                let _ = self.assign(listed, footprints);
+            }
+        }
+        let Some(entry) = last else { return };
+        self.claims.sort_unstable_by_key(|claim| (claim.space, claim.start, claim.order));
+        for claims in self.claims.chunk_by(|a, b| a.space == b.space) {
+            overlaps(entry, claims);
+        }
+    }
+
+    fn assign(&mut self, listed: Listed, footprints: &mut Footprints) -> Checked {
+        let (variable, ty, direction) = (listed.variable, listed.unarrayed(), listed.direction());
+        let (location, block) = (variable.decoration(Decoration::Location), block_of(ty));
+        if location.is_none() && !(block.is_struct() && block.has(Decoration::Block)) {
+            let cite = if ty.is_struct() { rule!("location-missing" @ 4917) } else { rule!("location-missing" @ 4916) };
+            let cite = for_stage(listed.entry, cite);
+            return fault!(cite, variable, "the {direction} {variable} has no Location")
+                .help("in GLSL, declare it with `layout(location = N)`")
+                .cause(variable.id())
+                .emit();
+        }
+        // A Boolean draws an error as a variable, and a pointer as an interface type.
+        if footprints.of(ty).is_foreign && !ty.contains(Traits::BOOL) {
+            let cite = Cite { vuid: 0, ..for_stage(listed.entry, rule!("interface-type")) };
+            return fault!(cite, variable, "the {direction} {variable} is {ty}, which cannot be given locations").emit();
+        }
+        if let Some(location) = location {
+            if block.any_member_has(Decoration::Location) {
+                let cite = for_stage(listed.entry, rule!("location-misplaced" @ 4918));
+                fault!(cite, block, "{variable} has a Location, so the members of {} cannot", block.def())
+                    .see(location, "the variable's Location")
+                    .cause(block.id())
+                    .emit()?;
+            }
+            self.claim(listed, Part { ty, ..listed.whole() }, location.value(), footprints);
+            return Ok(());
+        }
+        for member in listed.members() {
+            let Some(location) = member.own(Decoration::Location) else {
+                let cite = for_stage(listed.entry, rule!("location-missing" @ 4919));
+                return fault!(cite, block, "{member} has no Location, and neither has the variable").cause(block.id()).emit();
+            };
+            self.claim(listed, member, location.value(), footprints);
+        }
+        Ok(())
+    }
+
+    fn claim(&mut self, listed: Listed, part: Part, location: u32, footprints: &mut Footprints) {
+        let value = |kind| part.own(kind).map_or(0, |decoration| decoration.value());
+        let is_fragment = listed.entry.model() == ExecutionModel::Fragment;
+        let steering = INTERPOLATION.iter().chain(&[Decoration::PerVertexKHR]).filter(|_| is_fragment && listed.is_input());
+        let lanes = lanes(footprints.innermost(part.ty), value(Decoration::Component));
+        self.claims.push(Claim {
+            space: Space {
+                is_output: !listed.is_input(),
+                is_patch: part.inherited(Decoration::Patch).is_some(),
+                index: listed.variable.decoration(Decoration::Index).map_or(0, |index| index.value()),
+            },
+            start: location.into(),
+            end: u64::from(location) + u64::from(footprints.of(part.ty).locations),
+            lanes: lanes.rotate_left(location % 2 * 4),
+            interpolation: steering.fold(0, |bits, &kind| bits << 1 | u8::from(part.inherited(kind).is_some())),
+            variable: part.variable.id(),
+            member: part.member.map(|(_, index)| index),
+            order: self.claims.len(),
+        });
+    }
+}
+
+/// The components that an element takes in its first location and in the next. Matrices and structs take them all.
+fn lanes(element: Type, first: u32) -> u8 {
+    match components(element) {
+        Some(count @ ..=4) => (((1 << count) - 1) << first.min(4) & 0xf) * 0x11,
+        Some(count @ ..8) => (1 << count) - 1,
+        _ => u8::MAX,
+    }
+}
+
+/// Sweeps over the claims of one space, which are sorted by their start.
+fn overlaps(entry: EntryPoint, claims: &[Claim]) {
+    let module = entry.inst.module;
+    let part = |claim: &Claim| {
+        let variable = module.def(claim.variable);
+        Part { variable, member: claim.member.map(|index| (variable.ty(), index)), ty: variable.ty() }
+    };
+    // In each lane, and in all together, the claim that reaches furthest.
+    let (mut holders, mut furthest): ([Option<&Claim>; 8], Option<&Claim>) = Default::default();
+    for claim in claims {
+        let lanes = (0..8).filter(|lane| claim.lanes >> lane & 1 != 0);
+        let clashes = lanes.clone().filter_map(|lane: usize| {
+            let location = claim.start + ((claim.start ^ (lane as u64 / 4)) & 1);
+            let holder = holders[lane].filter(|holder| location < holder.end.min(claim.end))?;
+            Some((location, lane % 4, holder))
+        });
+        if let Some((location, component, holder)) = clashes.min_by_key(|&(location, component, _)| (location, component)) {
+            let cite = if claim.space.is_output { rule!("location-overlap" @ 8722) } else { rule!("location-overlap" @ 8721) };
+            let cite = error_if(location < PLAUSIBLE_LOCATIONS, for_stage(entry, cite));
+            let (one, other) = (part(holder), part(claim));
+            let _ = fault!(cite, entry, "{one} and {other} of {entry} both take component {component} of location {location}")
+                .see(one.variable, format_args!("takes the locations {} to {}", holder.start, holder.end - 1))
+                .see(other.variable, format_args!("starts at location {}", claim.start))
+                .cause(holder.variable)
+                .emit();
+        } else if let Some(holder) = furthest.filter(|it| claim.start < it.end && it.interpolation != claim.interpolation) {
+            let (one, other, location) = (part(holder), part(claim), claim.start);
+            let _ = fault!("location-interpolation", other.variable, "{one} and {other} share location {location}, but are not interpolated alike")
+                .see(one.variable, "the other input")
+                .emit();
+        }
+        let extend = |holder: &mut Option<_>| *holder = holder.filter(|it: &&Claim| it.end >= claim.end).or(Some(claim));
+        lanes.for_each(|lane| extend(&mut holders[lane]));
+        extend(&mut furthest);
+    }
+}

@@ -1,0 +1,172 @@
+//! Execution modes: interprets the rows of `modes.rules`, and checks the operands that a row cannot.
+
+use alloc::vec::Vec;
+
+use super::listed::error_if;
+use super::tables::{MODE_GROUPS, ModeClause, ModeGroup, applies, mode_clauses};
+use crate::check::Context;
+use crate::grammar::{Capability, Category, Decoration, ExecutionMode, FPFastMathMode, Models, Op, OperandKind};
+use crate::module::{BlockIndex, Checked, Decorated, EntryPoint, FunctionIndex, Id, Inst, Offset};
+use crate::wording::any_of;
+
+/// Modes that exclude each other for one width.
+const RIVALS: [(ExecutionMode, ExecutionMode); 2] = [
+    (ExecutionMode::DenormPreserve, ExecutionMode::DenormFlushToZero),
+    (ExecutionMode::RoundingModeRTE, ExecutionMode::RoundingModeRTZ),
+];
+
+#[derive(Default)]
+pub struct Scratch {
+    /// The modes of one function that may come once for each operand: mode, operand and place.
+    by_operand: Vec<(u32, u32, Offset)>,
+}
+
+pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (target, mode) = (inst.arg(0), ExecutionMode(inst.arg(1).word()));
+    let models = target.def().as_function().and_then(|function| cx.scratch.interface.roots.get(function.0 as usize));
+    let Some(&models) = models.filter(|models| !models.is_empty()) else {
+        let function = target.def();
+        return fault!("mode-target", target, "{mode} is given to {function}, which is not an entry point")
+            .cause(function.id())
+            .emit();
+    };
+    let operands = mode.entry().map_or(&[][..], |entry| entry.operands);
+    let takes_ids = operands.iter().any(|operand| operand.category == Category::Id);
+    let expected = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
+    ensure!(inst.op == expected, "mode-form", inst, "{mode} must be declared with {expected}, not {inst}");
+    for clause in mode_clauses(mode) {
+        if let ModeClause::In { models: allowed, when, cite } = *clause
+            && let Some(model) = models.without(allowed).iter().next()
+            && applies(when, cx)
+        {
+            fault!(cite, inst.arg(1), "a {model} shader cannot have the execution mode {mode}")
+                .note(format_args!("it is only for {allowed}"))
+                .cause(target.id())
+                .emit()?;
+        }
+    }
+    Ok(())
+}
+
+impl Scratch {
+    /// Finds the modes that a function has twice.
+    pub fn check(&mut self, cx: &Context, roots: &[Models]) {
+        for (function, _) in cx.functions.iter().zip(roots).filter(|(_, models)| !models.is_empty()) {
+            self.repeats(cx, function.id);
+        }
+    }
+
+    fn repeats(&mut self, cx: &Context, function: Id) {
+        let repeated = |mode: ExecutionMode, first: Inst, second: Inst| {
+            let _ = fault!("mode-repeated", second.arg(1), "{} has the execution mode {mode} twice", cx.def(function))
+                .see(first, "first given here")
+                .emit();
+        };
+        self.by_operand.clear();
+        let mut previous = None;
+        for (mode, inst) in cx.modes_of(function) {
+            if mode_clauses(mode).iter().any(|clause| matches!(clause, ModeClause::PerOperand)) {
+                self.by_operand.push((mode.0, inst.arg(2).word(), inst.offset));
+            } else if let Some((_, first)) = previous.replace((mode, inst)).filter(|previous| previous.0 == mode) {
+                repeated(mode, first, inst);
+            }
+        }
+        self.by_operand.sort_unstable();
+        for same in self.by_operand.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (mode, width, first) = (ExecutionMode(same[0].0), same[0].1, cx.inst(same[0].2));
+            if let Some(second) = same.get(1) {
+                repeated(mode, first, cx.inst(second.2));
+            }
+            if let Some(&(_, rival)) = RIVALS.iter().find(|pair| pair.0 == mode)
+                && let Ok(place) = self.by_operand.binary_search_by_key(&(rival.0, width), |it| (it.0, it.1))
+            {
+                let (cite, other) = (error_if(false, rule!("mode-conflict")), cx.inst(self.by_operand[place].2));
+                let _ = fault!(cite, other, "{rival} and {mode} cannot both apply to {width}-bit numbers")
+                    .see(first, "the other mode")
+                    .emit();
+            }
+        }
+    }
+}
+
+/// Checks the modes that an entry point must have, and those that exclude each other.
+pub fn groups(cx: &Context, entry: EntryPoint) {
+    let (model, modes) = (entry.model(), cx.modes_of(entry.function().id()));
+    let has_several = modes.clone().nth(1).is_some();
+    for group in MODE_GROUPS.iter().filter(|group| group.models.contains(model) && (group.is_required || has_several)) {
+        if applies(group.when, cx) {
+            let _ = group.check(entry);
+        }
+    }
+}
+
+impl ModeGroup {
+    fn check(&self, entry: EntryPoint) -> Checked {
+        let mut present = self.modes.iter().filter_map(|&mode| Some((mode, entry.mode(mode)?)));
+        let cite = self.cite;
+        match (present.next(), present.next()) {
+            (None, _) if self.is_required => {
+                let cite = rule!("mode-missing").at_level(cite.level);
+                fault!(cite, entry, "{entry} needs the execution mode {}", any_of(self.modes))
+                    .cause(entry.function().id())
+                    .emit()
+            }
+            (Some((one, first)), Some((other, second))) => {
+                fault!(cite, entry, "{entry} cannot have both the execution modes {one} and {other}")
+                    .see(first, one)
+                    .see(second, other)
+                    .emit()
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn fast_math_default<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let operand = inst.arg(1);
+    let flags = FPFastMathMode(operand.integer().unwrap_or(0) as u32);
+    let known = OperandKind::FPFastMathMode.enumerants().iter().fold(0, |all, bit| all | bit.value);
+    let unknown = flags.0 & !known;
+    ensure!(unknown == 0, "mode-operand", operand, "FPFastMathDefault has the bits {unknown:#x}, which are no flags");
+    ensure!(!flags.intersects(FPFastMathMode::Fast), "mode-operand", operand, "FPFastMathDefault cannot have the flag Fast");
+    ensure!(
+        !flags.intersects(FPFastMathMode::AllowTransform)
+            || flags.intersects(FPFastMathMode::AllowContract) && flags.intersects(FPFastMathMode::AllowReassoc),
+        "mode-operand",
+        operand,
+        "FPFastMathDefault has AllowTransform, so it needs both AllowContract and AllowReassoc"
+    );
+    Ok(())
+}
+
+/// A NoContraction or FPFastMathMode decoration, which FPFastMathDefault may rule out.
+pub fn beside_default(cx: &Context, decoration: Decorated) -> Checked {
+    let is_fast = || FPFastMathMode(decoration.value()).intersects(FPFastMathMode::Fast);
+    let (target, is_contraction) = (decoration.target(), decoration.kind() == Decoration::NoContraction);
+    if !cx.has(Capability::FloatControls2) || target.block() == BlockIndex::MODULE || !is_contraction && !is_fast() {
+        return Ok(());
+    }
+    let function = cx.functions.partition_point(|function| function.offset < target.offset()).saturating_sub(1);
+    let has_default = |entry: EntryPoint| entry.has_mode(ExecutionMode::FPFastMathDefault);
+    let Some(entry) = cx.reaching_entry(FunctionIndex(function as u32), has_default) else { return Ok(()) };
+    let what = if is_contraction { "NoContraction" } else { "FPFastMathMode Fast" };
+    fault!("fast-math-default", target, "{target} is decorated {what}, but {entry} has FPFastMathDefault")
+        .see(decoration, "decorated here")
+        .help("state the allowed optimizations one by one in an FPFastMathMode decoration")
+        .emit()
+}
+
+pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    for rate in inst.args(0).take(2) {
+        let value = rate.word();
+        ensure!(value.is_power_of_two(), "mode-operand", rate, "TileShadingRateQCOM needs powers of two in x and y, not {value}");
+    }
+    Ok(())
+}
+
+pub fn vector_hint<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    const LAST_DATA_TYPE: u16 = 6;
+    let (cite, data_type) = (error_if(false, rule!("mode-operand")), inst.arg(0).word() as u16);
+    ensure!(data_type <= LAST_DATA_TYPE, cite, inst.arg(0), "VecTypeHint names the data type {data_type}, but the last is {LAST_DATA_TYPE}");
+    Ok(())
+}

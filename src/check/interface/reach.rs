@@ -1,0 +1,151 @@
+//! Which global variables each entry point uses statically.
+//!
+//! Many entry points may share a long chain of calls, so each function gets a summary: the variables that it and its
+//! callees use, with a link in place of any callee whose own summary is long or unfinished.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::check::{Context, GlobalUse};
+use crate::grammar::{StorageClass, Version};
+use crate::module::{FunctionIndex, Module};
+
+/// The longest summary that is copied into those of its callers.
+const LONGEST_COPIED: usize = 32;
+
+#[derive(Clone, Copy)]
+enum Item {
+    /// A use of the global variable of this index.
+    Use(u32, GlobalUse),
+    Link(FunctionIndex),
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    /// Its own places in [`Context::global_uses`].
+    uses: Range<usize>,
+    summary: Option<Range<usize>>,
+    is_entered: bool,
+}
+
+/// Remembers the variables and functions that the current pass has met.
+#[derive(Default)]
+struct Marks {
+    pass: u32,
+    variables: Vec<u32>,
+    functions: Vec<u32>,
+}
+
+impl Marks {
+    fn is_new(&mut self, item: Item) -> bool {
+        let mark = match item {
+            Item::Use(variable, _) => self.variables.get_mut(variable as usize),
+            Item::Link(function) => self.functions.get_mut(function.0 as usize),
+        };
+        mark.is_some_and(|mark| core::mem::replace(mark, self.pass) != self.pass)
+    }
+}
+
+#[derive(Default)]
+pub struct Reach {
+    nodes: Vec<Node>,
+    items: Vec<Item>,
+    marks: Marks,
+    /// Functions, each with how many of its calls have been followed.
+    stack: Vec<(FunctionIndex, usize)>,
+    found: Vec<GlobalUse>,
+}
+
+/// The target of each call in a function, from the `skipped`th on.
+pub fn callees<'m>(
+    module: &'m Module,
+    caller: FunctionIndex,
+    skipped: usize,
+) -> impl Iterator<Item = Option<FunctionIndex>> + 'm {
+    let places = module.functions.get(caller.0 as usize).map_or(0..0, |function| function.calls.clone());
+    let calls = module.calls.get(places.start as usize + skipped..places.end as usize).unwrap_or_default();
+    calls.iter().map(|call| module.def(call.callee).as_function())
+}
+
+impl Reach {
+    pub fn summarize(&mut self, cx: &Context) {
+        self.items.clear();
+        self.nodes.clear();
+        self.nodes.resize(cx.functions.len(), Node::default());
+        self.marks.pass = 0;
+        for (marks, length) in
+            [(&mut self.marks.variables, cx.globals().len()), (&mut self.marks.functions, cx.functions.len())]
+        {
+            marks.clear();
+            marks.resize(length, 0);
+        }
+        let mut start = 0;
+        for uses in cx.global_uses.chunk_by(|a, b| a.function == b.function) {
+            self.nodes[uses[0].function.0 as usize].uses = start..start + uses.len();
+            start += uses.len();
+        }
+        for root in cx.entry_points().filter_map(|entry| entry.function().as_function()) {
+            self.enter(root);
+            while let Some((function, followed)) = self.stack.pop() {
+                match callees(cx, function, followed).next() {
+                    Some(callee) => {
+                        self.stack.push((function, followed + 1));
+                        callee.into_iter().for_each(|callee| self.enter(callee));
+                    }
+                    None => self.leave(cx, function),
+                }
+            }
+        }
+    }
+
+    fn enter(&mut self, function: FunctionIndex) {
+        if !core::mem::replace(&mut self.nodes[function.0 as usize].is_entered, true) {
+            self.stack.push((function, 0));
+        }
+    }
+
+    fn leave(&mut self, cx: &Context, function: FunctionIndex) {
+        let start = self.items.len();
+        self.marks.pass += 1;
+        for place in self.nodes[function.0 as usize].uses.clone() {
+            let used = cx.global_uses[place];
+            let variable = cx.def(used.variable);
+            let storage = variable.ty().storage();
+            let matters = cx.version >= Version::V1_4
+                || matches!(storage, Some(StorageClass::Input | StorageClass::Output | StorageClass::PushConstant));
+            if let Some(index) = variable.global_index().filter(|_| matters) {
+                self.add(Item::Use(index as u32, used));
+            }
+        }
+        for callee in callees(cx, function, 0).flatten() {
+            match self.nodes[callee.0 as usize].summary.clone().filter(|summary| summary.len() <= LONGEST_COPIED) {
+                Some(summary) => summary.for_each(|place| self.add(self.items[place])),
+                None => self.add(Item::Link(callee)),
+            }
+        }
+        self.nodes[function.0 as usize].summary = Some(start..self.items.len());
+    }
+
+    fn add(&mut self, item: Item) {
+        if self.marks.is_new(item) {
+            self.items.push(item);
+        }
+    }
+
+    /// One use of each variable that an entry point's function reaches, as far as a rule depends on it.
+    pub fn uses(&mut self, root: FunctionIndex) -> &[GlobalUse] {
+        self.found.clear();
+        self.marks.pass += 1;
+        self.stack.push((root, 0));
+        while let Some((function, _)) = self.stack.pop() {
+            let summary = self.nodes[function.0 as usize].summary.clone().unwrap_or_default();
+            for &item in self.items[summary].iter().filter(|&&item| self.marks.is_new(item)) {
+                match item {
+                    Item::Use(_, used) => self.found.push(used),
+                    Item::Link(callee) => self.stack.push((callee, 0)),
+                }
+            }
+        }
+        &self.found
+    }
+}

@@ -1,0 +1,135 @@
+//! What a stage demands of the type and the decorations of each input and output.
+
+use super::footprint::Footprints;
+use super::listed::{Listed, error_if};
+use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
+use crate::module::{Checked, Scalars, Traits};
+use crate::report::Cite;
+
+pub const INTERPOLATION: [Decoration; 4] =
+    [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample];
+
+pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
+    let (variable, module) = (listed.variable, listed.variable.module);
+    if module.has(Capability::MeshShadingEXT) {
+        per_primitive(listed)?;
+    }
+    if !module.is_vulkan() {
+        return Ok(());
+    }
+    if listed.data.contains(Traits::DEVICE_POINTER) {
+        return fault!("interface-type" @ 9557, variable, "the {} {variable} holds a PhysicalStorageBuffer pointer", listed.direction())
+            .help("pass the address as a 64-bit integer, or as two 32-bit ones")
+            .emit();
+    }
+    listed.parts().try_for_each(|part| match part.member {
+        None => variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true)),
+        Some(_) => MEMBER_DECORATIONS.iter().filter(|&&kind| part.own(kind).is_some()).try_for_each(|&kind| placed(listed, kind, false)),
+    })?;
+    arrayed(listed)?;
+    if listed.is_input() && listed.entry.model() == ExecutionModel::Fragment {
+        flat(listed, footprints)?;
+    }
+    Ok(())
+}
+
+const MEMBER_DECORATIONS: [Decoration; 5] =
+    [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample, Decoration::Patch];
+
+fn misplaced(listed: Listed, kind: Decoration, cite: Cite) -> Checked {
+    let (variable, model, direction) = (listed.variable, listed.entry.model(), listed.direction());
+    fault!(cite, variable, "{variable} is an {direction} of a {model} shader, so it cannot be decorated {kind}")
+        .see(listed.entry, "listed here")
+        .cause(variable.id())
+        .emit()
+}
+
+fn per_primitive(listed: Listed) -> Checked {
+    let cite = match (listed.entry.model(), listed.is_input()) {
+        (ExecutionModel::Fragment, false) => rule!("interface-decoration"),
+        (ExecutionModel::MeshEXT, true) => rule!("interface-decoration" @ 4336),
+        _ => return Ok(()),
+    };
+    if listed.variable.has(Decoration::PerPrimitiveEXT) { misplaced(listed, Decoration::PerPrimitiveEXT, cite) } else { Ok(()) }
+}
+
+/// Checks that a decoration of the variable or of a member suits this end of this stage.
+fn placed(listed: Listed, kind: Decoration, is_on_variable: bool) -> Checked {
+    use ExecutionModel as Model;
+    let (end, plain) = ((listed.entry.model(), listed.is_input()), rule!("interface-decoration"));
+    let cite = match kind {
+        _ if INTERPOLATION.contains(&kind) => match end {
+            (Model::Fragment, false) => error_if(is_on_variable, rule!("interface-decoration" @ 6201)),
+            (Model::Vertex, true) => error_if(is_on_variable, rule!("interface-decoration" @ 6202)),
+            _ => return Ok(()),
+        },
+        Decoration::PerVertexKHR if end.0 != Model::Fragment => rule!("interface-decoration" @ 6777),
+        Decoration::Index if end.0 != Model::Fragment && !end.1 => plain,
+        Decoration::Patch if !matches!(end, (Model::TessellationControl, false) | (Model::TessellationEvaluation, true)) => {
+            error_if(false, plain)
+        }
+        Decoration::ViewportRelativeNV => {
+            let is_layer = listed.find(Decoration::BuiltIn).is_some_and(|it| BuiltIn(it.value()) == BuiltIn::Layer);
+            if is_layer && matches!(end.0, Model::Vertex | Model::TessellationEvaluation | Model::Geometry) {
+                return Ok(());
+            }
+            error_if(false, rule!("interface-decoration" @ 4672))
+        }
+        Decoration::Component if listed.data.is_array() && listed.data.element().is_array() => {
+            return nested_component(listed);
+        }
+        _ => return Ok(()),
+    };
+    misplaced(listed, kind, cite)
+}
+
+/// An array of arrays may have a Component only where the outer one counts vertices.
+fn nested_component(listed: Listed) -> Checked {
+    let cite = if listed.is_input() { rule!("component" @ 10584) } else { rule!("component" @ 10585) };
+    let (variable, cite) = (listed.variable, error_if(false, cite));
+    ensure!(listed.is_arrayed(), cite, variable, "{variable} is an array of arrays, so it cannot have a Component in {}", listed.entry);
+    Ok(())
+}
+
+fn arrayed(listed: Listed) -> Checked {
+    let (variable, data, model) = (listed.variable, listed.data, listed.entry.model());
+    if data.is_array() || data.is_suspect() || !listed.is_arrayed() {
+        return Ok(());
+    }
+    let cite = match model {
+        ExecutionModel::Fragment => rule!("interface-arrayed" @ 6778),
+        ExecutionModel::MeshEXT => Cite { vuid: 0, ..rule!("interface-arrayed") },
+        // Such built-ins as InvocationId have one value for the whole invocation.
+        _ if variable.has(Decoration::BuiltIn) => return Ok(()),
+        _ => Cite { vuid: 0, ..error_if(false, rule!("interface-arrayed")) },
+    };
+    let direction = listed.direction();
+    fault!(cite, variable, "the {direction} {variable} of a {model} shader must be an array with an element for each vertex or primitive, but it is {data}")
+        .see(listed.entry, "listed here")
+        .cause(variable.id())
+        .emit()
+}
+
+fn flat(listed: Listed, footprints: &mut Footprints) -> Checked {
+    let variable = listed.variable;
+    if variable.has(Decoration::Flat) || variable.has(Decoration::PerVertexKHR) {
+        return Ok(());
+    }
+    let has_members = listed.members().next().is_some();
+    for part in listed.parts().skip(usize::from(has_members)) {
+        let ty = part.ty;
+        let is_exempt = [Decoration::Flat, Decoration::PerVertexKHR, Decoration::ExplicitInterpAMD];
+        if (ty.is_made_of(Scalars::FLOAT) && ty.width() != 64) || !footprints.of(ty).is_discrete {
+            continue;
+        }
+        let is_plain = part.member.is_none() && (ty.lane().is_int() || ty.is_float());
+        if is_plain || is_exempt.iter().all(|&kind| part.inherited(kind).is_none()) {
+            let cite = error_if(is_plain, rule!("flat-input"));
+            return fault!(cite, variable, "{part} is a fragment input of type {ty}, so it must be decorated Flat")
+                .help("in GLSL, declare it `flat`; in HLSL, `nointerpolation`")
+                .cause(variable.id())
+                .emit();
+        }
+    }
+    Ok(())
+}

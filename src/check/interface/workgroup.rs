@@ -1,0 +1,108 @@
+//! The size of a workgroup, from an execution mode or from the WorkgroupSize built-in.
+
+use super::listed::error_if;
+use super::tables::WORKGROUP_STAGES;
+use crate::check::Context;
+use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, FunctionIndex, Inst, Site};
+
+/// Each dimension, unless it waits for specialization.
+#[derive(Clone, Copy)]
+struct Size<'m> {
+    dimensions: [Option<u64>; 3],
+    site: Site<'m>,
+}
+
+impl<'m> Size<'m> {
+    /// From the three operands that start at `first`.
+    fn read(first: Arg<'m>) -> Self {
+        let is_literal = first.inst.op == Op::ExecutionMode;
+        let dimension = |arg: Arg| if is_literal { Some(arg.word().into()) } else { arg.integer() };
+        Self { dimensions: [0, 1, 2].map(|axis| dimension(first.plus(axis))), site: first.inst.into() }
+    }
+
+    fn of_object(object: Def<'m>) -> Option<Self> {
+        let is_fixed = object.op() == Op::ConstantComposite && object.inst().arg_count() == 3;
+        is_fixed.then(|| Self::read(object.inst().arg(0)))
+    }
+
+    fn is_not_empty(self) -> Checked {
+        match self.dimensions.iter().zip(['x', 'y', 'z']).find(|(size, _)| **size == Some(0)) {
+            Some((_, axis)) => fault!("workgroup-size", self.site, "the workgroup size is 0 in {axis}").emit(),
+            None => Ok(()),
+        }
+    }
+
+    fn fits_derivative_groups(self, entry: EntryPoint) -> Checked {
+        let [Some(x), Some(y), Some(z)] = self.dimensions else { return Ok(()) };
+        if let Some(mode) = entry.mode(ExecutionMode::DerivativeGroupQuadsKHR).filter(|_| (x | y) % 2 != 0) {
+            fault!("workgroup-size" @ 10151, self.site, "a workgroup of {x} by {y} does not divide into quads")
+                .see(mode, "this needs even sizes in x and y")
+                .emit()?;
+        }
+        let is_multiple = x.wrapping_mul(y).wrapping_mul(z) % 4 == 0;
+        if let Some(mode) = entry.mode(ExecutionMode::DerivativeGroupLinearKHR).filter(|_| !is_multiple) {
+            fault!("workgroup-size" @ 10152, self.site, "a workgroup of {x} by {y} by {z} does not divide into fours")
+                .see(mode, "this needs a multiple of 4 invocations")
+                .emit()?;
+        }
+        Ok(())
+    }
+}
+
+pub fn local_size<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    Size::read(inst.arg(0)).is_not_empty()
+}
+
+/// Checks that a Vulkan entry point has a workgroup size that suits it. `object` is the WorkgroupSize built-in.
+pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
+    if !WORKGROUP_STAGES.contains(entry.model()) {
+        return Ok(());
+    }
+    let mode = entry.mode(ExecutionMode::LocalSize).or_else(|| entry.mode(ExecutionMode::LocalSizeId));
+    if mode.is_none() && object.is_none() && !entry.has_mode(ExecutionMode::TileShadingRateQCOM) {
+        let is_nv = matches!(entry.model(), ExecutionModel::TaskNV | ExecutionModel::MeshNV);
+        let cite = error_if(!is_nv, rule!("workgroup-size" @ 10685));
+        return fault!(cite, entry, "{entry} has no workgroup size")
+            .help("give it the execution mode LocalSize or LocalSizeId")
+            .emit();
+    }
+    let sizes = mode.map(|mode| Size::read(mode.arg(2))).into_iter().chain(object.and_then(Size::of_object));
+    sizes.into_iter().try_for_each(|size| size.fits_derivative_groups(entry))
+}
+
+/// Checks what is decorated as the WorkgroupSize built-in.
+pub fn size_object(cx: &Context, decoration: Decorated) -> Checked {
+    let object = decoration.target();
+    Size::of_object(object).map_or(Ok(()), Size::is_not_empty)?;
+    if !cx.is_vulkan() || !object.is_defined() {
+        return Ok(());
+    }
+    if object.is_constant() {
+        return Ok(());
+    }
+    if cx.has(Capability::TileShadingQCOM) {
+        let cite = error_if(false, rule!("builtin-storage" @ 10635));
+        let is_input = object.ty().storage() == Some(StorageClass::Input);
+        ensure!(is_input, cite, object, "under tile shading, the built-in WorkgroupSize must be an input");
+        return Ok(());
+    }
+    fault!("builtin-storage" @ 4426, object, "the built-in WorkgroupSize must be a constant, but {object} is not")
+        .see(decoration, "decorated here")
+        .emit()
+}
+
+/// Looks for the constant in the functions that stages without workgroups reach.
+pub fn constant_uses(cx: &Context, constant: Def) -> Checked {
+    for (function, index) in cx.functions.iter().zip((0..).map(FunctionIndex)) {
+        let Some(model) = cx.calls.models(index).without(WORKGROUP_STAGES).iter().next() else { continue };
+        let body = cx.insts_from(function.offset).skip(1).take_while(|inst| inst.op != Op::Function);
+        let mut uses = body.filter_map(|inst| inst.args(0).find(|arg| arg.id() == constant.id()));
+        if let Some(arg) = uses.find(|arg| arg.is_id()) {
+            return cx
+                .with_model_path(fault!("builtin-model" @ 4425, arg, "a {model} shader cannot use the built-in WorkgroupSize"), index, model)
+                .emit();
+        }
+    }
+    Ok(())
+}
