@@ -43,9 +43,9 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> 
 /// A function from an enumerant to its clauses.
 fn lookup(name: &str, family: &str, clause: &str, table: &Table) -> TokenStream {
     let (name, family, clause) = (ident(name), ident(family), ident(clause));
-    let arms = table.iter().map(|(value, clauses)| {
-        quote!(#value => { static CLAUSES: &[#clause] = &[#(#clauses),*]; CLAUSES },)
-    });
+    let arms = table
+        .iter()
+        .map(|(value, clauses)| quote!(#value => { static CLAUSES: &[#clause] = &[#(#clauses),*]; CLAUSES },));
     quote!(pub fn #name(key: #family) -> &'static [#clause] { match key.0 { #(#arms)* _ => &[] } })
 }
 

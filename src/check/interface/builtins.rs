@@ -81,10 +81,17 @@ impl Scratch {
         }
         for block in self.blocks.drain(..).map(|id| cx.def(id).as_type()) {
             let members = 0..block.count().unwrap_or(0);
-            if let Some(index) = members.into_iter().find(|&it| block.member_decoration(it, Decoration::BuiltIn).is_none()) {
-                let _ = fault!("builtin-block", block, "{} holds built-ins, but its member {index} is not one", block.def())
-                    .help("move the other members to a struct of their own")
-                    .emit();
+            if let Some(index) =
+                members.into_iter().find(|&it| block.member_decoration(it, Decoration::BuiltIn).is_none())
+            {
+                let _ = fault!(
+                    "builtin-block",
+                    block,
+                    "{} holds built-ins, but its member {index} is not one",
+                    block.def()
+                )
+                .help("move the other members to a struct of their own")
+                .emit();
             }
         }
         let has_builtins = |ty: &Type| ty.is_struct() && ty.any_member_has(Decoration::BuiltIn);
@@ -92,8 +99,14 @@ impl Scratch {
             if let (Some(storage), Some(block)) = (ty.storage(), ty.pointee().map(block_of).filter(has_builtins)) {
                 let _ = block_storage(ty, storage, block);
             } else if let Some(inner) = ty.members().find(has_builtins).filter(|_| ty.is_struct()) {
-                let _ = fault!("builtin-block", ty, "{} holds built-ins, so it cannot be a member of {}", inner.def(), ty.def())
-                    .emit();
+                let _ = fault!(
+                    "builtin-block",
+                    ty,
+                    "{} holds built-ins, so it cannot be a member of {}",
+                    inner.def(),
+                    ty.def()
+                )
+                .emit();
             }
         }
     }
@@ -141,7 +154,8 @@ impl Scratch {
 fn block_storage(pointer: Type, storage: StorageClass, block: Type) -> Checked {
     for (ty, index) in block.members().take(MOST_MEMBERS).zip(0..) {
         let Some(decoration) = block.member_decoration(index, Decoration::BuiltIn) else { continue };
-        let held = Held { decoration, part: Part { variable: block.def(), member: Some((block, index)), ty }, listed: None };
+        let held =
+            Held { decoration, part: Part { variable: block.def(), member: Some((block, index)), ty }, listed: None };
         for clause in clauses(block.module, held.builtin()) {
             if let (Demand::Storage(allowed), None) = (&clause.demand, clause.models) {
                 held.storage(storage, *allowed, pointer.into(), clause.cite)?;
@@ -211,7 +225,10 @@ impl<'m> Held<'m> {
             if is_for_stage && applies(clause.when, module) {
                 // What a mesh shader lists shapes its output, whether or not it is written.
                 let shapes_mesh = model == ExecutionModel::MeshEXT
-                    && matches!(clause.demand, Demand::Element(_) | Demand::Sized(_) | Demand::Decorated(_) | Demand::Mode(_));
+                    && matches!(
+                        clause.demand,
+                        Demand::Element(_) | Demand::Sized(_) | Demand::Decorated(_) | Demand::Mode(_)
+                    );
                 self.check(&clause.demand, error_if(listed.used_at.is_some() || shapes_mesh, clause.cite))?;
             }
         }
@@ -245,12 +262,18 @@ impl<'m> Held<'m> {
             (Demand::Decorated(kind), _) if self.part.inherited(*kind).is_none() => {
                 self.report(fault!(cite, self.site(), "{self} must be decorated {kind} too"))
             }
-            (Demand::Mode(mode), Some(listed)) if !listed.entry.has_mode(*mode) => {
-                self.report(fault!(cite, self.use_site(), "{} has {self}, so it needs the execution mode {mode}", listed.entry))
-            }
-            (Demand::Needs(condition), Some(listed)) if !condition.holds(ty.module) => {
-                self.report(fault!(cite, self.use_site(), "in a {} shader, {self} needs {condition}", listed.entry.model()))
-            }
+            (Demand::Mode(mode), Some(listed)) if !listed.entry.has_mode(*mode) => self.report(fault!(
+                cite,
+                self.use_site(),
+                "{} has {self}, so it needs the execution mode {mode}",
+                listed.entry
+            )),
+            (Demand::Needs(condition), Some(listed)) if !condition.holds(ty.module) => self.report(fault!(
+                cite,
+                self.use_site(),
+                "in a {} shader, {self} needs {condition}",
+                listed.entry.model()
+            )),
             (Demand::Meets(function), Some(listed)) if listed.used_at.is_some() => function(self, listed.entry, cite),
             _ => Ok(()),
         }
@@ -281,8 +304,12 @@ impl<'m> Held<'m> {
             return Ok(());
         }
         self.report(
-            fault!(cite, self.site(), "the array for {self} has the length {length}, but OutputPrimitivesEXT is {primitives}")
-                .see(mode, "the execution mode"),
+            fault!(
+                cite,
+                self.site(),
+                "the array for {self} has the length {length}, but OutputPrimitivesEXT is {primitives}"
+            )
+            .see(mode, "the execution mode"),
         )
     }
 

@@ -14,7 +14,9 @@ pub fn declaration(decoration: Decorated, footprints: &mut Footprints) -> Checke
     let (ty, site) = (footprints.innermost(declared), Site::from(target));
     let report = |fault: Finding| fault.see(decoration, "decorated here").emit();
     let Some(count) = components(ty) else {
-        return report(fault!("component" @ 10583, site, "Component is for scalars, vectors and arrays of them, not for {declared}"));
+        return report(
+            fault!("component" @ 10583, site, "Component is for scalars, vectors and arrays of them, not for {declared}"),
+        );
     };
     let is_wide = ty.width() == 64;
     if first > 3 {
@@ -25,7 +27,11 @@ pub fn declaration(decoration: Decorated, footprints: &mut Footprints) -> Checke
         report(fault!("component" @ 4923, site, "{ty} is 64 bits wide, so its Component must be 0 or 2, not {first}"))
     } else if count > 4 - first {
         let cite = if is_wide { rule!("component" @ 4922) } else { rule!("component" @ 4921) };
-        report(fault!(cite, site, "{ty} takes {count} components, which from Component {first} run past the 4 of a location"))
+        report(fault!(
+            cite,
+            site,
+            "{ty} takes {count} components, which from Component {first} run past the 4 of a location"
+        ))
     } else {
         Ok(())
     }

@@ -102,7 +102,8 @@ fn kernel_arguments(function: Inst) {
     for parameter in header.take_while(|inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine)) {
         if parameter.op == Op::FunctionParameter && !is_kernel_argument(parameter.ty(), parameter) {
             let (name, ty) = (parameter.result(), parameter.ty());
-            let _ = fault!("kernel-argument", parameter.result_type(), "a kernel cannot take {name}, of type {ty}").emit();
+            let _ =
+                fault!("kernel-argument", parameter.result_type(), "a kernel cannot take {name}, of type {ty}").emit();
         }
     }
 }
@@ -116,7 +117,9 @@ fn is_kernel_argument(ty: Type, parameter: Inst) -> bool {
                 || matches!(storage, StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA)
         }
         None => match ty.op() {
-            Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeStruct => !ty.contains(Traits::BOOL | Traits::OPAQUE),
+            Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeStruct => {
+                !ty.contains(Traits::BOOL | Traits::OPAQUE)
+            }
             Op::TypeSampler | Op::TypeImage | Op::TypePipe | Op::TypeQueue => true,
             _ => !ty.is_known(),
         },

@@ -68,8 +68,14 @@ fn captured(part: Part, start: u64) -> Checked {
     let (variable, ty) = (part.variable, part.ty);
     let is_narrow = ty.contains(Traits::INT8 | Traits::INT16 | Traits::FLOAT16 | Traits::BFLOAT16 | Traits::FLOAT8);
     ensure!(!is_narrow, "xfb-capture" @ 4692, variable, "{part} is {ty}, but only 32-bit and 64-bit numbers can be captured");
-    let (alignment, cite) = if holds_64_bits(ty) { (8, rule!("xfb-capture" @ 4687)) } else { (4, rule!("xfb-capture" @ 4691)) };
-    ensure!(start.is_multiple_of(alignment), cite, variable, "{part} is {ty}, so its Offset must be a multiple of {alignment}, not {start}");
+    let (alignment, cite) =
+        if holds_64_bits(ty) { (8, rule!("xfb-capture" @ 4687)) } else { (4, rule!("xfb-capture" @ 4691)) };
+    ensure!(
+        start.is_multiple_of(alignment),
+        cite,
+        variable,
+        "{part} is {ty}, so its Offset must be a multiple of {alignment}, not {start}"
+    );
     Ok(())
 }
 

@@ -62,12 +62,14 @@ impl Footprints {
             ..element
         };
         match ty.op() {
-            Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT if ty.is_made_of(Scalars::NUMBER) => Footprint {
-                locations: components(ty).unwrap_or(1).div_ceil(4),
-                bytes: (ty.width() / 8).saturating_mul(count),
-                is_discrete: ty.is_made_of(Scalars::INT) || ty.width() == 64,
-                ..empty
-            },
+            Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT if ty.is_made_of(Scalars::NUMBER) => {
+                Footprint {
+                    locations: components(ty).unwrap_or(1).div_ceil(4),
+                    bytes: (ty.width() / 8).saturating_mul(count),
+                    is_discrete: ty.is_made_of(Scalars::INT) || ty.width() == 64,
+                    ..empty
+                }
+            }
             Op::TypeMatrix => Footprint { innermost: ty.id(), ..repeated(self.known(ty.element())) },
             Op::TypeArray => repeated(self.known(ty.element())),
             Op::TypeRuntimeArray => Footprint { is_foreign: true, ..self.known(ty.element()) },
@@ -81,7 +83,9 @@ impl Footprints {
                     ..sum
                 }
             }),
-            _ if ty.storage() == Some(StorageClass::PhysicalStorageBuffer) => Footprint { locations: 1, bytes: 8, ..empty },
+            _ if ty.storage() == Some(StorageClass::PhysicalStorageBuffer) => {
+                Footprint { locations: 1, bytes: 8, ..empty }
+            }
             _ => Footprint { is_foreign: ty.is_known(), ..empty },
         }
     }

@@ -112,7 +112,8 @@ impl Interface {
             return Ok(());
         };
         if is_varying(storage) {
-            let members = block_of(data_type(variable)).members().len().min(self.member_budget.max(MEMBERS_BEYOND_BUDGET));
+            let members =
+                block_of(data_type(variable)).members().len().min(self.member_budget.max(MEMBERS_BEYOND_BUDGET));
             self.member_budget = self.member_budget.saturating_sub(members);
             self.variables.push((variable.id(), members));
         } else if module.version < Version::V1_4 {

@@ -46,8 +46,10 @@ pub struct Scratch {
 
 fn has_locations(model: ExecutionModel) -> bool {
     use ExecutionModel as Model;
-    matches!(model, Model::Vertex | Model::TessellationControl | Model::TessellationEvaluation | Model::Geometry | Model::Fragment)
-        || MESH_STAGES.contains(model)
+    matches!(
+        model,
+        Model::Vertex | Model::TessellationControl | Model::TessellationEvaluation | Model::Geometry | Model::Fragment
+    ) || MESH_STAGES.contains(model)
 }
 
 /// The rule at its level for a stage.
@@ -86,7 +88,8 @@ impl Scratch {
         // A Boolean draws an error as a variable, and a pointer as an interface type.
         if footprints.of(ty).is_foreign && !ty.contains(Traits::BOOL) {
             let cite = Cite { vuid: 0, ..for_stage(listed.entry, rule!("interface-type")) };
-            return fault!(cite, variable, "the {direction} {variable} is {ty}, which cannot be given locations").emit();
+            return fault!(cite, variable, "the {direction} {variable} is {ty}, which cannot be given locations")
+                .emit();
         }
         if let Some(location) = location {
             if block.any_member_has(Decoration::Location) {
@@ -102,7 +105,9 @@ impl Scratch {
         for member in listed.members() {
             let Some(location) = member.own(Decoration::Location) else {
                 let cite = for_stage(listed.entry, rule!("location-missing" @ 4919));
-                return fault!(cite, block, "{member} has no Location, and neither has the variable").cause(block.id()).emit();
+                return fault!(cite, block, "{member} has no Location, and neither has the variable")
+                    .cause(block.id())
+                    .emit();
             };
             self.claim(listed, member, location.value(), footprints);
         }
@@ -112,7 +117,8 @@ impl Scratch {
     fn claim(&mut self, listed: Listed, part: Part, location: u32, footprints: &mut Footprints) {
         let value = |kind| part.own(kind).map_or(0, |decoration| decoration.value());
         let is_fragment = listed.entry.model() == ExecutionModel::Fragment;
-        let steering = INTERPOLATION.iter().chain(&[Decoration::PerVertexKHR]).filter(|_| is_fragment && listed.is_input());
+        let steering =
+            INTERPOLATION.iter().chain(&[Decoration::PerVertexKHR]).filter(|_| is_fragment && listed.is_input());
         let lanes = lanes(footprints.innermost(part.ty), value(Decoration::Component));
         self.claims.push(Claim {
             space: Space {
@@ -156,22 +162,36 @@ fn overlaps(entry: EntryPoint, claims: &[Claim]) {
             let holder = holders[lane].filter(|holder| location < holder.end.min(claim.end))?;
             Some((location, lane % 4, holder))
         });
-        if let Some((location, component, holder)) = clashes.min_by_key(|&(location, component, _)| (location, component)) {
-            let cite = if claim.space.is_output { rule!("location-overlap" @ 8722) } else { rule!("location-overlap" @ 8721) };
+        if let Some((location, component, holder)) =
+            clashes.min_by_key(|&(location, component, _)| (location, component))
+        {
+            let cite =
+                if claim.space.is_output { rule!("location-overlap" @ 8722) } else { rule!("location-overlap" @ 8721) };
             let cite = error_if(location < PLAUSIBLE_LOCATIONS, for_stage(entry, cite));
             let (one, other) = (part(holder), part(claim));
-            let _ = fault!(cite, entry, "{one} and {other} of {entry} both take component {component} of location {location}")
-                .see(one.variable, format_args!("takes the locations {} to {}", holder.start, holder.end - 1))
-                .see(other.variable, format_args!("starts at location {}", claim.start))
-                .cause(holder.variable)
-                .emit();
-        } else if let Some(holder) = furthest.filter(|it| claim.start < it.end && it.interpolation != claim.interpolation) {
+            let _ = fault!(
+                cite,
+                entry,
+                "{one} and {other} of {entry} both take component {component} of location {location}"
+            )
+            .see(one.variable, format_args!("takes the locations {} to {}", holder.start, holder.end - 1))
+            .see(other.variable, format_args!("starts at location {}", claim.start))
+            .cause(holder.variable)
+            .emit();
+        } else if let Some(holder) =
+            furthest.filter(|it| claim.start < it.end && it.interpolation != claim.interpolation)
+        {
             let (one, other, location) = (part(holder), part(claim), claim.start);
-            let _ = fault!("location-interpolation", other.variable, "{one} and {other} share location {location}, but are not interpolated alike")
-                .see(one.variable, "the other input")
-                .emit();
+            let _ = fault!(
+                "location-interpolation",
+                other.variable,
+                "{one} and {other} share location {location}, but are not interpolated alike"
+            )
+            .see(one.variable, "the other input")
+            .emit();
         }
-        let extend = |holder: &mut Option<_>| *holder = holder.filter(|it: &&Claim| it.end >= claim.end).or(Some(claim));
+        let extend =
+            |holder: &mut Option<_>| *holder = holder.filter(|it: &&Claim| it.end >= claim.end).or(Some(claim));
         lanes.for_each(|lane| extend(&mut holders[lane]));
         extend(&mut furthest);
     }

@@ -35,7 +35,8 @@ pub fn maximum<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (function, mode) = (inst.at(1).def().as_function(), ExecutionMode(inst.word(2)));
     let models = function.and_then(|function| cx.scratch.interface.roots.get(function.0 as usize));
     let is_mesh = models.is_some_and(|models| models.contains(ExecutionModel::MeshEXT));
-    let cite = if mode == ExecutionMode::OutputVertices { rule!("mode-operand" @ 7330) } else { rule!("mode-operand" @ 7331) };
+    let cite =
+        if mode == ExecutionMode::OutputVertices { rule!("mode-operand" @ 7330) } else { rule!("mode-operand" @ 7331) };
     ensure!(!is_mesh || inst.arg(0).word() != 0, cite, inst.arg(0), "{mode} of a mesh shader must be at least 1");
     Ok(())
 }
@@ -53,7 +54,11 @@ pub fn index_count(held: Held, entry: EntryPoint, _: Cite) -> Checked {
         && expected != u64::from(length)
     {
         let cite = error_if(false, cite);
-        held.report(fault!(cite, held.part.site(), "{held} has the length {length}, but with {shape} it needs {expected}"))?;
+        held.report(fault!(
+            cite,
+            held.part.site(),
+            "{held} has the length {length}, but with {shape} it needs {expected}"
+        ))?;
     }
     Ok(())
 }
@@ -150,7 +155,11 @@ impl Scratch {
         let Some(arg) = dependent else { return Ok(()) };
         let is_indices = matches!(
             base,
-            Some(BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT)
+            Some(
+                BuiltIn::PrimitivePointIndicesEXT
+                    | BuiltIn::PrimitiveLineIndicesEXT
+                    | BuiltIn::PrimitiveTriangleIndicesEXT
+            )
         );
         let is_memory = matches!(inst.arg(0).ty().storage(), Some(StorageClass::Workgroup | StorageClass::Private));
         let is_first = arg.place == inst.arg(0).place;
@@ -185,7 +194,9 @@ fn output_access(inst: Inst, may_be_set: bool) -> Checked {
     }
     if let Some(pointer) = written.filter(|&pointer| !may_be_set && is_output(pointer)) {
         let cite = error_if(false, rule!("mesh-outputs" @ 7106));
-        fault!(cite, pointer, "{inst} writes an output before OpSetMeshOutputsEXT has given the counts").cause(0u8).emit()?;
+        fault!(cite, pointer, "{inst} writes an output before OpSetMeshOutputsEXT has given the counts")
+            .cause(0u8)
+            .emit()?;
     }
     Ok(())
 }

@@ -128,7 +128,12 @@ pub fn fast_math_default<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let known = OperandKind::FPFastMathMode.enumerants().iter().fold(0, |all, bit| all | bit.value);
     let unknown = flags.0 & !known;
     ensure!(unknown == 0, "mode-operand", operand, "FPFastMathDefault has the bits {unknown:#x}, which are no flags");
-    ensure!(!flags.intersects(FPFastMathMode::Fast), "mode-operand", operand, "FPFastMathDefault cannot have the flag Fast");
+    ensure!(
+        !flags.intersects(FPFastMathMode::Fast),
+        "mode-operand",
+        operand,
+        "FPFastMathDefault cannot have the flag Fast"
+    );
     ensure!(
         !flags.intersects(FPFastMathMode::AllowTransform)
             || flags.intersects(FPFastMathMode::AllowContract) && flags.intersects(FPFastMathMode::AllowReassoc),
@@ -159,7 +164,12 @@ pub fn beside_default(cx: &Context, decoration: Decorated) -> Checked {
 pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     for rate in inst.args(0).take(2) {
         let value = rate.word();
-        ensure!(value.is_power_of_two(), "mode-operand", rate, "TileShadingRateQCOM needs powers of two in x and y, not {value}");
+        ensure!(
+            value.is_power_of_two(),
+            "mode-operand",
+            rate,
+            "TileShadingRateQCOM needs powers of two in x and y, not {value}"
+        );
     }
     Ok(())
 }
@@ -167,6 +177,11 @@ pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn vector_hint<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     const LAST_DATA_TYPE: u16 = 6;
     let (cite, data_type) = (error_if(false, rule!("mode-operand")), inst.arg(0).word() as u16);
-    ensure!(data_type <= LAST_DATA_TYPE, cite, inst.arg(0), "VecTypeHint names the data type {data_type}, but the last is {LAST_DATA_TYPE}");
+    ensure!(
+        data_type <= LAST_DATA_TYPE,
+        cite,
+        inst.arg(0),
+        "VecTypeHint names the data type {data_type}, but the last is {LAST_DATA_TYPE}"
+    );
     Ok(())
 }

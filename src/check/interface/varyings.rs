@@ -24,7 +24,10 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
     }
     listed.parts().try_for_each(|part| match part.member {
         None => variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true)),
-        Some(_) => MEMBER_DECORATIONS.iter().filter(|&&kind| part.own(kind).is_some()).try_for_each(|&kind| placed(listed, kind, false)),
+        Some(_) => MEMBER_DECORATIONS
+            .iter()
+            .filter(|&&kind| part.own(kind).is_some())
+            .try_for_each(|&kind| placed(listed, kind, false)),
     })?;
     arrayed(listed)?;
     if listed.is_input() && listed.entry.model() == ExecutionModel::Fragment {
@@ -50,7 +53,11 @@ fn per_primitive(listed: Listed) -> Checked {
         (ExecutionModel::MeshEXT, true) => rule!("interface-decoration" @ 4336),
         _ => return Ok(()),
     };
-    if listed.variable.has(Decoration::PerPrimitiveEXT) { misplaced(listed, Decoration::PerPrimitiveEXT, cite) } else { Ok(()) }
+    if listed.variable.has(Decoration::PerPrimitiveEXT) {
+        misplaced(listed, Decoration::PerPrimitiveEXT, cite)
+    } else {
+        Ok(())
+    }
 }
 
 /// Checks that a decoration of the variable or of a member suits this end of this stage.
@@ -65,7 +72,9 @@ fn placed(listed: Listed, kind: Decoration, is_on_variable: bool) -> Checked {
         },
         Decoration::PerVertexKHR if end.0 != Model::Fragment => rule!("interface-decoration" @ 6777),
         Decoration::Index if end.0 != Model::Fragment && !end.1 => plain,
-        Decoration::Patch if !matches!(end, (Model::TessellationControl, false) | (Model::TessellationEvaluation, true)) => {
+        Decoration::Patch
+            if !matches!(end, (Model::TessellationControl, false) | (Model::TessellationEvaluation, true)) =>
+        {
             error_if(false, plain)
         }
         Decoration::ViewportRelativeNV => {
@@ -87,7 +96,13 @@ fn placed(listed: Listed, kind: Decoration, is_on_variable: bool) -> Checked {
 fn nested_component(listed: Listed) -> Checked {
     let cite = if listed.is_input() { rule!("component" @ 10584) } else { rule!("component" @ 10585) };
     let (variable, cite) = (listed.variable, error_if(false, cite));
-    ensure!(listed.is_arrayed(), cite, variable, "{variable} is an array of arrays, so it cannot have a Component in {}", listed.entry);
+    ensure!(
+        listed.is_arrayed(),
+        cite,
+        variable,
+        "{variable} is an array of arrays, so it cannot have a Component in {}",
+        listed.entry
+    );
     Ok(())
 }
 

@@ -100,7 +100,11 @@ pub fn constant_uses(cx: &Context, constant: Def) -> Checked {
         let mut uses = body.filter_map(|inst| inst.args(0).find(|arg| arg.id() == constant.id()));
         if let Some(arg) = uses.find(|arg| arg.is_id()) {
             return cx
-                .with_model_path(fault!("builtin-model" @ 4425, arg, "a {model} shader cannot use the built-in WorkgroupSize"), index, model)
+                .with_model_path(
+                    fault!("builtin-model" @ 4425, arg, "a {model} shader cannot use the built-in WorkgroupSize"),
+                    index,
+                    model,
+                )
                 .emit();
         }
     }
