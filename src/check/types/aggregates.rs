@@ -17,7 +17,8 @@ pub fn array<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let unused = 64 - ty.width().max(1);
     let value = if ty.is_signed() { i128::from((bits << unused) as i64 >> unused) } else { bits.into() };
     // A default may be a placeholder that specialization replaces.
-    let cite = if def.is_spec_constant() { rule!("array-length").at_level(Level::Allow) } else { rule!("array-length") };
+    let cite =
+        if def.is_spec_constant() { rule!("array-length").at_level(Level::Allow) } else { rule!("array-length") };
     ensure!(value >= 1, cite, length, "{length} must be at least 1, but {def} is {value}");
     Ok(())
 }
@@ -25,20 +26,29 @@ pub fn array<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (def, ty, limits) = (inst.result(), inst.result().as_type(), cx.options.limits);
     let (members, most) = (inst.arg_count(), limits.struct_members);
-    ensure!(members <= most as usize, "limit-struct-members", inst, "{def} has {members} members, but the limit is {most}");
+    ensure!(
+        members <= most as usize,
+        "limit-struct-members",
+        inst,
+        "{def} has {members} members, but the limit is {most}"
+    );
     let (depth, most) = (ty.struct_depth(), limits.struct_depth);
     ensure!(depth <= most, "limit-struct-depth", inst, "structs nest {depth} deep in {def}, but the limit is {most}");
     if cx.is_vulkan() && ty.contains(Traits::RUNTIME_ARRAY) {
         runtime_array_members(inst, ty)?;
     }
-    if cx.is_vulkan() && ty.contains(Traits::OPAQUE) && !cx.options.before_hlsl_legalization {
+    if cx.is_vulkan()
+        && (ty.contains(Traits::OPAQUE) || holdings::of(cx, ty).texture)
+        && !cx.options.before_hlsl_legalization
+    {
         inst.args(0).try_for_each(|member| opaque_member(cx, member))?;
     }
     if depth > 1 {
         inst.args(0).try_for_each(|member| struct_member(ty, member))?;
     }
     if ty.any_member_has(Decoration::BuiltIn)
-        && let Some(index) = (0..members).find(|&index| ty.member_decoration(index as u32, Decoration::BuiltIn).is_none())
+        && let Some(index) =
+            (0..members).find(|&index| ty.member_decoration(index as u32, Decoration::BuiltIn).is_none())
     {
         fault!("built-in-struct", inst.arg(index), "member {index} of {def} is no built-in, but another member is")
             .help("keep built-ins in a struct of their own")
@@ -50,22 +60,37 @@ pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
     let Some(index) = ty.members().position(|member| member.op() == Op::TypeRuntimeArray) else { return Ok(()) };
     let def = ty.def();
-    ensure!(index + 1 == inst.arg_count(), "runtime-array-nesting", inst.arg(index), "member {index} of {def} is a runtime array, which only the last member can be");
-    ensure!(ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock), "runtime-array-nesting", inst, "{def} ends in a runtime array, so it must be decorated Block or BufferBlock");
+    ensure!(
+        index + 1 == inst.arg_count(),
+        "runtime-array-nesting",
+        inst.arg(index),
+        "member {index} of {def} is a runtime array, which only the last member can be"
+    );
+    ensure!(
+        ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock),
+        "runtime-array-nesting",
+        inst,
+        "{def} ends in a runtime array, so it must be decorated Block or BufferBlock"
+    );
     Ok(())
 }
 
 fn opaque_member(cx: &Context, member: Arg) -> Checked {
     let ty = member.as_type();
-    let is_texture = ty.contains(Traits::IMAGE | Traits::SAMPLER | Traits::SAMPLED_IMAGE);
     let (is_allowed, cite) = if cx.has(Capability::DescriptorHeapEXT) {
         (!holdings::of(cx, ty).handle, rule!("opaque-member" @ 11482).at_level(Level::Warn))
-    } else if is_texture {
+    } else if holdings::of(cx, ty).texture {
         (cx.has(Capability::BindlessTextureNV), rule!("opaque-member" @ 4667))
     } else {
         (!ty.contains(Traits::OPAQUE), rule!("opaque-member" @ 4667).at_level(Level::Warn))
     };
-    ensure!(is_allowed, cite, member, "a struct cannot hold an opaque type in Vulkan, but a member of {} is {ty}", member.inst.result());
+    ensure!(
+        is_allowed,
+        cite,
+        member,
+        "a struct cannot hold an opaque type in Vulkan, but a member of {} is {ty}",
+        member.inst.result()
+    );
     Ok(())
 }
 
@@ -98,7 +123,9 @@ pub fn is_continued(inst: Inst) -> bool {
 pub fn continuations(module: &Module) {
     for (before, inst) in module.insts().zip(module.insts().skip(1)) {
         if let Some(head) = continued(inst.op).filter(|&head| before.op != head && before.op != inst.op) {
-            let _ = fault!("continued-instruction", inst, "{inst} must follow {head} or itself, but it follows {before}").emit();
+            let _ =
+                fault!("continued-instruction", inst, "{inst} must follow {head} or itself, but it follows {before}")
+                    .emit();
         }
     }
 }

@@ -14,7 +14,9 @@ const UNDEFINED_COMPONENT: u32 = u32::MAX;
 #[inline]
 fn part_noun(ty: Type) -> Option<&'static str> {
     match ty.op() {
-        Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => Some("component"),
+        Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
+            Some("component")
+        }
         Op::TypeMatrix => Some("column"),
         Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX => Some("element"),
         Op::TypeStruct => Some("member"),
@@ -24,7 +26,11 @@ fn part_noun(ty: Type) -> Option<&'static str> {
 
 pub fn extract<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(part) = select(inst.arg(0))? else { return Ok(()) };
-    inst.result_type().must_be(inst.ty() == part, format_args!("{part}, which the indexes select"), rule!("operand-type"))
+    inst.result_type().must_be(
+        inst.ty() == part,
+        format_args!("{part}, which the indexes select"),
+        rule!("operand-type"),
+    )
 }
 
 pub fn insert<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -39,7 +45,12 @@ pub fn insert<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn select(composite: Arg) -> Result<Option<Type>, Reported> {
     let (inst, indexes, mut ty) = (composite.inst, composite.plus(1).rest(), composite.ty());
     let found = indexes.len();
-    ensure!((1..=MOST_INDEXES).contains(&found), "composite-index", inst, "{inst} takes from 1 to {MOST_INDEXES} indexes, but it has {found}");
+    ensure!(
+        (1..=MOST_INDEXES).contains(&found),
+        "composite-index",
+        inst,
+        "{inst} takes from 1 to {MOST_INDEXES} indexes, but it has {found}"
+    );
     for arg in indexes {
         let index = arg.word();
         if part_noun(ty).is_none() || ty.count().is_some_and(|parts| index >= parts) {
@@ -73,7 +84,13 @@ pub fn shuffle<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let sources = first.saturating_add(second);
     match inst.args(2).find(|arg| arg.word() >= sources && arg.word() != UNDEFINED_COMPONENT) {
         Some(_) if inst.args(0).take(2).any(|vector| vector.ty().is_suspect()) => Ok(()),
-        Some(arg) => fault!("composite-index", arg, "component {} of {inst} is out of range: the two vectors have {sources} in all", arg.word()).emit(),
+        Some(arg) => fault!(
+            "composite-index",
+            arg,
+            "component {} of {inst} is out of range: the two vectors have {sources} in all",
+            arg.word()
+        )
+        .emit(),
         None => Ok(()),
     }
 }
@@ -86,7 +103,12 @@ pub fn construct<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (component, mut total) = (ty.element(), Some(0));
     for arg in inst.args(0) {
         let part = arg.ty();
-        arg.must_be(part.lane() == component, format_args!("{component} or a vector of it"), rule!("constituents"))?;
+        let is_plain = part.op() != Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT);
+        arg.must_be(
+            part.lane() == component && is_plain,
+            format_args!("{component} or a vector of it"),
+            rule!("constituents"),
+        )?;
         total = total.zip(part.count()).map(|(total, more)| total + u64::from(more));
     }
     if let Some(total) = total {
@@ -108,7 +130,12 @@ fn built_parts(inst: Inst) -> Result<&'static str, Reported> {
 pub fn constituents(inst: Inst) -> Checked {
     let (ty, noun, found) = (inst.ty(), built_parts(inst)?, inst.arg_count());
     if ty.is_cooperative_matrix() {
-        ensure!(found == 1, "constituents", inst, "a cooperative matrix is built from 1 constituent, but {inst} gives {found}");
+        ensure!(
+            found == 1,
+            "constituents",
+            inst,
+            "a cooperative matrix is built from 1 constituent, but {inst} gives {found}"
+        );
     }
     constituent_count(inst, found as u64, ty.count().map(u64::from), noun)?;
     if ty.is_struct() {

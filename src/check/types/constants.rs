@@ -29,12 +29,23 @@ pub fn case_literals<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn high_bits(last: Arg, ty: Type) -> Checked {
     let (unused, found) = (ty.width().wrapping_neg() % 32, last.word());
     let expected = if ty.is_signed() { ((found << unused) as i32 >> unused) as u32 } else { found << unused >> unused };
-    ensure!(found == expected, "literal-high-bits", last, "a literal of {ty} must be written {expected:#010x}, but it is {found:#010x}");
+    ensure!(
+        found == expected,
+        "literal-high-bits",
+        last,
+        "a literal of {ty} must be written {expected:#010x}, but it is {found:#010x}"
+    );
     Ok(())
 }
 
 pub fn null<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    ensure!(!holdings::of(cx, inst.ty()).lacks_null, "null-constant", inst.result_type(), "{} has no null value", inst.ty());
+    ensure!(
+        !holdings::of(cx, inst.ty()).lacks_null,
+        "null-constant",
+        inst.result_type(),
+        "{} has no null value",
+        inst.ty()
+    );
     narrow::computed_result(cx, inst)
 }
 
@@ -82,8 +93,13 @@ fn tensor(inst: Inst) -> Checked {
             let is_tensor = part.op() == Op::TypeTensorARM && part.element() == ty.element();
             let has_rank = part.inst().arg(1).integer().is_none_or(|inner| Some(inner) == rank.checked_sub(1));
             let axes = ty.inst().arg(2).def().inst().arg_count();
-            let has_shape = (1..axes).all(|axis| extent(ty, axis).zip(extent(part, axis - 1)).is_none_or(|(a, b)| a == b));
-            arg.must_be(is_tensor && has_rank && has_shape, format_args!("a tensor like {ty} without its first axis"), cite)?;
+            let has_shape =
+                (1..axes).all(|axis| extent(ty, axis).zip(extent(part, axis - 1)).is_none_or(|(a, b)| a == b));
+            arg.must_be(
+                is_tensor && has_rank && has_shape,
+                format_args!("a tensor like {ty} without its first axis"),
+                cite,
+            )?;
         }
     }
     Ok(())
@@ -93,7 +109,9 @@ pub fn operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (op, site, is_kernel) = (inst.embedded().op, inst.at(3), cx.has(Capability::Kernel));
     let lacking = match op {
         Op::QuantizeToF16 if !cx.has(Capability::Shader) => Some("the Shader capability"),
-        Op::UConvert if !is_kernel && cx.version < Version::V1_4 && !cx.has_extension(Extension::SPV_AMD_gpu_shader_int16) => {
+        Op::UConvert
+            if !is_kernel && cx.version < Version::V1_4 && !cx.has_extension(Extension::SPV_AMD_gpu_shader_int16) =>
+        {
             Some("SPIR-V 1.4, the Kernel capability or SPV_AMD_gpu_shader_int16")
         }
         _ if op.is(OpSet::SPEC_OPERATIONS) => None,
@@ -120,9 +138,20 @@ pub fn data<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     ensure!(found != 0, "constant-data", inst, "{inst} needs at least one word of data");
     if let Some(length) = ty.count() {
         let expected = (u64::from(length) * u64::from(ty.element().width())).div_ceil(32);
-        ensure!(found == expected, "constant-data", inst, "{ty} takes {}, but {inst} gives {found}", count(expected, "word"));
+        ensure!(
+            found == expected,
+            "constant-data",
+            inst,
+            "{ty} takes {}, but {inst} gives {found}",
+            count(expected, "word")
+        );
     }
     let cite = rule!("constant-data").at_level(Level::Warn);
-    ensure!(!ty.has(Decoration::ArrayStride), cite, inst.result_type(), "the type of {inst} cannot be decorated ArrayStride");
+    ensure!(
+        !ty.has(Decoration::ArrayStride),
+        cite,
+        inst.result_type(),
+        "the type of {inst} cannot be decorated ArrayStride"
+    );
     Ok(())
 }

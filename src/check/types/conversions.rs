@@ -1,5 +1,6 @@
 //! What conversions and casts demand beyond their signatures.
 
+use super::cooperative::vector_kinds;
 use super::narrow::{self, is_microscaling};
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Op, StorageClass};
@@ -9,6 +10,7 @@ use crate::report::Level;
 /// Between integers and floats.
 pub fn numeric<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to) = (inst.arg(0).ty(), inst.ty());
+    vector_kinds(inst)?;
     let is_refused = cx.is_vulkan() && (is_microscaling(from) || is_microscaling(to));
     ensure!(!is_refused, "microscaling-conversion" @ 12465, inst, "Vulkan cannot convert between integers and microscaling floats, as from {from} to {to}");
     narrow::computed_result(cx, inst)
@@ -17,15 +19,25 @@ pub fn numeric<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 /// Between widths or encodings.
 pub fn resize<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to) = (inst.arg(0).ty(), inst.ty());
+    vector_kinds(inst)?;
     if from.width() == to.width() && narrow::encoding(from) == narrow::encoding(to) {
-        fault!("idle-conversion", inst.arg(0), "{inst} must change the width, but {from} and {to} both have {}-bit components", to.width())
-            .help("use the value as it is, or OpBitcast to change its signedness")
-            .emit()?;
+        fault!(
+            "idle-conversion",
+            inst.arg(0),
+            "{inst} must change the width, but {from} and {to} both have {}-bit components",
+            to.width()
+        )
+        .help("use the value as it is, or OpBitcast to change its signedness")
+        .emit()?;
     }
     if cx.is_vulkan() && is_microscaling(to) {
-let cite = if is_microscaling(from) { rule!("microscaling-conversion" @ 12467) } else { rule!("microscaling-conversion" @ 12466) };
-fault!(cite, inst.result_type(), "Vulkan cannot convert {from} to the microscaling type {to}").emit()?;
-}
+        let cite = if is_microscaling(from) {
+            rule!("microscaling-conversion" @ 12467)
+        } else {
+            rule!("microscaling-conversion" @ 12466)
+        };
+        fault!(cite, inst.result_type(), "Vulkan cannot convert {from} to the microscaling type {to}").emit()?;
+    }
     Ok(())
 }
 
@@ -35,7 +47,9 @@ pub fn address<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (pointer, integer) = if inst.op == Op::ConvertPtrToU { (operand, result) } else { (result, operand) };
     let cite = rule!("pointer-conversion");
     match cx.addressing() {
-        AddressingModel::Logical => fault!(cite, inst, "{inst} needs addresses, but the addressing model is Logical").cause(0u8).emit(),
+        AddressingModel::Logical => {
+            fault!(cite, inst, "{inst} needs addresses, but the addressing model is Logical").cause(0u8).emit()
+        }
         AddressingModel::PhysicalStorageBuffer64 => {
             let is_address = pointer.1.lane().storage() == Some(StorageClass::PhysicalStorageBuffer);
             pointer.0.must_be(is_address, "a pointer into PhysicalStorageBuffer", cite)?;
@@ -47,7 +61,11 @@ pub fn address<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn explicit_cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let class = StorageClass(inst.arg(1).word());
-    inst.result_type().must_be(inst.ty().storage() == Some(class), format_args!("a pointer into {class}"), rule!("operand-type"))
+    inst.result_type().must_be(
+        inst.ty().storage() == Some(class),
+        format_args!("a pointer into {class}"),
+        rule!("operand-type"),
+    )
 }
 
 /// The size of a scalar or vector of numbers, or of one component of a cooperative matrix.
@@ -58,8 +76,14 @@ fn bits(ty: Type) -> Option<u64> {
 
 pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, from, to) = (inst.arg(0), inst.arg(0).ty(), inst.ty());
+    vector_kinds(inst)?;
     if let (Some(given), Some(taken)) = (bits(from), bits(to)) {
-        ensure!(given == taken, "bitcast-size", operand, "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}");
+        ensure!(
+            given == taken,
+            "bitcast-size",
+            operand,
+            "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}"
+        );
     }
     narrow::computed_result(cx, inst)?;
     if let (Some(given), Some(taken)) = (from.storage(), to.storage()) {

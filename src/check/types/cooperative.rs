@@ -55,13 +55,22 @@ impl<'m> Matrix<'m> {
 
     pub fn must_have(self, aspect: Aspect, expected: Option<u32>) -> Checked {
         let Some((found, expected)) = self.get(aspect).zip(expected) else { return Ok(()) };
-        ensure!(found == expected, "cooperative-matrix-shape", self.site, "{} must have {}, but it has {}", self.site, aspect.show(expected), aspect.show(found));
+        ensure!(
+            found == expected,
+            "cooperative-matrix-shape",
+            self.site,
+            "{} must have {}, but it has {}",
+            self.site,
+            aspect.show(expected),
+            aspect.show(found)
+        );
         Ok(())
     }
 
     /// Demands the scope and size of `other`, perhaps with rows and columns swapped.
     fn must_cover(self, other: Self, is_transposed: bool) -> Checked {
-        let (rows, columns) = if is_transposed { (Aspect::Columns, Aspect::Rows) } else { (Aspect::Rows, Aspect::Columns) };
+        let (rows, columns) =
+            if is_transposed { (Aspect::Columns, Aspect::Rows) } else { (Aspect::Rows, Aspect::Columns) };
         self.must_have(Aspect::Scope, other.get(Aspect::Scope))?;
         self.must_have(Aspect::Rows, other.get(rows))?;
         self.must_have(Aspect::Columns, other.get(columns))
@@ -79,15 +88,29 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         _ => None,
     };
     if let Some((capability, cite)) = needed {
-        ensure!(cx.has(capability), cite, inst.arg(0), "a cooperative matrix of {component} needs the {capability} capability");
+        ensure!(
+            cx.has(capability),
+            cite,
+            inst.arg(0),
+            "a cooperative matrix of {component} needs the {capability} capability"
+        );
     }
     let matrix = Matrix { site: inst.at(0), ty: inst.result().as_type() };
     match matrix.get(Aspect::Scope).map(Scope) {
-        Some(Scope::Workgroup) if !core::mem::replace(&mut cx.scratch.types.has_workgroup_matrix, true) => workgroup_sizes(cx, inst, cite)?,
-        None | Some(Scope::Subgroup | Scope::Workgroup) => {}
-        Some(scope) => {
-            ensure!(!cx.is_vulkan(), "cooperative-matrix-scope", inst.arg(1), "{} must be Subgroup or Workgroup in Vulkan, but it is {scope}", inst.arg(1));
+        Some(Scope::Workgroup)
+            if inst.op == Op::TypeCooperativeMatrixKHR
+                && !core::mem::replace(&mut cx.scratch.types.has_workgroup_matrix, true) =>
+        {
+            workgroup_sizes(cx, inst, cite)?
         }
+        None | Some(Scope::Subgroup | Scope::Workgroup) => {}
+        Some(scope) => fault!(
+            "cooperative-matrix-scope",
+            inst.arg(1),
+            "{} must be Subgroup or Workgroup, but it is {scope}",
+            inst.arg(1)
+        )
+        .emit()?,
     }
     if let Some(usage) = matrix.usage().filter(|usage| usage.entry().is_none()) {
         let cite = cite.at_level(Level::Warn);
@@ -100,22 +123,54 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn workgroup_sizes(cx: &Context, inst: Inst, cite: Cite) -> Checked {
     for entry in cx.entry_points() {
         let Some(mode) = entry.mode(ExecutionMode::LocalSizeId) else {
-            ensure!(entry.has_mode(ExecutionMode::LocalSize), cite, inst, "a cooperative matrix of Workgroup scope needs LocalSize or LocalSizeId on {entry}");
+            ensure!(
+                entry.has_mode(ExecutionMode::LocalSize),
+                cite,
+                inst,
+                "a cooperative matrix of Workgroup scope needs LocalSize or LocalSizeId on {entry}"
+            );
             continue;
         };
-        if let Some(size) = mode.args(0).map(Arg::def).find(|size| size.offset() > inst.offset) {
-            fault!(cite, inst, "a cooperative matrix of Workgroup scope must come after {size}, which sizes the workgroup")
-                .see(size, "defined here")
-                .emit()?;
+        if let Some(size) = mode.at(3).rest().map(Arg::def).find(|size| size.offset() > inst.offset) {
+            fault!(
+                cite,
+                inst,
+                "a cooperative matrix of Workgroup scope must come after {size}, which sizes the workgroup"
+            )
+            .see(size, "defined here")
+            .emit()?;
         }
     }
     Ok(())
 }
 
+/// Without long vectors, OpTypeVectorIdEXT is a cooperative vector, which mixes with no other vector or scalar.
+#[inline]
+pub fn vector_kinds(inst: Inst) -> Checked {
+    if !inst.module.has(Capability::CooperativeVectorNV) || inst.module.has(Capability::LongVectorEXT) {
+        return Ok(());
+    }
+    let is_cooperative = inst.ty().op() == Op::TypeVectorIdEXT;
+    let expected = if is_cooperative {
+        "a cooperative vector, like the result"
+    } else {
+        "no cooperative vector, since the result is none"
+    };
+    inst.args(0).try_for_each(|arg| {
+        arg.must_be((arg.ty().op() == Op::TypeVectorIdEXT) == is_cooperative, expected, rule!("operand-type"))
+    })
+}
+
 /// The core instructions that work on each component.
 pub fn elementwise(inst: Inst) -> Checked {
     let converts = match inst.op {
-        Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF | Op::UConvert | Op::SConvert | Op::FConvert => true,
+        Op::ConvertFToU
+        | Op::ConvertFToS
+        | Op::ConvertSToF
+        | Op::ConvertUToF
+        | Op::UConvert
+        | Op::SConvert
+        | Op::FConvert => true,
         Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Bitcast => false,
         Op::SNegate | Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::UDiv => false,
         _ => return Ok(()),
@@ -124,11 +179,17 @@ pub fn elementwise(inst: Inst) -> Checked {
     let is_transposed = converts && inst.result().has(Decoration::CooperativeMatrixTransposeEXT);
     for operand in inst.args(0).map(Matrix::operand) {
         let kind = result.ty.op();
-        operand.site.must_be(operand.ty.op() == kind, format_args!("of an {kind}, like the result"), rule!("operand-type"))?;
+        operand.site.must_be(
+            operand.ty.op() == kind,
+            format_args!("of an {kind}, like the result"),
+            rule!("operand-type"),
+        )?;
         operand.must_cover(result, is_transposed)?;
         let (from, to) = (operand.usage(), result.usage());
         let may_change = module.has(Capability::CooperativeMatrixConversionsEXT) && to == ACCUMULATOR
-            || (module.has(Capability::CooperativeMatrixConversionsEXT) || module.has(Capability::CooperativeMatrixConversionsNV)) && from == ACCUMULATOR;
+            || (module.has(Capability::CooperativeMatrixConversionsEXT)
+                || module.has(Capability::CooperativeMatrixConversionsNV))
+                && from == ACCUMULATOR;
         if is_transposed {
             leaves_accumulator(operand, result)?;
         } else if !(converts && may_change) {
@@ -140,7 +201,13 @@ pub fn elementwise(inst: Inst) -> Checked {
 
 fn leaves_accumulator(operand: Matrix, result: Matrix) -> Checked {
     operand.must_have(Aspect::Use, Some(Use::MatrixAccumulatorKHR.0))?;
-    ensure!(result.usage() != ACCUMULATOR, "cooperative-matrix-shape", result.site, "{} must have the use MatrixAKHR or MatrixBKHR, but it is an accumulator", result.site);
+    ensure!(
+        result.usage() != ACCUMULATOR,
+        "cooperative-matrix-shape",
+        result.site,
+        "{} must have the use MatrixAKHR or MatrixBKHR, but it is an accumulator",
+        result.site
+    );
     Ok(())
 }
 
@@ -150,7 +217,13 @@ pub fn change_use<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_transposed = transposes || inst.result().has(Decoration::CooperativeMatrixTransposeEXT);
     operand.must_cover(result, is_transposed)?;
     let use_of = |matrix: Matrix| matrix.ty.inst().arg(Aspect::Use as usize).id();
-    ensure!(use_of(operand) != use_of(result), "cooperative-matrix-shape", operand.site, "{inst} must change the use, but {} has that of the result", operand.site);
+    ensure!(
+        use_of(operand) != use_of(result),
+        "cooperative-matrix-shape",
+        operand.site,
+        "{inst} must change the use, but {} has that of the result",
+        operand.site
+    );
     if transposes {
         result.must_have(Aspect::Use, Some(Use::MatrixBKHR.0))?;
     }
@@ -173,7 +246,12 @@ pub fn multiply<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let known = group.iter().find_map(|(matrix, aspect)| matrix.get(*aspect));
         group.iter().try_for_each(|(matrix, aspect)| matrix.must_have(*aspect, known))?;
     }
-    let uses = [(a, Use::MatrixAKHR), (b, Use::MatrixBKHR), (c, Use::MatrixAccumulatorKHR), (result, Use::MatrixAccumulatorKHR)];
+    let uses = [
+        (a, Use::MatrixAKHR),
+        (b, Use::MatrixBKHR),
+        (c, Use::MatrixAccumulatorKHR),
+        (result, Use::MatrixAccumulatorKHR),
+    ];
     uses.iter().try_for_each(|(matrix, usage)| matrix.must_have(Aspect::Use, Some(usage.0)))
 }
 
@@ -187,7 +265,13 @@ pub fn reduce<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         Reduce::Column => operand.must_have(Aspect::Columns, result.get(Aspect::Columns))?,
         Reduce::CooperativeMatrixReduce2x2 => doubled(Aspect::Rows).and_then(|()| doubled(Aspect::Columns))?,
         _ => {
-            ensure!(mask.0 == Reduce::Row.0 | Reduce::Column.0, "cooperative-matrix-shape", inst.arg(1), "{} must be Row, Column, both of them, or 2x2 alone", inst.arg(1));
+            ensure!(
+                mask.0 == Reduce::Row.0 | Reduce::Column.0,
+                "cooperative-matrix-shape",
+                inst.arg(1),
+                "{} must be Row, Column, both of them, or 2x2 alone",
+                inst.arg(1)
+            );
         }
     }
     let component = result.ty.element();
@@ -209,13 +293,29 @@ fn callback<'m>(function: Arg<'m>, coordinates: usize, passed: impl Iterator<Ite
     let signature = def.inst().arg(1).as_type();
     let (found, expected) = (signature.members().len(), coordinates + passed.clone().count());
     let cite = rule!("cooperative-matrix-function");
-    ensure!(signature.element() == component, cite, function, "{def} must return {component}, but it returns {}", signature.element());
+    ensure!(
+        signature.element() == component,
+        cite,
+        function,
+        "{def} must return {component}, but it returns {}",
+        signature.element()
+    );
     ensure!(found == expected, cite, function, "{def} must have {expected} parameters, but it has {found}");
     for (index, parameter) in signature.members().enumerate().take(coordinates) {
-        ensure!(parameter.is_int() && parameter.width() == 32, cite, function, "parameter {index} of {def} must be a 32-bit integer, but it is {parameter}");
+        ensure!(
+            parameter.is_int() && parameter.width() == 32,
+            cite,
+            function,
+            "parameter {index} of {def} must be a 32-bit integer, but it is {parameter}"
+        );
     }
     for ((index, parameter), expected) in signature.members().enumerate().skip(coordinates).zip(passed) {
-        ensure!(parameter == expected, cite, function, "parameter {index} of {def} must be {expected}, but it is {parameter}");
+        ensure!(
+            parameter == expected,
+            cite,
+            function,
+            "parameter {index} of {def} must be {expected}, but it is {parameter}"
+        );
     }
     Ok(())
 }

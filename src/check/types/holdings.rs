@@ -15,6 +15,8 @@ pub struct Holdings {
     pub long_vector: bool,
     /// An opaque type that is no descriptor.
     pub handle: bool,
+    /// An image or a sampler, which here counts behind a pointer too.
+    pub texture: bool,
     /// A struct with members of different types. This one says nothing of the parts.
     pub has_mixed_members: bool,
 }
@@ -25,6 +27,7 @@ impl Holdings {
             lacks_null: self.lacks_null | other.lacks_null,
             long_vector: self.long_vector | other.long_vector,
             handle: self.handle | other.handle,
+            texture: self.texture | other.texture,
             ..self
         }
     }
@@ -41,23 +44,26 @@ pub fn fill(module: &Module, table: &mut Vec<Holdings>) {
         let holdings = match ty.op() {
             Op::Nop | Op::TypeBool | Op::TypeInt | Op::TypeFloat => plain,
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => plain,
-            Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                Holdings { lacks_null: ty.storage() == Some(StorageClass::PhysicalStorageBuffer), ..plain }
-            }
+            Op::TypePointer | Op::TypeUntypedPointerKHR => Holdings {
+                lacks_null: ty.storage() == Some(StorageClass::PhysicalStorageBuffer),
+                texture: part(ty.element()).texture,
+                ..plain
+            },
             Op::TypeVector | Op::TypeVectorIdEXT => Holdings { long_vector: ty.count() > Some(4), ..plain },
             Op::TypeMatrix | Op::TypeArray => part(ty.element()),
             Op::TypeRuntimeArray => Holdings { lacks_null: true, ..part(ty.element()) },
             Op::TypeStruct => {
-let has_mixed_members = ty.members().zip(ty.members().skip(1)).any(|(a, b)| a != b);
-ty.members().map(part).fold(Holdings { has_mixed_members, ..plain }, Holdings::join)
-}
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Holdings { handle: true, ..plain },
+                let has_mixed_members = ty.members().zip(ty.members().skip(1)).any(|(a, b)| a != b);
+                ty.members().map(part).fold(Holdings { has_mixed_members, ..plain }, Holdings::join)
+            }
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
+                Holdings { handle: true, ..plain }
+            }
             Op::TypeTensorARM => Holdings { lacks_null: ty.inst().arg(2).present().is_none(), ..plain },
-            Op::TypeImage
-            | Op::TypeSampler
-            | Op::TypeSampledImage
-            | Op::TypeAccelerationStructureKHR
-            | Op::TypeBufferEXT => Holdings { lacks_null: true, ..plain },
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
+                Holdings { lacks_null: true, texture: true, ..plain }
+            }
+            Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => Holdings { lacks_null: true, ..plain },
             op => Holdings { lacks_null: true, handle: op.is(OpSet::OPAQUE_TYPES), ..plain },
         };
         table.push(holdings);

@@ -63,14 +63,26 @@ fn order(numbers: &[usize], a: Type, b: Type) -> Ordering {
     length(a).cmp(&length(b)).then_with(|| parts(a).map(number).cmp(parts(b).map(number)))
 }
 
-pub fn copy<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (operand, to, shapes) = (inst.arg(0), inst.ty(), &mut cx.scratch.types.shapes);
-    if operand.ty() == to {
-        fault!("logical-copy", operand, "{operand} already has the result type {to}").help("use OpCopyObject").emit()?;
-    }
+/// Whether two types are the same, or match logically.
+pub fn logically_match(cx: &mut Context, a: Type, b: Type) -> bool {
+    let shapes = &mut cx.scratch.types.shapes;
     if shapes.numbers.is_empty() {
         shapes.fill(cx.module);
     }
-    let is_match = shapes.numbers[operand.ty().index()] == shapes.numbers[to.index()];
-    operand.must_be(is_match, format_args!("a struct or array with the same parts and Length operands as {to}"), rule!("logical-copy"))
+    shapes.numbers[a.index()] == shapes.numbers[b.index()]
+}
+
+pub fn copy<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (operand, to) = (inst.arg(0), inst.ty());
+    if operand.ty() == to {
+        fault!("logical-copy", operand, "{operand} already has the result type {to}")
+            .help("use OpCopyObject")
+            .emit()?;
+    }
+    let is_match = logically_match(cx, operand.ty(), to);
+    operand.must_be(
+        is_match,
+        format_args!("a struct or array with the same parts and Length operands as {to}"),
+        rule!("logical-copy"),
+    )
 }

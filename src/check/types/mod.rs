@@ -17,7 +17,7 @@ mod unique;
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::Capability;
+use crate::grammar::{Capability, Op};
 use crate::module::{Checked, Inst, Traits};
 
 #[derive(Default)]
@@ -48,11 +48,17 @@ pub fn finish(cx: &mut Context) {
 }
 
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
-pub const WATCHED: Traits = Traits(narrow::STORABLE.0 | narrow::ENCODED.0 | Traits::COOPERATIVE_MATRIX.0);
+pub const WATCHED: Traits =
+    Traits(narrow::STORABLE.0 | narrow::ENCODED.0 | Traits::COOPERATIVE_MATRIX.0 | Traits::VECTOR_ID.0);
 
 pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {
     if traits.intersects(Traits::COOPERATIVE_MATRIX) {
         cooperative::elementwise(inst.embedded())?;
+    }
+    if traits.intersects(Traits::VECTOR_ID)
+        && matches!(inst.op, Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::SNegate)
+    {
+        cooperative::vector_kinds(inst)?;
     }
     if traits.intersects(cx.scratch.types.storage_only) {
         narrow::storage_only_operands(cx, inst)?;

@@ -12,14 +12,19 @@ const ARITHMETIC: [(Traits, Capability); 3] =
     [(Traits::INT8, Capability::Int8), (Traits::INT16, Capability::Int16), (Traits::FLOAT16, Capability::Float16)];
 
 pub fn storage_only(module: &Module) -> Traits {
-    let lacking = ARITHMETIC.iter().filter(|(_, capability)| module.has(Capability::Shader) && !module.has(*capability));
+    let lacking =
+        ARITHMETIC.iter().filter(|(_, capability)| module.has(Capability::Shader) && !module.has(*capability));
     lacking.fold(Traits(0), |all, &(traits, _)| all | traits)
 }
 
 /// Demands that the module can compute with the result type.
 #[inline]
 pub fn computed_result(cx: &Context, inst: Inst) -> Checked {
-    if inst.ty().contains(cx.scratch.types.storage_only) { lacks_arithmetic(inst.result_type(), inst.ty(), "make") } else { Ok(()) }
+    if inst.ty().contains(cx.scratch.types.storage_only) {
+        lacks_arithmetic(inst.result_type(), inst.ty(), "make")
+    } else {
+        Ok(())
+    }
 }
 
 pub fn storage_only_operands(cx: &Context, inst: Inst) -> Checked {
@@ -58,7 +63,11 @@ fn value_holding(inst: Inst, traits: Traits) -> Option<Arg> {
     let mut found = None;
     inst.each_operand(|operand, place, _| {
         let arg = inst.at(place);
-        if found.is_none() && operand.category == Category::Id && arg.def().sort() != Sort::Type && arg.def().traits().intersects(traits) {
+        if found.is_none()
+            && operand.category == Category::Id
+            && arg.def().sort() != Sort::Type
+            && arg.def().traits().intersects(traits)
+        {
             found = Some(arg);
         }
     });
@@ -72,5 +81,8 @@ pub fn encoding(ty: Type) -> Option<FPEncoding> {
 }
 
 pub fn is_microscaling(ty: Type) -> bool {
-    !matches!(encoding(ty), None | Some(FPEncoding::BFloat16KHR | FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT))
+    !matches!(
+        encoding(ty),
+        None | Some(FPEncoding::BFloat16KHR | FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT)
+    )
 }

@@ -10,10 +10,23 @@ pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (class, pointee) = (Class(inst.arg(0).word()), inst.arg(1));
     storage_class(cx, inst.arg(0))?;
     let is_function = pointee.as_type().op() == Op::TypeFunction;
-    ensure!(!is_function || cx.has(Capability::FunctionPointersINTEL), "part-type", pointee, "a pointer to a function needs the FunctionPointersINTEL capability");
+    ensure!(
+        !is_function || cx.has(Capability::FunctionPointersINTEL),
+        "part-type",
+        pointee,
+        "a pointer to a function needs the FunctionPointersINTEL capability"
+    );
     if cx.is_vulkan() && holdings::of(cx, pointee.as_type()).long_vector && cx.has(Capability::LongVectorEXT) {
-        let is_allowed = has_layout(class) || matches!(class, Class::Function | Class::Private | Class::ShaderRecordBufferKHR);
-        ensure!(is_allowed, "pointer-storage-class" @ 12297, inst.arg(0), "{class} storage cannot hold a vector of more than 4 components, but {} is or holds one", pointee.as_type());
+        let is_allowed =
+            has_layout(class) || matches!(class, Class::Function | Class::Private | Class::ShaderRecordBufferKHR);
+        let cite = rule!("pointer-storage-class" @ 12297).at_level(Level::Warn);
+        ensure!(
+            is_allowed,
+            cite,
+            inst.arg(0),
+            "{class} storage cannot hold a vector of more than 4 components, but {} is or holds one",
+            pointee.as_type()
+        );
     }
     Ok(())
 }
@@ -24,20 +37,35 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let is_allowed = has_layout(class) || matches!(class, Class::UniformConstant | Class::Image);
         ensure!(is_allowed, "pointer-storage-class" @ 11417, arg, "Vulkan has no untyped pointers into {class}, which has no explicit layout");
         let is_enabled = class != Class::Workgroup || cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
-        ensure!(is_enabled, "pointer-storage-class", arg, "an untyped pointer into Workgroup needs the WorkgroupMemoryExplicitLayoutKHR capability in Vulkan");
+        ensure!(
+            is_enabled,
+            "pointer-storage-class",
+            arg,
+            "an untyped pointer into Workgroup needs the WorkgroupMemoryExplicitLayoutKHR capability in Vulkan"
+        );
     }
     storage_class(cx, arg)
 }
 
 /// Whether an explicit layout can apply to the class.
 fn has_layout(class: Class) -> bool {
-    matches!(class, Class::Uniform | Class::StorageBuffer | Class::PhysicalStorageBuffer | Class::PushConstant | Class::Workgroup)
+    matches!(
+        class,
+        Class::Uniform | Class::StorageBuffer | Class::PhysicalStorageBuffer | Class::PushConstant | Class::Workgroup
+    )
 }
 
 fn storage_class(cx: &Context, arg: Arg) -> Checked {
     let class = Class(arg.word());
     let (is_absent, cite) = if cx.is_vulkan() {
-        let is_for_kernels = matches!(class, Class::CrossWorkgroup | Class::Generic | Class::CodeSectionINTEL | Class::DeviceOnlyALTERA | Class::HostOnlyALTERA);
+        let is_for_kernels = matches!(
+            class,
+            Class::CrossWorkgroup
+                | Class::Generic
+                | Class::CodeSectionINTEL
+                | Class::DeviceOnlyALTERA
+                | Class::HostOnlyALTERA
+        );
         (is_for_kernels || class == Class::AtomicCounter, rule!("pointer-storage-class" @ 4643))
     } else {
         (cx.is_opencl() && class == Class::Image, rule!("pointer-storage-class").at_level(Level::Warn))
@@ -60,7 +88,12 @@ pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     if def.op() == Op::TypePointer && declaration.arg(1).as_type().is_known() {
         let pointee = declaration.arg(1).as_type();
-        ensure!(pointee.is_struct(), cite, named, "a forward pointer must point to a struct, but {def} points to {pointee}");
+        ensure!(
+            pointee.is_struct(),
+            cite,
+            named,
+            "a forward pointer must point to a struct, but {def} points to {pointee}"
+        );
     }
     ensure!(!cx.is_vulkan() || class == Class::PhysicalStorageBuffer, "pointer-storage-class" @ 4711, inst.arg(1), "a forward pointer must point into PhysicalStorageBuffer in Vulkan, but {def} points into {class}");
     Ok(())

@@ -9,7 +9,12 @@ pub fn integer_dot<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (vector, ty) = (inst.arg(0), inst.arg(0).ty());
     let format = inst.arg(if matches!(inst.op, Op::SDot | Op::UDot | Op::SUDot) { 2 } else { 3 });
     let is_packed = ty.is_int();
-    ensure!(!is_packed || format.present().is_some(), "integer-dot-product", inst, "{inst} on scalars needs a Packed Vector Format");
+    ensure!(
+        !is_packed || format.present().is_some(),
+        "integer-dot-product",
+        inst,
+        "{inst} on scalars needs a Packed Vector Format"
+    );
     let width = if is_packed { 8 } else { ty.width() };
     let expected = format_args!("at least as wide as the {width}-bit components");
     inst.result_type().must_be(inst.ty().width() >= width, expected, rule!("integer-dot-product"))?;
@@ -19,9 +24,16 @@ pub fn integer_dot<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         _ => Capability::DotProductInputAll,
     };
     if !cx.has(capability) {
-        fault!("integer-dot-product", vector, "{inst} on {ty} needs the {capability} capability").cause(capability.0).emit()?;
+        fault!("integer-dot-product", vector, "{inst} on {ty} needs the {capability} capability")
+            .cause(capability.0)
+            .emit()?;
     }
     let cite = rule!("integer-dot-product").at_level(Level::Warn);
-    ensure!(is_packed || format.present().is_none(), cite, format, "{inst} takes a Packed Vector Format only for scalars");
+    ensure!(
+        is_packed || format.present().is_none(),
+        cite,
+        format,
+        "{inst} takes a Packed Vector Format only for scalars"
+    );
     Ok(())
 }

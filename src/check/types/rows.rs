@@ -13,7 +13,12 @@ pub fn cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to) = (inst.arg(0).ty(), inst.ty());
     let bits = |array: Type| Some(u64::from(array.count()?) * u64::from(array.element().width()));
     let Some((given, taken)) = bits(from).zip(bits(to)) else { return Ok(()) };
-    ensure!(given == taken, "cooperative-matrix-array", inst.arg(0), "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}");
+    ensure!(
+        given == taken,
+        "cooperative-matrix-array",
+        inst.arg(0),
+        "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}"
+    );
     Ok(())
 }
 
@@ -21,7 +26,12 @@ pub fn slice<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to, start) = (inst.arg(0).ty(), inst.ty(), inst.arg(1).def().signed_integer().unwrap_or(0));
     let Some((given, taken)) = from.count().zip(to.count()) else { return Ok(()) };
     let cite = rule!("cooperative-matrix-array").at_level(Level::Warn);
-    ensure!((0..=i64::from(given) - i64::from(taken)).contains(&start), cite, inst, "{to} from index {start} on does not lie within {from}");
+    ensure!(
+        (0..=i64::from(given) - i64::from(taken)).contains(&start),
+        cite,
+        inst,
+        "{to} from index {start} on does not lie within {from}"
+    );
     Ok(())
 }
 
@@ -41,8 +51,13 @@ fn line(matrix: Matrix, site: Arg, array: Type) -> Checked {
     let Some(usage) = matrix.usage() else { return Ok(()) };
     let (is_factor, width) = (usage != Use::MatrixAccumulatorKHR, component.width());
     let integer_width = if is_factor { 8 } else { 32 };
-    let is_supported = component.is_int() && width == integer_width || component.is(Scalars::IEEE) && matches!(width, 16 | 32);
-    matrix.site.must_be(is_supported, format_args!("a matrix of {integer_width}-bit integers or of 16-bit or 32-bit floats"), cite)?;
+    let is_supported =
+        component.is_int() && width == integer_width || component.is(Scalars::IEEE) && matches!(width, 16 | 32);
+    matrix.site.must_be(
+        is_supported,
+        format_args!("a matrix of {integer_width}-bit integers or of 16-bit or 32-bit floats"),
+        cite,
+    )?;
     let along = if usage == Use::MatrixBKHR { Aspect::Rows } else { Aspect::Columns };
     if is_factor {
         matrix.must_have(along, FACTOR_BITS.checked_div(width))?;

@@ -20,9 +20,15 @@ pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if !is_enabled && !cx.has(Capability::ArbitraryPrecisionIntegersALTERA) {
         lacks_capability(width, "an integer", enabler)?;
     }
-    let found = signedness.word();
-    ensure!(found <= 1, "int-signedness", signedness, "{signedness} must be 0 or 1, but it is {found}");
-    ensure!(found == 0 || !cx.has(Capability::Kernel), "int-signedness", signedness, "{signedness} must be 0 with the Kernel capability, but it is 1");
+    let (found, cite) = (signedness.word(), rule!("int-signedness"));
+    let cite = if width.word() == 32 { cite } else { cite.at_level(Level::Warn) };
+    ensure!(found <= 1, cite, signedness, "{signedness} must be 0 or 1, but it is {found}");
+    ensure!(
+        found != 1 || !cx.has(Capability::Kernel),
+        cite,
+        signedness,
+        "{signedness} must be 0 with the Kernel capability, but it is 1"
+    );
     Ok(())
 }
 
@@ -35,7 +41,12 @@ pub fn float<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             FPEncoding::Float4E2M1EXT => 4,
             _ => 8,
         };
-        ensure!(bits == expected, "scalar-width", width, "a float encoded as {encoding} has {expected} bits, not {bits}");
+        ensure!(
+            bits == expected,
+            "scalar-width",
+            width,
+            "a float encoded as {encoding} has {expected} bits, not {bits}"
+        );
         return Ok(());
     }
     match bits {
@@ -73,7 +84,12 @@ pub fn matrix<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (column, columns) = (inst.arg(0).as_type(), inst.arg(1).word());
     let cite = rule!("matrix-size");
     ensure!(matches!(columns, 2..=4), cite, inst.arg(1), "a matrix has 2, 3 or 4 columns, not {columns}");
-    let (is_short, cite) = (column.op() == Op::TypeVector && matches!(column.count(), Some(2..=4)), cite.at_level(Level::Warn));
-    ensure!(is_short, cite, inst.arg(0), "a column must be an OpTypeVector of 2, 3 or 4 components, but it is {column}");
+    let cite = cite.at_level(Level::Warn);
+    ensure!(
+        matches!(column.count(), Some(2..=4)),
+        cite,
+        inst.arg(0),
+        "a column has 2, 3 or 4 components, but it is {column}"
+    );
     Ok(())
 }

@@ -24,7 +24,10 @@ pub fn check(module: &Module, declarations: &mut Vec<Declaration>) {
     declarations.clear();
     declarations.extend(unique.map(|ty| {
         let inst = ty.inst();
-        Declaration { key: u64::from(inst.word(0)) << 32 | u64::from(inst.word(2) << 16 ^ inst.word(3)), offset: inst.offset }
+        Declaration {
+            key: u64::from(inst.word(0)) << 32 | u64::from(inst.word(2) << 16 ^ inst.word(3)),
+            offset: inst.offset,
+        }
     }));
     let operands = |declaration: &Declaration| module.inst(declaration.offset).words.get(2..);
     let order = |a: &Declaration, b: &Declaration| a.key.cmp(&b.key).then_with(|| operands(a).cmp(&operands(b)));
