@@ -9,13 +9,6 @@ use crate::report::Level;
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (class, pointee) = (Class(inst.arg(0).word()), inst.arg(1));
     storage_class(cx, inst.arg(0))?;
-    let is_function = pointee.as_type().op() == Op::TypeFunction;
-    ensure!(
-        !is_function || cx.has(Capability::FunctionPointersINTEL),
-        "part-type",
-        pointee,
-        "a pointer to a function needs the FunctionPointersINTEL capability"
-    );
     if cx.is_vulkan() && holdings::of(cx, pointee.as_type()).long_vector && cx.has(Capability::LongVectorEXT) {
         let is_allowed =
             has_layout(class) || matches!(class, Class::Function | Class::Private | Class::ShaderRecordBufferKHR);
