@@ -6,8 +6,8 @@ use super::storage::Storage;
 
 use super::{logical, writes};
 use crate::check::{Condition, Context};
-use crate::grammar::{ Capability, Decoration, MemoryAccess, Op, OpSet, StorageClass, Version};
-use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
+use crate::grammar::{Capability, Decoration, MemoryAccess, Op, OpSet, StorageClass, Version};
+use crate::module::{Arg, Checked, Def, Finding, Inst, Traits, Type};
 use crate::report::Level;
 
 /// Whether an access has no more to it than a logical pointer to ordinary data of the right type.
@@ -30,7 +30,8 @@ fn any_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (pointer, data) = (inst.arg(0), inst.ty());
     dereferenced(cx, pointer)?;
     if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
-        fault!("access-type", inst.result_type(), "{inst} gives {data}, but {} points to {pointee}", pointer.def()).emit()?;
+        fault!("access-type", inst.result_type(), "{inst} gives {data}, but {} points to {pointee}", pointer.def())
+            .emit()?;
     }
     let is_sized = !data.contains(Traits::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization;
     ensure!(is_sized, "access-type", pointer, "{inst} cannot load {data}: a runtime array has no fixed size");
@@ -58,7 +59,7 @@ fn any_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             let message = |out: &mut core::fmt::Formatter| {
                 write!(out, "{inst} stores {data}, but {} points to {pointee}", pointer.def())
             };
-            let fault = crate::module::Finding::new(rule!("access-type"), object.into(), &message);
+            let fault = Finding::new(rule!("access-type"), object.into(), &message);
             let help = "the structs are alike but distinct: convert with OpCopyLogical, or pass `--relax-struct-store`";
             if is_alike { fault.help(help) } else { fault }.cause(pointer.id()).emit()?;
         }
@@ -75,10 +76,14 @@ fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
 
 fn narrow_aggregate(cx: &Context, inst: Inst, data: Type) -> Checked {
     if data.contains(cx.scratch.memory.storage_only) && (data.width() == 0 || data.is_cooperative_matrix()) {
-        fault!("narrow-storage", inst, "{inst} moves all of {data}, but the module can only store its 8- or 16-bit parts")
-            .help("access one member at a time, or declare Int8, Int16 or Float16")
-            .cause(data.id())
-            .emit()?;
+        fault!(
+            "narrow-storage",
+            inst,
+            "{inst} moves all of {data}, but the module can only store its 8- or 16-bit parts"
+        )
+        .help("access one member at a time, or declare Int8, Int16 or Float16")
+        .cause(data.id())
+        .emit()?;
     }
     Ok(())
 }
@@ -119,7 +124,9 @@ pub fn copy_sized<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// The fewest bytes that the module can access through a pointer.
 fn smallest_access(cx: &Context, pointer: Arg) -> i64 {
-    let Some(storage) = pointer.ty().storage().filter(|_| cx.has(Capability::Shader)).map(Storage::of) else { return 1 };
+    let Some(storage) = pointer.ty().storage().filter(|_| cx.has(Capability::Shader)).map(Storage::of) else {
+        return 1;
+    };
     let offers = |capability, access: &[Condition]| cx.has(capability) || access.iter().any(|way| cx.holds(way));
     match (offers(Capability::Int8, storage.bits8), offers(Capability::Int16, storage.bits16)) {
         (true, _) => 1,
@@ -141,25 +148,25 @@ fn copy_masks<'m>(cx: &mut Context<'m>, first: Arg<'m>) -> Checked {
 fn narrow_copy(cx: &Context, inst: Inst) -> Checked {
     let data = inst.arg(0).ty().element();
     if data.contains(cx.scratch.memory.storage_only) {
-        fault!("narrow-storage", inst, "{inst} copies {data}, whose 8- or 16-bit numbers the module can only load and store")
-            .help("use OpLoad and OpStore, or declare Int8, Int16 or Float16")
-            .emit()?;
+        fault!(
+            "narrow-storage",
+            inst,
+            "{inst} copies {data}, whose 8- or 16-bit numbers the module can only load and store"
+        )
+        .help("use OpLoad and OpStore, or declare Int8, Int16 or Float16")
+        .emit()?;
     }
     Ok(())
 }
 
-pub fn predicated_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    predicated(cx, inst.arg(3), Access::Read(inst.arg(0)))
-}
-
-pub fn predicated_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    predicated(cx, inst.arg(3), Access::Write(inst.arg(0)))
-}
-
-fn predicated<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Checked {
+/// A load or store of an extension that ends in optional memory operands.
+pub fn special<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let last = inst.entry().map_or(0, |entry| entry.operands.len());
+    let Some(mask) = inst.at(last).present() else { return Ok(()) };
+    let is_predicated = matches!(inst.op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL);
     let is_volatile = MemoryAccess(mask.word()).intersects(MemoryAccess::Volatile);
-    ensure!(!is_volatile, "memory-operands", mask, "{} cannot be Volatile", mask.inst);
-    masks::check(cx, mask, access)
+    ensure!(!(is_predicated && is_volatile), "memory-operands", mask, "{inst} cannot be Volatile");
+    masks::check(cx, mask, Access::of(inst))
 }
 
 pub fn prefetch<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -5,7 +5,7 @@ use super::has_logical_pointers;
 use super::origins::Origin;
 use super::variables::data_type;
 use crate::check::Context;
-use crate::grammar::{Capability, Decoration, Dim, Op, RawAccessChainOperands, StorageClass};
+use crate::grammar::{AddressingModel, Capability, Decoration, Dim, Op, RawAccessChainOperands, StorageClass};
 use crate::module::{Arg, Checked, Flags, Inst, Reported, Type};
 use crate::report::Level;
 use crate::wording::count;
@@ -31,9 +31,13 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let root = if base.def().op() == Op::CopyObject { base.def().inst().arg(0).def() } else { base.def() };
     let actual = data_type(root);
     if actual != viewed && (is_block_array(actual) || is_block_array(viewed)) {
-        fault!("block-array-access", inst.arg(0), "{inst} reads {root} as {viewed}, but an array of blocks has only its own type")
-            .see(root, "the base")
-            .emit()?;
+        fault!(
+            "block-array-access",
+            inst.arg(0),
+            "{inst} reads {root} as {viewed}, but an array of blocks has only its own type"
+        )
+        .see(root, "the base")
+        .emit()?;
     }
     let has_element = matches!(inst.op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR);
     chain(cx, base, viewed, has_element).map(drop)
@@ -62,12 +66,16 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
         inst,
         "{inst} has {number} indexes, but the limit is {limit}"
     );
-    let (mut ty, mut origin) = (start, cx.origin(base.def()));
+    let (mut container, mut ty, mut origin) = (start, start, cx.origin(base.def()));
     for index in indexes {
         index.must_be(index.ty().is_int(), "an integer scalar", rule!("access-chain-index"))?;
+        container = ty;
         ty = if ty.is_struct() { member(index, ty, &mut origin)? } else { element(cx, index, ty, class, &mut origin)? };
     }
     cx.set_origin(inst.result(), origin);
+    if container.is_array() && number != 0 && inst.result_type().def().is_decorated() {
+        element_stride(inst, container)?;
+    }
     if start.is_array() && number != 0 && base.def().flags().intersects(Flags::GLOBAL) {
         descriptor_index(cx, base.plus(1 + usize::from(has_element)), class, start.element())?;
     }
@@ -79,14 +87,19 @@ fn member<'m>(index: Arg<'m>, ty: Type<'m>, origin: &mut Origin) -> Result<Type<
     let found = index.integer().and_then(|number| Some((number as u32, ty.member(number.try_into().ok()?)?)));
     let Some((number, member)) = found else { return no_member(index, ty).map(|()| ty.element()) };
     origin.is_non_writable |= ty.member_decoration(number, Decoration::NonWritable).is_some();
-    origin.is_row_major |= ty.member_decoration(number, Decoration::RowMajor).is_some() && !unarrayed(member).is_struct();
+    origin.is_row_major |=
+        ty.member_decoration(number, Decoration::RowMajor).is_some() && !unarrayed(member).is_struct();
     Ok(member)
 }
 
 #[cold]
 fn no_member(index: Arg, ty: Type) -> Checked {
     let Some(number) = index.def().signed_integer() else {
-        return index.must_be(false, format_args!("an OpConstant to choose a member of {ty}"), rule!("access-chain-index"));
+        return index.must_be(
+            false,
+            format_args!("an OpConstant to choose a member of {ty}"),
+            rule!("access-chain-index"),
+        );
     };
     let members = count(ty.members().len(), "member");
     fault!("access-chain-index", index, "{} asks for member {number} of {ty}, which has {members}", index.inst)
@@ -95,14 +108,25 @@ fn no_member(index: Arg, ty: Type) -> Checked {
 }
 
 #[inline]
-fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass, origin: &mut Origin) -> Result<Type<'m>, Reported> {
+fn element<'m>(
+    cx: &Context,
+    index: Arg,
+    ty: Type<'m>,
+    class: StorageClass,
+    origin: &mut Origin,
+) -> Result<Type<'m>, Reported> {
     let inst = index.inst;
     origin.is_in_matrix |= ty.op() == Op::TypeMatrix;
     let has_elements = ty.is_array()
         || ty.is_vector()
         || ty.is_cooperative_matrix()
         || matches!(ty.op(), Op::TypeMatrix | Op::TypeNodePayloadArrayAMDX);
-    ensure!(has_elements, "access-chain-index", index, "{inst} has an index too many: it has reached {ty}, which has no parts");
+    ensure!(
+        has_elements,
+        "access-chain-index",
+        index,
+        "{inst} has an index too many: it has reached {ty}, which has no parts"
+    );
     if let Some(number) = index.def().signed_integer()
         && (number < 0 || ty.count().is_some_and(|length| number >= length.into()))
         && has_logical_pointers(cx)
@@ -114,13 +138,29 @@ fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass, orig
     Ok(ty.element())
 }
 
+/// A pointer to an element has the stride of its array, if it has one at all.
+fn element_stride(inst: Inst, array: Type) -> Checked {
+    let Some(own) = inst.ty().decoration(Decoration::ArrayStride) else { return Ok(()) };
+    if array.decoration(Decoration::ArrayStride).is_some_and(|stride| stride.value() == own.value()) {
+        return Ok(());
+    }
+    let cite = rule!("pointer-step").at_level(Level::Allow);
+    fault!(cite, inst.result_type(), "the result of {inst} has the ArrayStride {}, but {array} does not", own.value())
+        .see(own, "the pointer's stride")
+        .cause(array.id())
+        .emit()
+}
+
 /// The Element operand, which follows `base`.
 #[inline(never)]
 fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked {
     let (inst, element) = (base.inst, base.plus(1));
-    element.must_be(element.ty().is_int(), "an integer scalar", rule!("access-chain-index"))?;
+    let is_in_bounds = matches!(inst.op, Op::InBoundsPtrAccessChain | Op::UntypedInBoundsPtrAccessChainKHR);
+    let level = if is_in_bounds { Level::Warn } else { Level::Error };
+    element.must_be(element.ty().is_int(), "an integer scalar", rule!("access-chain-index").at_level(level))?;
     if is_block(pointee) && element.integer().is_some_and(|steps| steps != 0) {
-        fault!("pointer-step", element, "{element} must be 0, since {pointee} is a block and no element of memory").emit()?;
+        let cite = rule!("pointer-step").at_level(level);
+        fault!(cite, element, "{element} must be 0, since {pointee} is a block and no element of memory").emit()?;
     }
     let is_explicit = match class {
         StorageClass::Workgroup => cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
@@ -129,13 +169,14 @@ fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked 
     };
     let has_stride = base.ty().has(Decoration::ArrayStride) || base.ty().has(Decoration::ArrayStrideIdEXT);
     if is_explicit && !has_stride && cx.has(Capability::Shader) {
-        let cite = rule!("pointer-step").at_level(if inst.op == Op::PtrAccessChain { Level::Error } else { Level::Warn });
+        let cite =
+            rule!("pointer-step").at_level(if inst.op == Op::PtrAccessChain { Level::Error } else { Level::Warn });
         fault!(cite, base, "{inst} steps through {class} storage, but the type of its base has no ArrayStride")
             .see(base.ty(), "decorate this type")
             .cause(base.ty().id())
             .emit()?;
     }
-    if !matches!(inst.op, Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR) {
+    if is_in_bounds {
         return Ok(());
     }
     let (cite, capability) = match class {
@@ -143,7 +184,7 @@ fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked 
         StorageClass::StorageBuffer if cx.is_vulkan() => {
             (rule!("pointer-step" @ 7652), Capability::VariablePointersStorageBuffer)
         }
-        _ if cx.addressing() == crate::grammar::AddressingModel::Logical => {
+        _ if cx.addressing() == AddressingModel::Logical => {
             (rule!("pointer-step"), Capability::VariablePointersStorageBuffer)
         }
         _ => return Ok(()),
@@ -161,14 +202,17 @@ fn descriptor_index(cx: &Context, index: Arg, class: StorageClass, element: Type
         return Ok(());
     }
     let image = if element.op() == Op::TypeSampledImage { element.element() } else { element };
-    let shape = (image.op() == Op::TypeImage).then(|| (Dim(image.inst().arg(1).word()), image.inst().arg(5).word() == 2));
+    let shape =
+        (image.op() == Op::TypeImage).then(|| (Dim(image.inst().arg(1).word()), image.inst().arg(5).word() == 2));
     macro_rules! needs {
         ($capability:ident @ $vuid:tt) => {
             (Capability::$capability, rule!("dynamic-descriptor-index" @ $vuid))
         };
     }
     let (capability, cite) = match (class, shape) {
-        (StorageClass::Uniform, _) if element.has(Decoration::Block) => needs!(UniformBufferArrayDynamicIndexing @ 10127),
+        (StorageClass::Uniform, _) if element.has(Decoration::Block) => {
+            needs!(UniformBufferArrayDynamicIndexing @ 10127)
+        }
         (StorageClass::Uniform | StorageClass::StorageBuffer, _) => needs!(StorageBufferArrayDynamicIndexing @ 10129),
         _ if class != StorageClass::UniformConstant => return Ok(()),
         (_, Some((Dim::SubpassData, _))) => needs!(InputAttachmentArrayDynamicIndexing @ 10131),
@@ -193,7 +237,12 @@ pub fn raw<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if robustness.intersects(RawAccessChainOperands::RobustnessPerElementNV) {
         let is_both = robustness.intersects(RawAccessChainOperands::RobustnessPerComponentNV);
         ensure!(!is_both, "raw-access-chain", mask, "{inst} is robust either per component or per element, not both");
-        ensure!(stride.integer() != Some(0), "raw-access-chain", stride, "{stride} cannot be 0 with robustness per element");
+        ensure!(
+            stride.integer() != Some(0),
+            "raw-access-chain",
+            stride,
+            "{stride} cannot be 0 with robustness per element"
+        );
     }
     let is_physical = inst.ty().storage() == Some(StorageClass::PhysicalStorageBuffer);
     ensure!(
@@ -214,10 +263,26 @@ pub fn array_length<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (number, mut cite) = (member.word() as usize, rule!("array-length-member"));
     let vuid = core::mem::take(&mut cite.vuid);
     let ends_in_array = block.members().next_back().is_some_and(|last| last.op() == Op::TypeRuntimeArray);
-    ensure!(ends_in_array, cite, inst.arg(0), "{inst} needs a struct that ends in a runtime array, but {block} does not");
-    ensure!(number == members - 1, cite, member, "{inst} names member {number}, but the runtime array is {}", members - 1);
+    ensure!(
+        ends_in_array,
+        cite,
+        inst.arg(0),
+        "{inst} needs a struct that ends in a runtime array, but {block} does not"
+    );
+    ensure!(
+        number == members - 1,
+        cite,
+        member,
+        "{inst} names member {number}, but the runtime array is {}",
+        members - 1
+    );
     cite.vuid = vuid;
     let is_uniform = pointer.ty().storage() == Some(StorageClass::Uniform) && block.has(Decoration::Block);
-    ensure!(!(is_uniform && cx.is_vulkan()), cite, pointer, "{inst} cannot measure an array in the uniform block {block}");
+    ensure!(
+        !(is_uniform && cx.is_vulkan()),
+        cite,
+        pointer,
+        "{inst} cannot measure an array in the uniform block {block}"
+    );
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! What a type holds at any depth, beyond its [`Traits`](crate::module::Traits). Few modules ask.
 
+use super::logical::logical_class;
 use crate::check::Context;
-use crate::grammar::{Decoration, FPEncoding, Op};
+use crate::grammar::{Decoration, FPEncoding, Op, StorageClass};
 use crate::module::Type;
 
 #[derive(Clone, Copy, Default)]
@@ -10,7 +11,9 @@ pub struct Contents {
     pub plain_bool: bool,
     pub descriptor: bool,
     pub block_array: bool,
-    
+    /// Of the logical pointers in it, the storage class that is hardest to allow.
+    pub logical_pointer: Option<StorageClass>,
+
     /// A 4- or 6-bit float.
     pub sub_byte_float: bool,
     /// In bytes.
@@ -32,7 +35,12 @@ impl Contents {
             plain_bool: self.plain_bool || part.plain_bool,
             descriptor: self.descriptor || part.descriptor,
             block_array: self.block_array || part.block_array,
-            
+
+            logical_pointer: match self.logical_pointer {
+                None => part.logical_pointer,
+                Some(StorageClass::StorageBuffer) => part.logical_pointer.or(self.logical_pointer),
+                own => own,
+            },
             sub_byte_float: self.sub_byte_float || part.sub_byte_float,
             largest_scalar: self.largest_scalar.max(part.largest_scalar),
             shape: digest(self.shape, part.shape),
@@ -52,7 +60,9 @@ impl Contents {
                 let sub_byte_float = encoding.is_some_and(|encoding| sub_byte.contains(&encoding));
                 Self { sub_byte_float, largest_scalar: ty.width() / 8, ..own }
             }
-            Op::TypePointer | Op::TypeUntypedPointerKHR => Self { largest_scalar: 8, ..own },
+            Op::TypePointer | Op::TypeUntypedPointerKHR => {
+                Self { largest_scalar: 8, logical_pointer: logical_class(ty), ..own }
+            }
             Op::TypeImage
             | Op::TypeSampler
             | Op::TypeSampledImage

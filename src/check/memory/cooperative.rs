@@ -6,18 +6,15 @@ use crate::grammar::{ComponentType, CooperativeMatrixLayout, Op, StorageClass, T
 use crate::module::{Arg, Checked, Inst, Type};
 use crate::report::Level;
 
-/// The access that a load or store makes, and the place of the operands after its Pointer and any Object.
-fn transfer(inst: Inst<'_>) -> (Access<'_>, usize) {
-    if inst.result().is_defined() { (Access::Read(inst.arg(0)), 1) } else { (Access::Write(inst.arg(0)), 2) }
-}
-
 pub fn matrix<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (access, rest) = transfer(inst);
-    let matrix = if inst.op == Op::CooperativeMatrixLoadKHR { inst.ty() } else { inst.arg(1).ty() };
-    if let Some(layout) = inst.arg(rest).integer().map(|value| CooperativeMatrixLayout(value as u32)) {
-        strided(matrix, layout, inst.arg(rest + 1))?;
+    let (matrix, layout) = match inst.op {
+        Op::CooperativeMatrixLoadKHR => (inst.ty(), inst.arg(1)),
+        _ => (inst.arg(1).ty(), inst.arg(2)),
+    };
+    if let Some(value) = layout.integer() {
+        strided(matrix, CooperativeMatrixLayout(value as u32), layout.plus(1))?;
     }
-    masks::check(cx, inst.arg(rest + 2), access)
+    masks::check(cx, layout.plus(2), Access::of(inst))
 }
 
 fn strided(matrix: Type, layout: CooperativeMatrixLayout, stride: Arg) -> Checked {
@@ -38,31 +35,36 @@ fn strided(matrix: Type, layout: CooperativeMatrixLayout, stride: Arg) -> Checke
     let (rows, columns) = if is_by_rows { (4, per_row * blocks) } else { (4 * blocks, per_row) };
     for (size, unit, what) in [(matrix.inst().arg(2), rows, "rows"), (matrix.inst().arg(3), columns, "columns")] {
         let size = size.integer().unwrap_or(0);
-        ensure!(size % unit == 0, cite, inst, "{layout} with this Stride needs a multiple of {unit} {what}, but the matrix has {size}");
+        ensure!(
+            size % unit == 0,
+            cite,
+            inst,
+            "{layout} with this Stride needs a multiple of {unit} {what}, but the matrix has {size}"
+        );
     }
     Ok(())
 }
 
-pub fn matrix_nv<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (access, rest) = transfer(inst);
-    inst.arg(rest + 2).present().map_or(Ok(()), |mask| masks::check(cx, mask, access))
-}
-
-pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (access, rest) = transfer(inst);
-    inst.arg(rest + 1).present().map_or(Ok(()), |mask| masks::check(cx, mask, access))
-}
-
 pub fn tensor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    masks::check(cx, inst.arg(3), transfer(inst).0)?;
+    masks::check(cx, inst.arg(3), Access::of(inst))?;
     let mask = masks::after(inst.arg(3));
     let has = |operand| TensorAddressingOperands(mask.word()).intersects(operand);
     let decode = mask.plus(1 + usize::from(has(TensorAddressingOperands::TensorView)));
     if decode.present().is_none() {
         return Ok(());
     }
-    ensure!(inst.op == Op::CooperativeMatrixLoadTensorNV, "tensor-decode", mask, "{inst} cannot have a decode function");
-    ensure!(has(TensorAddressingOperands::DecodeFunc), "tensor-decode", mask, "DecodeVectorFunc needs a DecodeFunc too");
+    ensure!(
+        inst.op == Op::CooperativeMatrixLoadTensorNV,
+        "tensor-decode",
+        mask,
+        "{inst} cannot have a decode function"
+    );
+    ensure!(
+        has(TensorAddressingOperands::DecodeFunc),
+        "tensor-decode",
+        mask,
+        "DecodeVectorFunc needs a DecodeFunc too"
+    );
     let component = inst.ty().element();
     let returned = decode.ty();
     ensure!(returned == component, "tensor-decode", decode, "{} must return {component}, not {returned}", decode.def());
@@ -83,7 +85,12 @@ fn decode_parameters(decode: Arg) -> Checked {
     let (function, dimensions) = (decode.def(), decode.inst.arg(2).ty().inst().arg(0).integer());
     let signature = function.inst().arg(1).as_type();
     let is_address = signature.member(0).and_then(Type::storage) == Some(StorageClass::PhysicalStorageBuffer);
-    ensure!(is_address, "tensor-decode", decode, "the first parameter of {function} must point into PhysicalStorageBuffer");
+    ensure!(
+        is_address,
+        "tensor-decode",
+        decode,
+        "the first parameter of {function} must point into PhysicalStorageBuffer"
+    );
     let is_coordinate = |ty: Type| {
         let is_as_long = ty.count().zip(dimensions).is_none_or(|(length, dimensions)| u64::from(length) == dimensions);
         ty.op() == Op::TypeArray && ty.element().is_int() && ty.element().width() == 32 && is_as_long

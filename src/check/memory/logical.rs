@@ -2,14 +2,14 @@
 
 use core::fmt::{self, Display};
 
+use super::contents::contents;
 use super::origins::pointer_operands;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Op, OpSet, StorageClass};
 use crate::module::{Arg, Checked, Def, Flags, Inst, Module, Traits, Type};
-use crate::report::Level;
 
 /// The storage class of a logical pointer.
-fn logical_class(ty: Type) -> Option<StorageClass> {
+pub fn logical_class(ty: Type) -> Option<StorageClass> {
     ty.storage().filter(|&class| class != StorageClass::PhysicalStorageBuffer)
 }
 
@@ -42,7 +42,9 @@ pub fn operands(cx: &Context, inst: Inst) -> Checked {
         let Some(class) = logical_class(arg.ty()) else { continue };
         if is_conditional {
             if let Some(obstacle) = obstacle(cx, class) {
-                fault!("logical-pointer", arg, "{inst} takes a pointer into {class}, which {obstacle}").cause(class.0).emit()?;
+                fault!("logical-pointer", arg, "{inst} takes a pointer into {class}, which {obstacle}")
+                    .cause(class.0)
+                    .emit()?;
             }
         } else if arg.is_id() {
             fault!("logical-pointer", arg, "{arg} is the logical pointer {}, which {inst} cannot take", arg.def())
@@ -71,11 +73,12 @@ pub fn results(cx: &Context) -> bool {
         let _ = match obstacle(cx, class) {
             _ if inst.is(OpSet::POINTER_MAKERS) || is_untyped_cast(cx, inst) => continue,
             _ if !inst.is(OpSet::VARIABLE_POINTER_MAKERS) => {
-                fault!("logical-pointer", site, "{inst} cannot give a logical pointer, but its type is {}", def.ty()).emit()
+                fault!("logical-pointer", site, "{inst} cannot give a logical pointer, but its type is {}", def.ty())
+                    .emit()
             }
-            Some(obstacle) => {
-                fault!("logical-pointer", site, "{inst} gives a pointer into {class}, which {obstacle}").cause(class.0).emit()
-            }
+            Some(obstacle) => fault!("logical-pointer", site, "{inst} gives a pointer into {class}, which {obstacle}")
+                .cause(class.0)
+                .emit(),
             None => {
                 is_any_variable = true;
                 continue;
@@ -90,7 +93,10 @@ pub fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
     let def = pointer.def();
     let is_variable = def.op().is(OpSet::VARIABLE_POINTER_MAKERS) && cx.has(Capability::VariablePointersStorageBuffer);
     let is_reported_at_source = cx.scratch.memory.is_logical && def.op() != Op::Undef && def.op() != Op::Bitcast;
-    if cx.addressing() != AddressingModel::Logical || is_variable || is_reported_at_source && logical_class(def.ty()).is_some() {
+    if cx.addressing() != AddressingModel::Logical
+        || is_variable
+        || is_reported_at_source && logical_class(def.ty()).is_some()
+    {
         return Ok(());
     }
     fault!("logical-pointer", pointer, "{pointer} comes from {}, which gives no usable logical pointer", def.op())
@@ -99,14 +105,20 @@ pub fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
 }
 
 /// A variable whose data is or contains a logical pointer.
-pub fn held(cx: &Context, variable: Def, class: StorageClass, data: Type) -> Checked {
-    let cite = rule!("logical-pointer").at_level(if data.is_pointer() { Level::Error } else { Level::Warn });
-    let target = data.storage().unwrap_or(StorageClass::StorageBuffer);
+pub fn held(cx: &mut Context, variable: Def, class: StorageClass, data: Type) -> Checked {
+    let (cite, Some(target)) = (rule!("logical-pointer"), contents(cx, data).logical_pointer) else { return Ok(()) };
     if let Some(obstacle) = obstacle(cx, target) {
-        return fault!(cite, variable, "{variable} holds a logical pointer in {data}, which {obstacle}").cause(target.0).emit();
+        return fault!(cite, variable, "{variable} holds a pointer into {target}, which {obstacle}")
+            .cause(target.0)
+            .emit();
     }
     let is_private = matches!(class, StorageClass::Function | StorageClass::Private);
-    ensure!(is_private, cite, variable, "{variable} holds a logical pointer, so it must be Function or Private, not {class}");
+    ensure!(
+        is_private,
+        cite,
+        variable,
+        "{variable} holds a logical pointer, so it must be Function or Private, not {class}"
+    );
     Ok(())
 }
 
@@ -118,7 +130,9 @@ pub fn comparison<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             .emit();
     }
     match obstacle(cx, class).filter(|_| cx.addressing() == AddressingModel::Logical) {
-        Some(obstacle) => fault!("logical-pointer", pointer, "{inst} compares pointers into {class}, which {obstacle}").emit(),
+        Some(obstacle) => {
+            fault!("logical-pointer", pointer, "{inst} compares pointers into {class}, which {obstacle}").emit()
+        }
         None => Ok(()),
     }
 }

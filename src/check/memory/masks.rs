@@ -4,7 +4,7 @@ use super::contents::contents;
 use super::storage::Storage;
 use crate::check::Context;
 use crate::grammar::{MemoryAccess, Op, StorageClass};
-use crate::module::{Arg, Checked};
+use crate::module::{Arg, Checked, Inst};
 use crate::report::Level;
 
 /// The pointers that one mask applies to.
@@ -13,6 +13,13 @@ pub enum Access<'m> {
     Read(Arg<'m>),
     Write(Arg<'m>),
     Copy { target: Arg<'m>, source: Arg<'m> },
+}
+
+impl<'m> Access<'m> {
+    /// That of a load, which has a result, or of a store.
+    pub fn of(inst: Inst<'m>) -> Self {
+        if inst.result().is_defined() { Self::Read(inst.arg(0)) } else { Self::Write(inst.arg(0)) }
+    }
 }
 
 /// The operand after a mask and its parameters.
@@ -34,14 +41,29 @@ pub fn check<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Che
         Access::Copy { target, source } => (target, Some(source), MemoryAccess(0)),
     };
     let does = if matches!(access, Access::Read(_)) { "reads" } else { "writes" };
-    ensure!(!bits.intersects(unfit), "memory-operands", mask, "{unfit} does not apply to {pointer}, which it only {does}");
+    ensure!(
+        !bits.intersects(unfit),
+        "memory-operands",
+        mask,
+        "{unfit} does not apply to {pointer}, which it only {does}"
+    );
     let is_non_private = bits.intersects(MemoryAccess::NonPrivatePointer);
     let ordering = MemoryAccess(bits.0 & (MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible).0);
-    ensure!(ordering.0 == 0 || is_non_private, "memory-operands", mask, "{ordering} on {inst} needs NonPrivatePointer too");
+    ensure!(
+        ordering.0 == 0 || is_non_private,
+        "memory-operands",
+        mask,
+        "{ordering} on {inst} needs NonPrivatePointer too"
+    );
     let alignment = bits.intersects(MemoryAccess::Aligned).then(|| mask.plus(1));
     if let Some(arg) = alignment {
         let bytes = arg.word();
-        ensure!(bytes.is_power_of_two(), "access-alignment", arg, "{inst} is Aligned to {bytes}, which is not a power of two");
+        ensure!(
+            bytes.is_power_of_two(),
+            "access-alignment",
+            arg,
+            "{inst} is Aligned to {bytes}, which is not a power of two"
+        );
     }
     for pointer in core::iter::once(pointer).chain(other) {
         let Some(class) = pointer.ty().storage() else { continue };

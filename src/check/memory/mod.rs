@@ -11,13 +11,13 @@ mod storage;
 pub mod tensors;
 mod variable_pointers;
 pub mod variables;
-mod writes;
+pub mod writes;
 
 use alloc::vec::Vec;
 
 use super::Context;
 use crate::grammar::{AddressingModel, Capability, Op, OpSet};
-use crate::module::{Checked, Inst, Traits};
+use crate::module::{Checked, Inst, Module, Traits};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -42,7 +42,8 @@ pub fn begin(cx: &mut Context) {
     scratch.is_logical = has_logical_pointers(cx.module) && !module.relaxes_logical_pointers();
     let narrow =
         [(Capability::Int8, Traits::INT8), (Capability::Int16, Traits::INT16), (Capability::Float16, Traits::FLOAT16)];
-    let lacking = narrow.into_iter().filter(|&(capability, _)| module.has(Capability::Shader) && !module.has(capability));
+    let lacking =
+        narrow.into_iter().filter(|&(capability, _)| module.has(Capability::Shader) && !module.has(capability));
     scratch.storage_only = lacking.fold(Traits(0), |all, (_, traits)| all | traits);
 }
 
@@ -54,7 +55,7 @@ pub fn finish(cx: &mut Context) {
 }
 
 /// Whether pointers into any storage class but PhysicalStorageBuffer are logical.
-fn has_logical_pointers(module: &crate::module::Module) -> bool {
+fn has_logical_pointers(module: &Module) -> bool {
     matches!(module.addressing(), AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
 }
 
@@ -71,7 +72,7 @@ pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, _traits: Trait
 
 #[inline(never)]
 fn other_pointer_use<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if inst.op == Op::CopyObject {
+    if matches!(inst.op, Op::CopyObject | Op::ImageTexelPointer) {
         cx.set_origin(inst.result(), cx.origin(inst.arg(0).def()));
     }
     if cx.scratch.memory.is_logical && !inst.is(OpSet::POINTER_TAKERS) {

@@ -41,7 +41,9 @@ impl<'m> Context<'m> {
 /// The Base operand of an access chain.
 pub fn chain_base(inst: Inst<'_>) -> Option<Arg<'_>> {
     match inst.op {
-        Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => Some(inst.arg(0)),
+        Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+            Some(inst.arg(0))
+        }
         Op::UntypedAccessChainKHR
         | Op::UntypedInBoundsAccessChainKHR
         | Op::UntypedPtrAccessChainKHR
@@ -64,13 +66,19 @@ pub fn escapes(cx: &Context, inst: Inst) -> Checked {
         let pointer = arg.def();
         if pointer.op() == Op::RawAccessChainNV && !inst.is(OpSet::POINTER_TAKERS) && arg.is_id() {
             let cite = rule!("raw-access-chain").at_level(Level::Warn);
-            fault!(cite, arg, "{arg} is the raw access chain {pointer}, which only OpLoad and OpStore may use").emit()?;
+            fault!(cite, arg, "{arg} is the raw access chain {pointer}, which only OpLoad and OpStore may use")
+                .emit()?;
         }
         let is_physical = pointer.ty().storage() == Some(StorageClass::PhysicalStorageBuffer);
-        if is_physical && cx.origin(pointer).is_row_major && cx.is_vulkan() && chain_base(inst).is_none() && arg.is_id() {
-            fault!("row-major-pointer", arg, "{arg} points into a RowMajor matrix, so only OpLoad and OpStore may use it")
-                .help("pass on a pointer to the enclosing struct instead")
-                .emit()?;
+        if is_physical && cx.origin(pointer).is_row_major && cx.is_vulkan() && chain_base(inst).is_none() && arg.is_id()
+        {
+            fault!(
+                "row-major-pointer",
+                arg,
+                "{arg} points into a RowMajor matrix, so only OpLoad and OpStore may use it"
+            )
+            .help("pass on a pointer to the enclosing struct instead")
+            .emit()?;
         }
     }
     Ok(())

@@ -41,7 +41,13 @@ pub fn per_dimension<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(dimensions) = inst.ty().inst().arg(0).integer() else { return Ok(()) };
     let wanted = dimensions.saturating_mul(if inst.op == Op::TensorLayoutSliceNV { 2 } else { 1 });
     let (given, dimensions) = (inst.args(1).len() as u64, count(dimensions, "dimension"));
-    ensure!(given == wanted, "tensor-shape", inst, "{inst} needs {} for {dimensions}, but has {given}", count(wanted, "value"));
+    ensure!(
+        given == wanted,
+        "tensor-shape",
+        inst,
+        "{inst} needs {} for {dimensions}, but has {given}",
+        count(wanted, "value")
+    );
     Ok(())
 }
 
@@ -64,7 +70,12 @@ pub fn tensor_type<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn one_per_dimension(array: Arg, rank: Arg) -> Checked {
     let Some((length, rank)) = array.ty().count().zip(rank.integer()) else { return Ok(()) };
     let elements = count(length, "element");
-    ensure!(u64::from(length) == rank, "tensor-shape", array, "{array} has {elements}, but the tensor's rank is {rank}");
+    ensure!(
+        u64::from(length) == rank,
+        "tensor-shape",
+        array,
+        "{array} has {elements}, but the tensor's rank is {rank}"
+    );
     Ok(())
 }
 

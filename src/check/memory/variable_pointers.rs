@@ -5,8 +5,9 @@
 
 use alloc::vec::Vec;
 
-use super::contents::contents;
+use super::contents::{contents, is_block_array};
 use super::origins::chain_base;
+use super::variables::data_type;
 use crate::check::Context;
 use crate::grammar::{Capability, Op, OpSet};
 use crate::module::{Checked, Def, Id, Inst, Traits, Type};
@@ -139,6 +140,10 @@ fn result(cx: &mut Context, flows: &Flows, inst: Inst) -> Checked {
         return Ok(());
     }
     pointee(cx, inst, def, def.ty().element())?;
+    if matches!(inst.op, Op::Select | Op::Phi) {
+        let choices = inst.args(0).map(|choice| data_type(choice.def()));
+        choices.filter(|&data| is_block_array(data)).try_for_each(|data| pointee(cx, inst, def, data))?;
+    }
     if targets.is_in_matrix {
         fault!("variable-pointer", inst, "the variable pointer {def} may point to a column or component of a matrix")
             .help("choose between the loaded values instead")
@@ -149,9 +154,13 @@ fn result(cx: &mut Context, flows: &Flows, inst: Inst) -> Checked {
         && !cx.has(Capability::VariablePointers)
     {
         let (first, second) = (cx.def(first), cx.def(second));
-        fault!("variable-pointer", inst, "{def} may point into {first} or {second}, which needs the VariablePointers capability")
-            .cause(0u8)
-            .emit()?;
+        fault!(
+            "variable-pointer",
+            inst,
+            "{def} may point into {first} or {second}, which needs the VariablePointers capability"
+        )
+        .cause(0u8)
+        .emit()?;
     }
     Ok(())
 }
@@ -164,7 +173,13 @@ fn operand(cx: &mut Context, flows: &Flows, inst: Inst) -> Checked {
         (Op::ArrayLength | Op::UntypedArrayLengthKHR, _) => {
             let pointer = inst.arg(usize::from(inst.op != Op::ArrayLength));
             let is_fixed = !flows.at(pointer.def()).is_variable;
-            ensure!(is_fixed, "variable-pointer", pointer, "{pointer} cannot be the variable pointer {}", pointer.def());
+            ensure!(
+                is_fixed,
+                "variable-pointer",
+                pointer,
+                "{pointer} cannot be the variable pointer {}",
+                pointer.def()
+            );
             return Ok(());
         }
         (_, Some(base)) => (base, inst.arg(0).as_type()),

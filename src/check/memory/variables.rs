@@ -4,8 +4,8 @@ use super::contents::{contents, is_block, unarrayed};
 use super::logical;
 use super::storage::{Storage, in_force};
 use crate::check::Context;
-use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass};
-use crate::module::{Arg, Checked, Def, Flags, Inst, Traits, Type};
+use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass, Version};
+use crate::module::{Arg, Checked, Def, Flags, Inst, Reported, Traits, Type};
 use crate::report::Level;
 use crate::wording::any_of;
 
@@ -18,7 +18,15 @@ pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (class, variable) = (storage_class(cx, inst)?, inst.result());
     if let Some(data) = inst.arg(1).present() {
-        return declaration(cx, inst, class, data.as_type(), inst.arg(2));
+        declaration(cx, inst, class, data.as_type(), inst.arg(2))?;
+        let needs_block = class == StorageClass::Workgroup && cx.has(Capability::Shader);
+        let cite =
+            rule!("variable-type").at_level(if cx.version >= Version::V1_4 { Level::Error } else { Level::Warn });
+        return data.must_be(
+            !needs_block || is_block(data.as_type()),
+            "a Block struct in a shader's Workgroup storage",
+            cite,
+        );
     }
     let cite = match class {
         StorageClass::UniformConstant if cx.is_vulkan() && !is_heap(variable) => {
@@ -43,7 +51,7 @@ pub fn data_type(pointer: Def) -> Type {
 }
 
 #[inline]
-fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, crate::module::Reported> {
+fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, Reported> {
     let (arg, variable, limits) = (inst.arg(0), inst.result(), &cx.module.options.limits);
     let class = StorageClass(arg.word());
     let cite = rule!("variable-storage-class");
@@ -55,13 +63,28 @@ fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, crate::mo
         inst.ty()
     );
     let (kind, number, limit) = if cx.function.is_some() {
-        ensure!(class == StorageClass::Function, cite, arg, "{variable} is in a function, so it must be Function, not {class}");
+        ensure!(
+            class == StorageClass::Function,
+            cite,
+            arg,
+            "{variable} is in a function, so it must be Function, not {class}"
+        );
         cx.scratch.memory.locals += 1;
         ("local", cx.scratch.memory.locals as usize, limits.local_variables)
     } else {
-        ensure!(class != StorageClass::Function, cite, arg, "{variable} is outside all functions, so it cannot be Function");
+        ensure!(
+            class != StorageClass::Function,
+            cite,
+            arg,
+            "{variable} is outside all functions, so it cannot be Function"
+        );
         let is_allocatable = !matches!(class, StorageClass::Generic | StorageClass::PhysicalStorageBuffer);
-        ensure!(is_allocatable, cite, arg, "{variable} is in {class} storage, which is only for pointers, not variables");
+        ensure!(
+            is_allocatable,
+            cite,
+            arg,
+            "{variable} is in {class} storage, which is only for pointers, not variables"
+        );
         ("global", variable.global_index().map_or(0, |index| index + 1), limits.global_variables)
     };
     if number > limit as usize {
@@ -112,7 +135,9 @@ fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Che
         let cite = limit.cite;
         match &limit.allowed {
             Some(pattern) => value.must_be(pattern.accepts(def), format_args!("{pattern} in {class} storage"), cite)?,
-            None => fault!(cite, value, "the {class} variable {} cannot have an initializer", value.inst.result()).emit()?,
+            None => {
+                fault!(cite, value, "the {class} variable {} cannot have an initializer", value.inst.result()).emit()?
+            }
         }
     }
     Ok(())
@@ -150,7 +175,12 @@ impl Variable<'_> {
             let is_descriptor = is_buffer || class == StorageClass::UniformConstant;
             ensure!(is_descriptor, cite, def, "{def} is a runtime array, which {class} storage cannot hold");
             let is_enabled = cx.has(Capability::RuntimeDescriptorArray);
-            ensure!(is_enabled, cite, def, "{def} is a runtime array, which needs the RuntimeDescriptorArray capability");
+            ensure!(
+                is_enabled,
+                cite,
+                def,
+                "{def} is a runtime array, which needs the RuntimeDescriptorArray capability"
+            );
         } else if !is_buffer && class != StorageClass::NodePayloadAMDX {
             fault!(cite, def, "{def} contains a runtime array, which {class} storage cannot hold").emit()?;
         } else if data.is_struct() && is_buffer {
@@ -168,7 +198,7 @@ impl Variable<'_> {
                 .help("keep it in a Function or Private variable")
                 .emit()
         };
-        
+
         if data.contains(Traits::COOPERATIVE_MATRIX) {
             refuse(rule!("variable-type"), "a cooperative matrix")?;
         }
@@ -228,9 +258,13 @@ impl Variable<'_> {
             if limited(traits) && !access.iter().any(|condition| cx.holds(condition)) {
                 let or = if access.is_empty() { "" } else { " or " };
                 let access = any_of(access);
-                fault!("narrow-storage", def, "{def} keeps {what} in {class} storage, which needs {access}{or}{arithmetic}")
-                    .cause(u64::from(class.0) << 32 | u64::from(traits.0))
-                    .emit()?;
+                fault!(
+                    "narrow-storage",
+                    def,
+                    "{def} keeps {what} in {class} storage, which needs {access}{or}{arithmetic}"
+                )
+                .cause(u64::from(class.0) << 32 | u64::from(traits.0))
+                .emit()?;
             }
         }
         Ok(())

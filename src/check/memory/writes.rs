@@ -5,7 +5,7 @@ use super::storage::{Storage, in_force};
 use super::variables::data_type;
 use crate::check::Context;
 use crate::grammar::{Decoration, ExtSet, GlslOp, Op, StorageClass};
-use crate::module::{Arg, Checked, Inst, Traits};
+use crate::module::{Arg, Checked, Def, Inst, Traits};
 use crate::report::{Cite, Level};
 
 /// The pointer that an instruction other than OpStore writes through.
@@ -34,11 +34,13 @@ pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
     let (inst, def) = (pointer.inst, pointer.def());
     let Some(class) = def.ty().storage() else { return Ok(()) };
     let graded = |cite: Cite| if inst.op == Op::Store { cite } else { cite.at_level(Level::Warn) };
-    let (origin, root) = (cx.origin(def), cx.pointer_root(def));
+    let root = cx.pointer_root(def);
     for limit in in_force(Storage::of(class).writers, cx.module) {
         let cite = graded(limit.cite);
         if limit.allowed.is_empty() {
-            fault!(cite, pointer, "{inst} writes to {root}, but {class} storage is read-only").cause(root.id()).emit()?;
+            fault!(cite, pointer, "{inst} writes to {root}, but {class} storage is read-only")
+                .cause(root.id())
+                .emit()?;
         } else {
             cx.limit_models(inst, format_args!("{inst} to {class} storage"), limit.allowed, cite)?;
         }
@@ -59,9 +61,20 @@ pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
                 .emit()?;
         }
     }
-    if origin.is_non_writable || root.has(Decoration::NonWritable) && root.op() != Op::ImageTexelPointer {
+    non_writable(cx, pointer, def)
+}
+
+/// OpImageWrite and OpTensorWriteARM, which write to what a loaded descriptor stands for.
+pub fn through_descriptor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let load = inst.arg(0).def().inst();
+    if load.op == Op::Load { non_writable(cx, inst.arg(0), load.arg(0).def()) } else { Ok(()) }
+}
+
+fn non_writable(cx: &Context, target: Arg, pointer: Def) -> Checked {
+    let (inst, origin, root) = (target.inst, cx.origin(pointer), cx.pointer_root(pointer));
+    if origin.is_non_writable || root.has(Decoration::NonWritable) {
         let part = if origin.is_non_writable { "a member of " } else { "" };
-        fault!("non-writable-written", pointer, "{inst} writes to {part}{root}, which is decorated NonWritable")
+        fault!("non-writable-written", target, "{inst} writes to {part}{root}, which is decorated NonWritable")
             .cause(root.id())
             .emit()?;
     }
