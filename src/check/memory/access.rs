@@ -161,8 +161,7 @@ fn narrow_copy(cx: &Context, inst: Inst) -> Checked {
 
 /// A load or store of an extension that ends in optional memory operands.
 pub fn special<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let last = inst.entry().map_or(0, |entry| entry.operands.len());
-    let Some(mask) = inst.at(last).present() else { return Ok(()) };
+    let mask = inst.at(inst.entry().map_or(0, |entry| entry.operands.len()));
     let is_predicated = matches!(inst.op, Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL);
     let is_volatile = MemoryAccess(mask.word()).intersects(MemoryAccess::Volatile);
     ensure!(!(is_predicated && is_volatile), "memory-operands", mask, "{inst} cannot be Volatile");

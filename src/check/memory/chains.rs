@@ -244,14 +244,22 @@ pub fn raw<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             "{stride} cannot be 0 with robustness per element"
         );
     }
-    let is_physical = inst.ty().storage() == Some(StorageClass::PhysicalStorageBuffer);
-    ensure!(
-        robustness.0 == 0 || !is_physical,
-        "raw-access-chain",
-        mask,
-        "{inst} cannot be robust in PhysicalStorageBuffer, which has no bounds"
-    );
-    Ok(())
+    let (base, cite) = (inst.arg(0), rule!("raw-access-chain").at_level(Level::Warn));
+    let marker = match base.ty().storage() {
+        Some(StorageClass::Uniform) => Decoration::BufferBlock,
+        Some(StorageClass::StorageBuffer) => Decoration::Block,
+        _ => {
+            ensure!(
+                robustness.0 == 0,
+                cite,
+                mask,
+                "{inst} cannot be robust in PhysicalStorageBuffer, which has no bounds"
+            );
+            return Ok(());
+        }
+    };
+    let is_buffer = base.ty().pointee().is_some_and(|pointee| unarrayed(pointee).has(marker));
+    base.must_be(is_buffer, format_args!("a pointer to a {marker} struct"), cite)
 }
 
 pub fn array_length<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

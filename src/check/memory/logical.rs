@@ -129,7 +129,7 @@ pub fn comparison<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             .help("convert them to integers with OpConvertPtrToU")
             .emit();
     }
-    match obstacle(cx, class).filter(|_| cx.addressing() == AddressingModel::Logical) {
+    match obstacle(cx, class).filter(|_| super::has_logical_pointers(cx)) {
         Some(obstacle) => {
             fault!("logical-pointer", pointer, "{inst} compares pointers into {class}, which {obstacle}").emit()
         }

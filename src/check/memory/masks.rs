@@ -74,7 +74,7 @@ pub fn check<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Che
             "NonPrivatePointer needs storage that invocations share, but {pointer} points into {class}"
         );
         if class == StorageClass::PhysicalStorageBuffer {
-            physical_alignment(cx, pointer, alignment)?;
+            physical_alignment(cx, pointer, mask.present().is_some(), alignment)?;
         } else if pointer.def().op() == Op::RawAccessChainNV && alignment.is_none() {
             let cite = rule!("raw-access-chain").at_level(Level::Warn);
             fault!(cite, inst, "{inst} goes through a raw access chain, so it needs an Aligned operand").emit()?;
@@ -83,7 +83,7 @@ pub fn check<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Che
     Ok(())
 }
 
-fn physical_alignment(cx: &mut Context, pointer: Arg, alignment: Option<Arg>) -> Checked {
+fn physical_alignment(cx: &mut Context, pointer: Arg, has_mask: bool, alignment: Option<Arg>) -> Checked {
     let inst = pointer.inst;
     let data = match (pointer.ty().pointee(), inst.op) {
         (None, Op::Load) => inst.ty(),
@@ -92,7 +92,10 @@ fn physical_alignment(cx: &mut Context, pointer: Arg, alignment: Option<Arg>) ->
     };
     let least = if data.width() != 0 { data.width() / 8 } else { contents(cx, data).largest_scalar };
     let Some(arg) = alignment else {
-        return fault!("access-alignment" @ 4708, inst, "{inst} accesses PhysicalStorageBuffer without an Aligned operand")
+        let is_core = matches!(inst.op, Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized);
+        let level = if is_core || has_mask { Level::Error } else { Level::Warn };
+        let cite = rule!("access-alignment" @ 4708).at_level(level);
+        return fault!(cite, inst, "{inst} accesses PhysicalStorageBuffer without an Aligned operand")
             .help(format_args!("add `Aligned {}`, or more if the address is known to allow it", least.max(1)))
             .emit();
     };

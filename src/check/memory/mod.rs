@@ -49,6 +49,9 @@ pub fn begin(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     storage::execution_models(cx);
+    if cx.has(Capability::UntypedPointersKHR) && cx.has(Capability::Shader) {
+        variables::untyped_workgroup_blocks(cx);
+    }
     if cx.scratch.memory.is_logical && logical::results(cx) {
         variable_pointers::check(cx);
     }

@@ -64,7 +64,7 @@ pub fn escapes(cx: &Context, inst: Inst) -> Checked {
     }
     for arg in pointer_operands(inst) {
         let pointer = arg.def();
-        if pointer.op() == Op::RawAccessChainNV && !inst.is(OpSet::POINTER_TAKERS) && arg.is_id() {
+        if pointer.op() == Op::RawAccessChainNV && arg.is_id() {
             let cite = rule!("raw-access-chain").at_level(Level::Warn);
             fault!(cite, arg, "{arg} is the raw access chain {pointer}, which only OpLoad and OpStore may use")
                 .emit()?;

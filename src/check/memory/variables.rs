@@ -4,7 +4,7 @@ use super::contents::{contents, is_block, unarrayed};
 use super::logical;
 use super::storage::{Storage, in_force};
 use crate::check::Context;
-use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass, Version};
+use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, Flags, Inst, Reported, Traits, Type};
 use crate::report::Level;
 use crate::wording::any_of;
@@ -18,15 +18,7 @@ pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (class, variable) = (storage_class(cx, inst)?, inst.result());
     if let Some(data) = inst.arg(1).present() {
-        declaration(cx, inst, class, data.as_type(), inst.arg(2))?;
-        let needs_block = class == StorageClass::Workgroup && cx.has(Capability::Shader);
-        let cite =
-            rule!("variable-type").at_level(if cx.version >= Version::V1_4 { Level::Error } else { Level::Warn });
-        return data.must_be(
-            !needs_block || is_block(data.as_type()),
-            "a Block struct in a shader's Workgroup storage",
-            cite,
-        );
+        return declaration(cx, inst, class, data.as_type(), inst.arg(2));
     }
     let cite = match class {
         StorageClass::UniformConstant if cx.is_vulkan() && !is_heap(variable) => {
@@ -38,6 +30,23 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         _ => return Ok(()),
     };
     fault!(cite, inst, "the untyped {class} variable {variable} needs a Data Type").emit()
+}
+
+/// The untyped Workgroup variables that shaders use are laid out explicitly.
+pub fn untyped_workgroup_blocks(cx: &Context) {
+    let listed = cx.entry_points().flat_map(|entry| entry.interface()).map(|arg| arg.def());
+    for def in listed.filter(|def| def.op() == Op::UntypedVariableKHR) {
+        let data = data_type(def);
+        if def.ty().storage() == Some(StorageClass::Workgroup) && data.is_known() && !is_block(data) {
+            let _ = fault!(
+                "variable-type",
+                def,
+                "the untyped Workgroup variable {def} must hold a Block struct, not {data}"
+            )
+            .cause(def.id())
+            .emit();
+        }
+    }
 }
 
 fn is_heap(variable: Def) -> bool {
@@ -100,7 +109,7 @@ fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, da
     if let Some(value) = first.present() {
         initializer(cx, value, class, data)?;
     }
-    let notable = Traits::POINTER | Traits::RUNTIME_ARRAY | Traits::VOID | Traits::FUNCTION;
+    let notable = Traits::POINTER | Traits::DEVICE_POINTER | Traits::RUNTIME_ARRAY | Traits::VOID | Traits::FUNCTION;
     if class == StorageClass::Function && !data.contains(notable | cx.scratch.memory.storage_only) {
         return Ok(());
     }
@@ -120,7 +129,10 @@ fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, da
     if !matches!(class, StorageClass::Function | StorageClass::Private) {
         variable.private_types(cx)?;
     }
-    variable.narrow_numbers(cx)?;
+    match data.storage().filter(|_| !data.def().flags().intersects(Flags::FORWARD)) {
+        Some(class) => Variable { class, data: data.element(), ..variable }.narrow_numbers(cx)?,
+        None => variable.narrow_numbers(cx)?,
+    }
     let cite = rule!("variable-type").at_level(Level::Warn);
     let has_values = !data.contains(Traits::VOID | Traits::FUNCTION);
     ensure!(has_values, cite, inst, "{} cannot hold {data}, which has no values", variable.def);
