@@ -22,6 +22,7 @@ mod excerpt;
 mod human;
 #[cfg(feature = "serde")]
 mod json;
+mod dot;
 mod lines;
 mod locate;
 #[cfg(feature = "serde")]

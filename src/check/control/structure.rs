@@ -31,7 +31,7 @@ impl Flow<'_> {
         tallies.resize(self.cfg.nodes().len(), Tally::default());
         let reachable = || self.cfg.nodes().filter(|&node| self.structure.dominators.is_reachable(node));
         self.cfg.nodes().try_for_each(|node| self.back_edges(node, tallies))?;
-        reachable().try_for_each(|node| self.header(node, tallies))?;
+        self.cfg.nodes().try_for_each(|node| self.header(node, tallies))?;
         all(reachable().map(|node| self.exits(node, tallies)))?;
         all(reachable().map(|node| self.case_order(node, tallies)))?;
         let in_order = self.structure.search.reverse_postorder();
@@ -74,6 +74,12 @@ impl Flow<'_> {
         let (role, dominators) = (self.structure.role(node), &self.structure.dominators);
         let Some(merge) = role.merge else { return Ok(()) };
         let site = |index| self.merge(node).arg(index);
+        if !dominators.is_reachable(node) {
+            let is_reached = role.continue_target.is_some_and(|target| dominators.is_reachable(target));
+            let header = self.label(node);
+            ensure!(!is_reached, "merge-block", site(1), "control reaches {}, but not its loop {header}", site(1).def());
+            return Ok(());
+        }
         ensure!(merge != node, "merge-block", site(0), "{} cannot be its own merge block", self.label(node));
         self.encloses(node, merge, 0, "merge block")?;
         if role.ends_in_switch {
@@ -126,6 +132,11 @@ impl Flow<'_> {
             .emit()
     }
 
+    /// The header that has this merge block, if control can reach it.
+    fn merged_header(self, node: Node) -> Option<Node> {
+        self.structure.role(node).merge_of.filter(|&header| self.structure.dominators.is_reachable(header))
+    }
+
     /// Judges each way in which control leaves a block.
     fn exits(self, node: Node, tallies: &mut [Tally]) -> Checked {
         let (role, targets) = (self.structure.role(node), self.cfg.successors.edges(node));
@@ -151,7 +162,7 @@ impl Flow<'_> {
             let (goal, entered) =
                 (self.structure.role(target), self.structure.construct(self.structure.role(target).outer));
             let is_cycle_of = |header| inside.cycle != 0 && inside.cycle == self.structure.role(header).inner;
-            let is_structured = match goal.merge_of.filter(|&header| self.structure.dominators.is_reachable(header)) {
+            let is_structured = match self.merged_header(target) {
                 Some(header) => {
                     [role.inner, inside.breakable, inside.cycle].contains(&self.structure.role(header).inner)
                 }
@@ -248,7 +259,7 @@ impl Flow<'_> {
         let was_chosen = targets.iter().any(|&target| tallies[target as usize].is_chosen);
         targets.iter().for_each(|&target| tallies[target as usize].is_chosen = true);
         let is_declared = |&target: &Node| {
-            self.structure.role(target).merge_of.is_some() || self.structure.role(target).is_continue_target
+            self.merged_header(target).is_some() || self.structure.role(target).is_continue_target
         };
         let is_selection = role.merge.is_some() && role.continue_target.is_none();
         if is_selection
