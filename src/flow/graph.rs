@@ -1,9 +1,28 @@
 //! A directed graph in two flat arrays.
 
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
 /// A node of a graph, numbered from 0.
 pub type Node = u32;
+
+/// An optional node in four bytes, for tables with an entry for each block.
+#[derive(Clone, Copy, Default)]
+pub struct Link(Option<NonZeroU32>);
+
+impl Link {
+    #[inline]
+    pub fn get(self) -> Option<Node> {
+        self.0.map(|stored| stored.get() - 1)
+    }
+
+    /// Takes a node unless it has one, and gives the one that it then has.
+    #[inline]
+    pub fn keep_first(&mut self, node: Node) -> Node {
+        self.0 = self.0.or(NonZeroU32::new(node.wrapping_add(1)));
+        self.get().unwrap_or(node)
+    }
+}
 
 #[derive(Default)]
 pub struct Graph {

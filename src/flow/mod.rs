@@ -10,6 +10,6 @@ mod structure;
 pub use calls::CallGraph;
 pub use cfg::{Cfg, branch_targets};
 pub use dominators::Dominators;
-pub use graph::{Graph, Node};
+pub use graph::{Graph, Link, Node};
 pub use search::DepthFirst;
 pub use structure::{Construct, ConstructIndex, ConstructKind, Structure};

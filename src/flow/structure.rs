@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Cfg, DepthFirst, Dominators, Graph, Node};
+use super::{Cfg, DepthFirst, Dominators, Graph, Link, Node};
 use crate::grammar::Op;
 use crate::module::Module;
 
@@ -60,11 +60,11 @@ pub struct Construct {
 /// What the merge instructions say of a block.
 #[derive(Clone, Copy, Default)]
 pub struct Role {
-    pub merge: Option<Node>,
+    pub merge: Link,
     /// Present for a loop header.
-    pub continue_target: Option<Node>,
+    pub continue_target: Link,
     /// The first header that has it as its merge block.
-    pub merge_of: Option<Node>,
+    pub merge_of: Link,
     pub is_continue_target: bool,
     pub ends_in_switch: bool,
     /// Whether an OpSwitch names it.
@@ -73,6 +73,13 @@ pub struct Role {
     pub outer: ConstructIndex,
     /// Its innermost construct.
     pub inner: ConstructIndex,
+}
+
+impl Role {
+    #[inline]
+    pub fn is_loop_header(&self) -> bool {
+        self.continue_target.get().is_some()
+    }
 }
 
 #[derive(Default)]
@@ -100,17 +107,21 @@ impl Structure {
                 is_sound &= target.is_some();
                 target
             };
-            let role = &mut self.roles[node as usize];
-            role.merge = if merge.words.is_empty() { None } else { target(0) };
-            role.continue_target = if merge.op == Op::LoopMerge { target(1) } else { None };
-            role.ends_in_switch = cfg.terminator(module, node).op == Op::Switch;
-            let Role { merge, continue_target, ends_in_switch, .. } = *role;
-            if let Some(merge) = merge {
-                self.roles[merge as usize].merge_of.get_or_insert(node);
+            let (merge_block, continue_target) = match merge.op {
+                Op::LoopMerge => (target(0), target(1)),
+                Op::SelectionMerge => (target(0), None),
+                _ => (None, None),
+            };
+            if let Some(block) = merge_block {
+                self.roles[node as usize].merge.keep_first(block);
+                self.roles[block as usize].merge_of.keep_first(node);
             }
-            if let Some(target) = continue_target {
-                self.roles[target as usize].is_continue_target = true;
+            if let Some(block) = continue_target {
+                self.roles[node as usize].continue_target.keep_first(block);
+                self.roles[block as usize].is_continue_target = true;
             }
+            let ends_in_switch = cfg.terminator(module, node).op == Op::Switch;
+            self.roles[node as usize].ends_in_switch = ends_in_switch;
             if ends_in_switch {
                 cfg.successors.edges(node).iter().for_each(|&case| self.roles[case as usize].is_switch_target = true);
             }
@@ -124,7 +135,7 @@ impl Structure {
     pub fn analyze(&mut self, cfg: &Cfg) {
         self.successors.clear();
         for (node, role) in cfg.nodes().zip(&self.roles) {
-            let declared = role.merge.into_iter().chain(role.continue_target);
+            let declared = role.merge.get().into_iter().chain(role.continue_target.get());
             self.successors.push(declared.chain(cfg.successors.edges(node).iter().copied()));
         }
         self.predecessors.reverse(&self.successors);
@@ -139,20 +150,22 @@ impl Structure {
             let mut open = |kind, header, parent| open(&mut self.constructs, kind, node, header, parent);
             let outer = match self.dominators.immediate(node).map(|above| (above, self.roles[above as usize])) {
                 None => 0,
-                Some((_, above)) if above.merge == Some(node) => above.outer,
-                Some((header, above)) if above.continue_target == Some(node) => {
+                Some((_, above)) if above.merge.get() == Some(node) => above.outer,
+                Some((header, above)) if above.continue_target.get() == Some(node) => {
                     open(ConstructKind::Continue, header, above.outer)
                 }
-                Some((header, above)) if above.ends_in_switch && above.merge.is_some() && role.is_switch_target => {
+                Some((header, above))
+                    if above.ends_in_switch && above.merge.get().is_some() && role.is_switch_target =>
+                {
                     open(ConstructKind::Case, header, above.inner)
                 }
                 Some((_, above)) => above.inner,
             };
-            let inner = match role {
-                Role { merge: None, .. } => outer,
-                Role { continue_target: Some(_), .. } => open(ConstructKind::Loop, node, outer),
-                Role { ends_in_switch: true, .. } => open(ConstructKind::Switch, node, outer),
-                _ => open(ConstructKind::Selection, node, outer),
+            let inner = match role.merge.get() {
+                None => outer,
+                Some(_) if role.is_loop_header() => open(ConstructKind::Loop, node, outer),
+                Some(_) if role.ends_in_switch => open(ConstructKind::Switch, node, outer),
+                Some(_) => open(ConstructKind::Selection, node, outer),
             };
             self.roles[node as usize] = Role { outer, inner, ..role };
         }

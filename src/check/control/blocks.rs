@@ -63,15 +63,15 @@ impl<'a> Flow<'a> {
 
     fn declarations(self, node: Node) -> Checked {
         let role = self.structure.role(node);
-        let Some(merge) = role.merge else { return Ok(()) };
-        if let Some(first) = self.structure.role(merge).merge_of.filter(|&first| first != node) {
+        let Some(merge) = role.merge.get() else { return Ok(()) };
+        if let Some(first) = self.structure.role(merge).merge_of.get().filter(|&first| first != node) {
             let site = self.merge(node).arg(0);
             fault!("merge-block", site, "{} is already the merge block of {}", site.def(), self.label(first))
                 .see(self.merge(first), "first declared here")
                 .help("give the inner construct a merge block of its own, which branches to this one")
                 .emit()?;
         }
-        if role.continue_target.is_some_and(|target| merge == target || merge == node) {
+        if role.continue_target.get().is_some_and(|target| merge == target || merge == node) {
             let (site, other) = (self.merge(node).arg(0), if merge == node { "header" } else { "continue target" });
             fault!("merge-block", site, "{} is both the merge block and the {other} of a loop", site.def()).emit()?;
         }
@@ -98,10 +98,8 @@ pub fn maximal_reconvergence(cx: &Context, flow: Flow, function: FunctionIndex) 
                 "under MaximallyReconvergesKHR the two labels of {branch} must differ"
             ));
         }
-        let may_join = role.continue_target.is_some()
-            || role.merge_of.is_some()
-            || role.is_continue_target
-            || role.is_switch_target;
+        let may_join =
+            role.is_loop_header() || role.merge_of.get().is_some() || role.is_continue_target || role.is_switch_target;
         if let &[first, .., last] = flow.cfg.predecessors.edges(node)
             && first != last
             && !may_join

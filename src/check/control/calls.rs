@@ -1,9 +1,10 @@
 //! Calls: their arguments, the pointers that they pass, and recursion.
 
 use crate::check::Context;
+use crate::check::types::logical::logically_match;
 use crate::flow::{DepthFirst, Graph};
 use crate::grammar::{AddressingModel, Capability, Op, StorageClass};
-use crate::module::{Arg, Call, Checked, Finding, Inst, Type};
+use crate::module::{Arg, Call, Checked, Decorated, Finding, Inst, Type};
 use crate::report::{Cite, Level};
 use crate::wording::count;
 
@@ -59,7 +60,19 @@ fn arguments<'m>(cx: &mut Context<'m>, inst: Inst<'m>, signature: Type<'m>, cite
 /// HLSL compilers pass pointers to types that differ only in layout, and mend that by inlining.
 fn is_legalized_later<'m>(cx: &mut Context<'m>, argument: Type<'m>, parameter: Type<'m>) -> bool {
     let (Some(passed), Some(expected)) = (argument.pointee(), parameter.pointee()) else { return false };
-    cx.options.before_hlsl_legalization && (passed == expected || passed.op() == expected.op())
+    cx.options.before_hlsl_legalization
+        && logically_match(cx, passed, expected)
+        && has_decorations_of(argument, parameter)
+        && has_decorations_of(passed, expected)
+}
+
+fn has_decorations_of(ty: Type, other: Type) -> bool {
+    let is_shared = |wanted: Decorated| {
+        let kind = wanted.kind();
+        let own = wanted.member().map_or_else(|| ty.decoration(kind), |member| ty.member_decoration(member, kind));
+        own.is_some_and(|own| own.value() == wanted.value())
+    };
+    ty == other || other.def().decorations().chain(other.member_decorations()).all(is_shared)
 }
 
 /// The capability that lets pointers into a storage class be chosen at run time.

@@ -24,7 +24,12 @@ impl Flow<'_> {
 
     /// Notes that `block`, of the case that starts at `case`, branches to the case that starts at `next`.
     pub fn fall_through(self, block: Node, case: Node, next: Node, tallies: &mut [Tally]) -> Checked {
-        let (first, first_block) = *tallies[case as usize].falls_to.get_or_insert((next, block));
+        if self.cfg.dominators.is_reachable(case) && !self.cfg.dominators.is_reachable(block) {
+            // A branch in dead code does not tie its case to another.
+            return Ok(());
+        }
+        let tally = &mut tallies[case as usize];
+        let (first, first_block) = (tally.falls_to.keep_first(next), tally.falls_at.keep_first(block));
         if first != next {
             let (case, first, second) = (self.label(case), self.label(first), self.label(next));
             return fault!(
@@ -36,7 +41,7 @@ impl Flow<'_> {
             .see(case, "the case starts here")
             .emit();
         }
-        let other = *tallies[next as usize].entered_from.get_or_insert(first_block);
+        let other = tallies[next as usize].entered_from.keep_first(first_block);
         if other != first_block {
             return fault!("switch-cases", self.edge(block, next), "two cases fall through to {}", self.label(next))
                 .see(self.terminator(other), "the other branches here")
@@ -49,22 +54,23 @@ impl Flow<'_> {
     pub fn case_order(self, header: Node, tallies: &mut [Tally]) -> Checked {
         let role = self.structure.role(header);
         let &[default, ref cases @ ..] = self.cfg.successors.edges(header) else { return Ok(()) };
-        if !role.ends_in_switch || role.merge.is_none() {
+        if !role.ends_in_switch || role.merge.get().is_none() {
             return Ok(());
         }
         let is_default_listed = cases.contains(&default);
         let mut runs = cases.chunk_by(PartialEq::eq).map(|run| run[0]).peekable();
         let mut scattered = None;
         while let Some(case) = runs.next() {
-            if Some(case) == role.merge {
+            if Some(case) == role.merge.get() {
                 continue;
             }
             if core::mem::replace(&mut tallies[case as usize].is_listed, true) {
                 scattered = Some(case);
             }
-            let mut fall = tallies[case as usize].falls_to;
+            let fall_of = |case: Node| tallies[case as usize].falls_to.get().zip(tallies[case as usize].falls_at.get());
+            let mut fall = fall_of(case);
             if !is_default_listed && fall.is_some_and(|(next, _)| next == default) {
-                fall = tallies[default as usize].falls_to;
+                fall = fall_of(default);
             }
             if let Some((next, block)) = fall.filter(|(next, _)| runs.peek() != Some(next)) {
                 let (from, to) = (self.label(case), self.label(next));

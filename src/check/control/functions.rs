@@ -3,7 +3,7 @@
 use super::branches::exclusive_hints;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, FunctionControl, Op};
-use crate::module::{Checked, Def, FunctionIndex, Inst, Module, Traits, Type};
+use crate::module::{Checked, Def, FunctionIndex, Inst, Module, Type};
 use crate::report::Level;
 use crate::wording::count;
 
@@ -111,28 +111,4 @@ pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         "under logical addressing, returning a pointer needs VariablePointers or VariablePointersStorageBuffer"
     );
     Ok(())
-}
-
-/// Demands that an instruction's result is not of a function type.
-pub fn value_type(inst: Inst) -> Checked {
-    inst.result_type().must_be(inst.ty().op() != Op::TypeFunction, "a type of values", rule!("function-type-use"))
-}
-
-/// Finds the types that are built from a function type.
-pub fn function_type_uses(cx: &Context) {
-    let is_function = |ty: &Type| ty.op() == Op::TypeFunction;
-    for ty in cx.types() {
-        let part = match ty.op() {
-            Op::TypePointer if cx.has(Capability::FunctionPointersINTEL) => None,
-            Op::TypeStruct | Op::TypeFunction if ty.contains(Traits::FUNCTION) => {
-                ty.members().chain([ty.element()]).find(is_function)
-            }
-            _ => Some(ty.element()).filter(is_function),
-        };
-        if let Some(part) = part.filter(|_| !ty.is_suspect()) {
-            let _ = fault!("function-type-use", ty, "{} is built from the function type {}", ty.def(), part.def())
-                .see(part, "the function type")
-                .emit();
-        }
-    }
 }

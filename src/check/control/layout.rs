@@ -118,7 +118,9 @@ fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Che
     }
     match inst.op {
         Op::Function => layout.open_function(inst),
-        Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::PoisonKHR => layout.enter(Section::Globals, inst),
+        Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::PoisonKHR | Op::ConstantPipeStorage => {
+            layout.enter(Section::Globals, inst)
+        }
         Op::Line | Op::NoLine => layout.enter(layout.section.max(Section::Globals), inst),
         // SPV_INTEL_memory_access_aliasing gives its declarations no section.
         Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Ok(()),

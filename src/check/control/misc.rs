@@ -1,7 +1,7 @@
 //! Undefined values, lifetimes, clocks, interlocks and other small instructions.
 
-use super::functions::value_type;
 use crate::check::Context;
+use crate::check::types::logical::logically_match;
 use crate::grammar::{Capability, ExecutionMode, Op, Scope};
 use crate::module::{Arg, Checked, EntryPoint, Finding, Inst, Traits};
 use crate::report::{Cite, Level};
@@ -9,8 +9,7 @@ use crate::wording::any_of;
 
 pub fn undefined_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (site, ty, cite) = (inst.result_type(), inst.ty(), rule!("undefined-value"));
-    ensure!(!ty.is_void(), cite, site, "{inst} cannot make a value of type void");
-    value_type(inst)?;
+    ensure!(!matches!(ty.op(), Op::TypeVoid | Op::TypeFunction), cite, site, "{inst} cannot make a value of type {ty}");
     let small =
         [(Traits::INT8, Capability::Int8), (Traits::INT16, Capability::Int16), (Traits::FLOAT16, Capability::Float16)];
     for (traits, capability) in small {
@@ -41,7 +40,7 @@ pub fn lifetime<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn abort<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (declared, message) = (inst.arg(0).as_type(), inst.arg(1));
-    let matches = message.ty() == declared || (cx.bound > 0 && message.ty().op() == declared.op());
+    let matches = logically_match(cx, message.ty(), declared);
     message.must_be(matches, format_args!("{declared}, or differ from it only in layout"), rule!("operand-type"))
 }
 

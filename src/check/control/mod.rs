@@ -17,8 +17,8 @@ use core::mem::take;
 
 use super::Context;
 use crate::flow::Structure;
-use crate::grammar::{Capability, Operand};
-use crate::module::{Arg, Checked, Def, FunctionIndex, Offset};
+use crate::grammar::Capability;
+use crate::module::{Checked, FunctionIndex, Offset};
 use blocks::Flow;
 pub use layout::placement;
 use structure::Tally;
@@ -48,7 +48,6 @@ pub fn begin(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     layout::finish(cx);
-    functions::function_type_uses(cx);
     calls::recursion(cx);
     graph::finish(cx);
 }
@@ -84,6 +83,11 @@ fn control_flow(cx: &Context, index: FunctionIndex, structure: &mut Structure, t
 }
 
 /// Whether an id of another sort may serve as this operand after all.
-pub fn stands_for_value(_cx: &Context, _arg: Arg, _operand: &Operand, _def: Def) -> bool {
+pub fn stands_for_value(
+    _: &Context,
+    _: crate::module::Arg,
+    _: &crate::grammar::Operand,
+    _: crate::module::Def,
+) -> bool {
     false
 }

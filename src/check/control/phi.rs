@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use super::functions::value_type;
 use crate::check::Context;
 use crate::flow::Node;
 use crate::grammar::{AddressingModel, Capability, Op};
@@ -41,7 +40,7 @@ fn result_type(cx: &Context, inst: Inst) -> Checked {
     let (site, ty) = (inst.result_type(), inst.ty());
     let merges_handles = || cx.options.before_hlsl_legalization || cx.has(Capability::BindlessTextureNV);
     let is_allowed = match ty.op() {
-        Op::TypeVoid => false,
+        Op::TypeVoid | Op::TypeFunction => false,
         Op::TypeSampledImage => merges_handles(),
         Op::TypeImage | Op::TypeSampler => merges_handles() || !cx.has(Capability::Shader),
         Op::TypePointer | Op::TypeUntypedPointerKHR => {
@@ -56,7 +55,7 @@ fn result_type(cx: &Context, inst: Inst) -> Checked {
         _ => true,
     };
     ensure!(is_allowed, "phi-type", site, "{inst} cannot choose between values of type {ty}");
-    value_type(inst)
+    Ok(())
 }
 
 fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {

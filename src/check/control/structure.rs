@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::blocks::{Flow, all};
-use crate::flow::{Construct, ConstructIndex, ConstructKind, Node};
+use crate::flow::{Construct, ConstructIndex, ConstructKind, Link, Node};
 use crate::module::{Checked, Finding};
 use crate::report::Level;
 
@@ -14,13 +14,15 @@ use crate::report::Level;
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     /// For a loop header: the block that branches back to it.
-    latch: Option<Node>,
+    latch: Link,
     /// Whether an earlier conditional branch or switch leads to it.
     is_chosen: bool,
-    /// For the start of a case: the case that it falls through to, and the block that branches there.
-    pub falls_to: Option<(Node, Node)>,
+    /// For the start of a case: the case that it falls through to.
+    pub falls_to: Link,
+    /// For the start of a case: its block that branches to `falls_to`.
+    pub falls_at: Link,
     /// For the start of a case: the block of another case that branches to it.
-    pub entered_from: Option<Node>,
+    pub entered_from: Link,
     /// For the start of a case: whether its switch has listed it among the targets with a value.
     pub is_listed: bool,
 }
@@ -44,7 +46,7 @@ impl Flow<'_> {
     fn back_edges(self, node: Node, tallies: &mut [Tally]) -> Checked {
         for &target in self.cfg.successors.edges(node).iter().filter(|&&to| self.structure.search.retreats(node, to)) {
             let (block, header) = (self.label(node), self.label(target));
-            if self.structure.role(target).continue_target.is_none() {
+            if self.structure.role(target).continue_target.get().is_none() {
                 return fault!(
                     "back-edge",
                     self.edge(node, target),
@@ -54,7 +56,7 @@ impl Flow<'_> {
                 .help(format_args!("declare the loop with an OpLoopMerge in {header}"))
                 .emit();
             }
-            let first = *tallies[target as usize].latch.get_or_insert(node);
+            let first = tallies[target as usize].latch.keep_first(node);
             if first != node && self.structure.dominators.is_reachable(target) {
                 return fault!(
                     "back-edge",
@@ -72,12 +74,18 @@ impl Flow<'_> {
     /// Demands that a header dominates what it declares, and that a loop closes through its continue target.
     fn header(self, node: Node, tallies: &[Tally]) -> Checked {
         let (role, dominators) = (self.structure.role(node), &self.structure.dominators);
-        let Some(merge) = role.merge else { return Ok(()) };
+        let Some(merge) = role.merge.get() else { return Ok(()) };
         let site = |index| self.merge(node).arg(index);
         if !dominators.is_reachable(node) {
-            let is_reached = role.continue_target.is_some_and(|target| dominators.is_reachable(target));
+            let is_reached = role.continue_target.get().is_some_and(|target| dominators.is_reachable(target));
             let header = self.label(node);
-            ensure!(!is_reached, "merge-block", site(1), "control reaches {}, but not its loop {header}", site(1).def());
+            ensure!(
+                !is_reached,
+                "merge-block",
+                site(1),
+                "control reaches {}, but not its loop {header}",
+                site(1).def()
+            );
             return Ok(());
         }
         ensure!(merge != node, "merge-block", site(0), "{} cannot be its own merge block", self.label(node));
@@ -85,9 +93,9 @@ impl Flow<'_> {
         if role.ends_in_switch {
             self.encloses_cases(node)?;
         }
-        let Some(target) = role.continue_target else { return Ok(()) };
+        let Some(target) = role.continue_target.get() else { return Ok(()) };
         self.encloses(node, target, 1, "continue target")?;
-        let Some(latch) = tallies[node as usize].latch else {
+        let Some(latch) = tallies[node as usize].latch.get() else {
             return fault!("back-edge", site(1), "no block branches back to the loop header {}", self.label(node))
                 .see(self.label(node), "the loop starts here")
                 .help("end the continue construct with a branch to the header, even if it is never reached")
@@ -134,7 +142,7 @@ impl Flow<'_> {
 
     /// The header that has this merge block, if control can reach it.
     fn merged_header(self, node: Node) -> Option<Node> {
-        self.structure.role(node).merge_of.filter(|&header| self.structure.dominators.is_reachable(header))
+        self.structure.role(node).merge_of.get().filter(|&header| self.structure.dominators.is_reachable(header))
     }
 
     /// Judges each way in which control leaves a block.
@@ -150,12 +158,12 @@ impl Flow<'_> {
                 self.label(around.start)
             )
             .see(
-                self.label(tallies[around.header as usize].latch.unwrap_or(around.start)),
+                self.label(tallies[around.header as usize].latch.get().unwrap_or(around.start)),
                 "every path must lead to this block",
             )
             .emit();
         }
-        if let Some(&header) = targets.iter().find(|&&target| tallies[target as usize].latch == Some(node)) {
+        if let Some(&header) = targets.iter().find(|&&target| tallies[target as usize].latch.get() == Some(node)) {
             return self.latch(node, header);
         }
         for &target in targets {
@@ -184,7 +192,7 @@ impl Flow<'_> {
     /// The block with the back edge stands directly in the continue construct, and ends it.
     fn latch(self, node: Node, header: Node) -> Checked {
         let (inside, merge) =
-            (self.structure.construct(self.structure.role(node).inner), self.structure.role(header).merge);
+            (self.structure.construct(self.structure.role(node).inner), self.structure.role(header).merge.get());
         if node != header && (inside.kind != ConstructKind::Continue || inside.header != header) {
             let (noun, start) = (inside.kind.noun(), self.label(inside.start));
             return fault!(
@@ -225,7 +233,7 @@ impl Flow<'_> {
         }
         let is_continue = crossed.kind == ConstructKind::Continue;
         let cite = if is_continue { rule!("continue-construct") } else { rule!("construct-exit") };
-        let latch = tallies[crossed.header as usize].latch.filter(|_| is_continue);
+        let latch = tallies[crossed.header as usize].latch.get().filter(|_| is_continue);
         let message = |out: &mut core::fmt::Formatter| {
             write!(out, "{block} branches to {goal}, which is no structured way out of the {noun} at {start}")
         };
@@ -246,7 +254,7 @@ impl Flow<'_> {
     fn is_around(self, outer: ConstructIndex, inner: ConstructIndex) -> bool {
         let (around, within) = (self.structure.construct(outer), self.structure.construct(inner));
         let dominates = |above| self.structure.dominators.dominates(above, within.start);
-        let is_past = self.structure.role(around.header).merge.is_some_and(dominates);
+        let is_past = self.structure.role(around.header).merge.get().is_some_and(dominates);
         outer == 0 || outer <= inner && dominates(around.start) && !is_past
     }
 
@@ -258,10 +266,9 @@ impl Flow<'_> {
         }
         let was_chosen = targets.iter().any(|&target| tallies[target as usize].is_chosen);
         targets.iter().for_each(|&target| tallies[target as usize].is_chosen = true);
-        let is_declared = |&target: &Node| {
-            self.merged_header(target).is_some() || self.structure.role(target).is_continue_target
-        };
-        let is_selection = role.merge.is_some() && role.continue_target.is_none();
+        let is_declared =
+            |&target: &Node| self.merged_header(target).is_some() || self.structure.role(target).is_continue_target;
+        let is_selection = role.merge.get().is_some() && role.continue_target.get().is_none();
         if is_selection
             || !role.ends_in_switch && (targets.first() == targets.last() || targets.iter().any(is_declared))
         {
@@ -270,7 +277,7 @@ impl Flow<'_> {
         // A conditional branch into the other arm of a selection, or into the next case, is widely tolerated.
         let level = if was_chosen && !role.ends_in_switch { Level::Warn } else { Level::Error };
         let (cite, branch) = (rule!("unstructured-selection").at_level(level), self.terminator(node));
-        let help = match role.merge {
+        let help = match role.merge.get() {
             Some(_) => "move the branch to a block of its own, with an OpSelectionMerge",
             None => "name the block where the paths meet again in an OpSelectionMerge just before it",
         };
