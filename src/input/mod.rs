@@ -9,6 +9,8 @@
 //! assert!(Validator::new().validate_input(&input, &options).is_valid());
 //! ```
 
+#[cfg(feature = "serde")]
+mod device;
 mod hex;
 mod sniff;
 
@@ -22,6 +24,7 @@ use crate::module::{Checked, IdNames, Module};
 use crate::text::{self, Assembly};
 use crate::validator::too_large;
 use crate::{MAX_MODULE_BYTES, Options, Report, Target, Validator};
+pub use sniff::decode_text;
 use sniff::{Foreign, Kind};
 
 /// The content of a file, decoded as far as it can be. What is no module is reported when it is validated.
@@ -63,14 +66,14 @@ impl<'a> Input<'a> {
             Kind::Binary => (Cow::default(), words(bytes).map(Content::Words)),
             Kind::Foreign(foreign) => (Cow::default(), Err(Refusal::Foreign(foreign))),
             Kind::Hex => {
-                let text = sniff::decode(bytes);
+                let text = decode_text(bytes);
                 match hex::parse(&text) {
                     Ok(bytes) => (Cow::default(), words(&bytes).map(|words| Content::Words(words.into_owned().into()))),
                     Err(mistake) => (text, Err(Refusal::Hex(mistake))),
                 }
             }
             Kind::Assembly => {
-                let text = sniff::decode(bytes);
+                let text = decode_text(bytes);
                 let assembly = text::assemble(&text, target)
                     .map_err(|error| Refusal::Assembly(Mistake { message: error.message, span: error.span }));
                 (text, assembly.map(Content::Assembly))

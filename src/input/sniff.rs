@@ -61,7 +61,7 @@ pub fn kind(bytes: &[u8]) -> Kind {
     if let Some(&(_, what, help)) = SIGNATURES.iter().find(|(start, ..)| bytes.starts_with(start)) {
         return foreign(what, help);
     }
-    let head = decode(bytes.get(..Input::HEAD_BYTES).unwrap_or(bytes));
+    let head = decode_text(bytes.get(..Input::HEAD_BYTES).unwrap_or(bytes));
     let head = head.trim_start();
     let is_text = !head.bytes().take(64).any(|byte| byte < b'\t');
     let is_opcode = head.strip_prefix("Op").is_some_and(|rest| rest.starts_with(char::is_uppercase));
@@ -85,8 +85,8 @@ pub fn kind(bytes: &[u8]) -> Kind {
     }
 }
 
-/// UTF-8, or what a byte-order mark names.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// Text in UTF-8, or in the UTF-16 that a byte-order mark names. What is neither becomes U+FFFD.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let letters = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
         letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

@@ -70,6 +70,16 @@ pub struct Args {
     #[arg(long, help_heading = "Rules")]
     pub list_rules: bool,
 
+    /// Print the Vulkan version, extensions, features and properties that each module needs
+    #[arg(long, help_heading = "Devices")]
+    pub requirements: bool,
+    /// Report each need that a device lacks. FILE is a Vulkan Profiles file, as `vulkaninfo --json` writes it
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Devices")]
+    pub device: Option<PathBuf>,
+    /// Choose one profile of a device file that has several
+    #[arg(long, value_name = "NAME", requires = "device", help_heading = "Devices")]
+    pub profile: Option<String>,
+
     #[command(flatten, next_help_heading = "Relaxations")]
     relaxations: Relaxations,
     #[command(flatten, next_help_heading = "Limits")]
@@ -195,6 +205,10 @@ impl Args {
         let mut args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Err(message) = args.set_levels(&matches) {
             Self::command().error(ErrorKind::InvalidValue, message).exit();
+        }
+        if args.requirements && args.format == Some(Format::Sarif) {
+            let message = "SARIF has no place for `--requirements`; use `--format json`";
+            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
         }
         let program = std::env::args_os().next().unwrap_or_default();
         args.is_spirv_val = Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("spirv-val"));

@@ -4,9 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use clap::ColorChoice;
+use serde_json::json;
 use spvet::grammar::{Capability, Op};
 use spvet::input::Input;
 use spvet::output::{self, Located};
+use spvet::requirements::{Device, Requirements};
 use spvet::{Options, Validator};
 
 use crate::args::{Args, Format};
@@ -21,21 +23,25 @@ pub struct Settings {
     pub is_watched: bool,
     options: Options,
     has_many_files: bool,
+    lists_requirements: bool,
+    device: Option<Device>,
 }
 
 impl Settings {
-    pub fn new(args: &Args) -> Self {
+    pub fn new(args: &Args) -> Result<Self, String> {
         let is_colored = match args.color {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
             choice => choice == ColorChoice::Always,
         };
-        Self {
+        Ok(Self {
             format: args.format(),
             is_colored,
             is_watched: args.format() != Format::Classic && io::stderr().is_terminal(),
             options: args.options(),
             has_many_files: !matches!(&args.paths[..], [path] if !path.is_dir()),
-        }
+            lists_requirements: args.requirements,
+            device: args.device.as_ref().map(|path| files::read_device(path, args.profile.as_deref())).transpose()?,
+        })
     }
 }
 
@@ -47,8 +53,8 @@ pub struct Verdict {
     pub errors: usize,
     pub warnings: usize,
     pub is_shader: bool,
-    /// The report in the chosen format, but for SARIF.
-    pub text: String,
+    pub stdout: String,
+    pub stderr: String,
     /// The report for the SARIF log, which is written in order.
     pub located: Option<Box<Located>>,
 }
@@ -58,7 +64,7 @@ impl Weighed for Outcome {
         const DIAGNOSTIC_BYTES: usize = 1024;
         let held = |verdict: &Verdict| {
             let diagnostics = verdict.located.as_ref().map_or(0, |located| located.report().diagnostics().len());
-            verdict.text.len() + diagnostics * DIAGNOSTIC_BYTES
+            verdict.stdout.len() + verdict.stderr.len() + diagnostics * DIAGNOSTIC_BYTES
         };
         size_of::<Self>() + self.as_ref().map_or_else(String::len, held)
     }
@@ -76,28 +82,44 @@ impl Worker {
         let (path, options) = (entry?, &settings.options);
         let bytes = files::read(&path, &mut self.buffer).map_err(|cause| files::unreadable(&path, &cause))?;
         let input = bytes.map_or_else(Input::too_large, |bytes| Input::new(bytes, options.target));
-        let report = self.validator.validate_input(&input, options);
+        let report = match &settings.device {
+            Some(device) => self.validator.validate_for_device(&input, options, device),
+            None => self.validator.validate_input(&input, options),
+        };
+        let requirements = input.words().filter(|_| settings.lists_requirements).map(Requirements::of);
         let mut verdict = Verdict {
             errors: report.errors().count() + report.omitted_errors(),
             warnings: report.warnings().count() + report.omitted_warnings(),
             is_shader: settings.is_watched && input.words().is_some_and(is_shader),
             ..Verdict::default()
         };
+        if let Some(requirements) = requirements.as_ref().filter(|_| settings.format != Format::Json) {
+            verdict.stdout = format!("{}: {requirements}\n", files::plain(&path));
+        }
         if report.diagnostics().is_empty() && settings.format != Format::Json {
             return Ok(verdict);
         }
         let located = self.validator.locate(name(&path, settings.format), &input, report);
         match settings.format {
-            Format::Human if settings.is_colored => verdict.text = output::human_colored(&located),
-            Format::Human => verdict.text = output::human(&located),
-            Format::Short => verdict.text = output::short(&located),
-            Format::Classic if settings.has_many_files => verdict.text = output::classic_with_path(&located),
-            Format::Classic => verdict.text = output::classic(&located),
-            Format::Json => verdict.text = output::json_located(&located) + "\n",
+            Format::Human if settings.is_colored => verdict.stderr = output::human_colored(&located),
+            Format::Human => verdict.stderr = output::human(&located),
+            Format::Short => verdict.stderr = output::short(&located),
+            Format::Classic if settings.has_many_files => verdict.stderr = output::classic_with_path(&located),
+            Format::Classic => verdict.stderr = output::classic(&located),
+            Format::Json => verdict.stdout = json_line(&located, requirements.as_ref()),
             Format::Sarif => verdict.located = Some(located.into()),
         }
         Ok(verdict)
     }
+}
+
+fn json_line(located: &Located, requirements: Option<&Requirements>) -> String {
+    let mut line = output::json_located(located);
+    if let Some(requirements) = requirements {
+        let value = json!({"lowest_version": requirements.lowest_version(), "needs": requirements.needs});
+        line.insert_str(line.len() - "}".len(), &format!(r#","requirements":{value}"#));
+    }
+    line + "\n"
 }
 
 fn name(path: &Path, format: Format) -> String {

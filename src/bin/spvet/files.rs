@@ -6,7 +6,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use spvet::MAX_MODULE_BYTES;
-use spvet::input::Input;
+use spvet::input::{self, Input};
+use spvet::requirements::Device;
 
 use crate::args::Args;
 
@@ -95,8 +96,25 @@ pub fn unreadable(path: &Path, cause: &io::Error) -> String {
     format!("cannot read {}: {cause}", printable(path))
 }
 
-pub fn printable(path: &Path) -> String {
-    format!("`{}`", path.to_string_lossy().replace(char::is_control, "\u{fffd}"))
+fn printable(path: &Path) -> String {
+    format!("`{}`", plain(path))
+}
+
+/// A path that cannot steer a terminal.
+pub fn plain(path: &Path) -> String {
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}
+
+/// Reads a device's profile. The file may be in UTF-16, as PowerShell redirects `vulkaninfo`.
+pub fn read_device(path: &Path, profile: Option<&str>) -> Result<Device, String> {
+    const MOST_BYTES: u64 = 64 << 20;
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+    let device = match read.map_err(|cause| unreadable(path, &cause))? as u64 {
+        MOST_BYTES => Err(format!("it has {} MiB or more", MOST_BYTES >> 20)),
+        _ => Device::from_profiles(&input::decode_text(&bytes), profile).map_err(|error| error.to_string()),
+    };
+    device.map_err(|cause| format!("cannot take a device from {}: {cause}", printable(path)))
 }
 
 /// Reads as much of a file into `buffer` as its report needs. Gives nothing for a file beyond the size limit.

@@ -57,7 +57,10 @@ fn run(args: &Args) -> io::Result<Status> {
 }
 
 fn validate(args: &Args) -> io::Result<Status> {
-    let settings = Settings::new(args);
+    let settings = match Settings::new(args) {
+        Ok(settings) => settings,
+        Err(message) => return writeln!(io::stderr(), "error: {message}").map(|()| Status::Trouble),
+    };
     let mut printer = Printer::new(args, &settings);
     let new_worker = || {
         let (mut worker, settings) = (Worker::default(), &settings);

@@ -23,6 +23,7 @@ pub struct Printer<'a> {
     args: &'a Args,
     settings: &'a Settings,
     stdout: BufWriter<Stdout>,
+    is_stdout_seen: bool,
     stderr: AutoStream<Stderr>,
     sarif: SarifLog,
     tally: Tally,
@@ -49,35 +50,37 @@ impl<'a> Printer<'a> {
             let _ =
                 writeln!(stderr, "{HINT}hint{HINT:#}: reading a module from standard input; `--help` shows the usage");
         }
-        let stdout = BufWriter::with_capacity(if io::stdout().is_terminal() { 0 } else { 1 << 16 }, io::stdout());
+        let is_stdout_seen = io::stdout().is_terminal();
+        let stdout = BufWriter::with_capacity(if is_stdout_seen { 0 } else { 1 << 16 }, io::stdout());
         let (sarif, tally) = Default::default();
-        Self { args, settings, stdout, stderr, sarif, tally, start: Instant::now(), bar: None }
+        Self { args, settings, stdout, is_stdout_seen, stderr, sarif, tally, start: Instant::now(), bar: None }
     }
 
     pub fn print(&mut self, outcome: Outcome) -> io::Result<()> {
         self.tally.add(&outcome);
-        let (text, is_for_stdout) = match outcome {
-            Ok(verdict) => (
-                verdict.located.map_or(verdict.text, |located| self.sarif.add(&located)),
-                matches!(self.settings.format, Format::Json | Format::Sarif),
-            ),
+        let (stdout, stderr) = match outcome {
+            Ok(verdict) => (verdict.located.map_or(verdict.stdout, |located| self.sarif.add(&located)), verdict.stderr),
             Err(message) => {
                 if self.settings.format == Format::Sarif {
                     self.sarif.fail(&message);
                 }
                 let style = if self.settings.format == Format::Classic { Style::new() } else { BAD };
-                (format!("{style}error{style:#}: {message}\n"), false)
+                (String::new(), format!("{style}error{style:#}: {message}\n"))
             }
         };
         if self.settings.is_watched {
             self.show_progress();
         }
-        let stream: &mut dyn Write = if is_for_stdout { &mut self.stdout } else { &mut self.stderr };
-        let reaches_screen = || !is_for_stdout || io::stdout().is_terminal();
-        match &self.bar {
-            _ if text.is_empty() => Ok(()),
-            Some(bar) if reaches_screen() => bar.suspend(|| stream.write_all(text.as_bytes())),
-            _ => stream.write_all(text.as_bytes()),
+        let reaches_screen = !stderr.is_empty() || self.is_stdout_seen && !stdout.is_empty();
+        let mut write = || {
+            if !stderr.is_empty() {
+                self.stderr.write_all(stderr.as_bytes())?;
+            }
+            self.stdout.write_all(stdout.as_bytes())
+        };
+        match self.bar.as_ref().filter(|_| reaches_screen) {
+            Some(bar) => bar.suspend(write),
+            None => write(),
         }
     }
 
