@@ -24,7 +24,8 @@ pub fn parse(text: &str) -> Result<Vec<u8>, Mistake> {
 fn read(text: &str, bytes: &mut Vec<u8>) -> Result<(), Mistake> {
     let mistake = |span: Range<usize>, what| Mistake { message: format!("`{:.40}` {what}", &text[span.clone()]), span };
     let mut tokens = tokens(text).peekable();
-    if tokens.peek().is_some_and(|first| number(&text[first.clone()]).is_none()) {
+    if tokens.peek().is_some_and(|first| number(&text[first.clone()]).is_none_or(|first| !first.0[0].is_ascii_digit()))
+    {
         tokens.find(|token| &text[token.clone()] == "{");
     }
     // The first number says whether those with a prefix are words or bytes.

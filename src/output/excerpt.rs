@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::wording::inert;
@@ -17,7 +18,7 @@ pub struct Excerpt {
     pub line: usize,
     /// Counts characters from 1.
     pub column: usize,
-    /// The line, without control characters, and cut short if it is long. It is empty if the text is not at hand.
+    /// The line, with no control characters but tabs, and cut short if it is long. It is empty if the text is not at hand.
     pub text: String,
     /// The bytes of `text` that are meant.
     pub span: Range<usize>,
@@ -44,8 +45,9 @@ impl Excerpt {
     }
 }
 
+/// Keeps tabs, and with them the columns.
 fn printable(text: &str) -> String {
-    inert(text.replace('\t', "    ")).to_string()
+    text.split('\t').map(|part| inert(part).to_string()).collect::<Vec<_>>().join("\t")
 }
 
 /// Finds the lines and columns of places in a text. Asked in ascending order, it reads the text once.

@@ -78,13 +78,15 @@ fn snippets<'a>(path: &'a str, mut marks: Vec<Mark<'a>>, leads: bool) -> Vec<Ele
         })
         .collect();
     runs.sort_by_key(|run| run.iter().all(|mark| mark.kind != AnnotationKind::Primary));
-    runs.into_iter().map(|run| snippet(path, run)).collect()
+    runs.into_iter().flat_map(|run| snippet(path, run)).collect()
 }
 
-fn snippet<'a>(path: &'a str, marks: &[Mark<'a>]) -> Element<'a> {
+fn snippet<'a>(path: &'a str, marks: &[Mark<'a>]) -> Vec<Element<'a>> {
     let first = marks[0].excerpt;
+    let head = marks.iter().find(|mark| mark.kind == AnnotationKind::Primary).map_or(first, |mark| mark.excerpt);
+    let origin = Origin::path(path).line(head.line).char_column(head.column);
     if first.text.is_empty() {
-        return Origin::path(path).line(first.line).char_column(first.column).into();
+        return [origin.into()].into();
     }
     let (mut text, mut line, mut start) = (first.text.clone(), first.line, 0);
     let mut annotations: Vec<Annotation> = Vec::new();
@@ -98,5 +100,8 @@ fn snippet<'a>(path: &'a str, marks: &[Mark<'a>]) -> Element<'a> {
         }
         annotations.push(kind.span(start + excerpt.span.start..start + excerpt.span.end).label(*label));
     }
-    Snippet::source(text).path(path).line_start(first.line).annotations(annotations).into()
+    let snippet = Snippet::source(text).line_start(first.line).annotations(annotations);
+    // The renderer counts the column in the text that it is given, which may be cut or escaped.
+    let keeps_column = head.text[..head.span.start].chars().count() + 1 == head.column;
+    if keeps_column { [snippet.path(path).into()].into() } else { [origin.into(), snippet.into()].into() }
 }

@@ -1,0 +1,50 @@
+//! Changing, explaining and listing rules.
+
+use spvet::Rule;
+
+use crate::sandbox::{Sandbox, VALID, invalid};
+
+const VUID: &str = "VUID-StandaloneSpirv-OriginLowerLeft-04653";
+
+#[test]
+fn the_last_setting_of_a_rule_counts() {
+    let run = |args| Sandbox::new().pipe(args, invalid());
+    run("--allow operand-type").is_clean();
+    run("--warn=operand-type").ends(0, "warning[operand-type]");
+    run("--deny operand-type --allow dominance,operand-type").is_clean();
+    run("--allow operand-type --deny operand-type").ends(1, "error[operand-type]");
+}
+
+#[test]
+fn a_named_rule_overrides_the_switches() {
+    let run = |args| Sandbox::new().pipe(args, invalid());
+    run("--allow operand-type --strict").is_clean();
+    run("--warn operand-type --deny warnings").ends(0, "warning[operand-type]");
+}
+
+#[test]
+fn a_vuid_names_its_checks() {
+    let run = |args: &str| Sandbox::new().pipe(args, VALID.replace("OriginUpperLeft", "OriginLowerLeft"));
+    run("--target-env vulkan1.0").ends(1, VUID);
+    run(&format!("--target-env vulkan1.0 --allow {VUID}")).is_clean();
+}
+
+#[test]
+fn unknown_and_fatal_rules_are_wrong_usage() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--allow operand_typ").ends(2, "did you mean `operand-type`?");
+    sandbox.run("--explain 4653").ends(2, &format!("did you mean `{VUID}`?"));
+    sandbox.run("--deny xyzzy").ends(2, "--list-rules");
+    sandbox.run("--allow warnings").ends(2, "only with `--deny`");
+    sandbox.run("--allow undefined-id").ends(2, "always an error");
+    sandbox.run("--warn header").ends(2, "always an error");
+}
+
+#[test]
+fn rules_are_explained_and_listed() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("--explain header").ends(0, "").stdout.starts_with("header: always an error\n\nA module is"));
+    assert!(sandbox.run(&format!("--explain {VUID}")).ends(0, "").stdout.contains(VUID));
+    assert_eq!(sandbox.run("--list-rules").stdout.lines().count(), Rule::all().len());
+    assert_eq!(sandbox.run("--list-rules --format json").rows().len(), Rule::all().len());
+}
