@@ -11,6 +11,7 @@ include!(concat!(env!("OUT_DIR"), "/rule_macro.rs"));
 #[macro_use]
 mod module;
 mod check;
+pub mod compat;
 mod flow;
 pub mod grammar;
 mod options;

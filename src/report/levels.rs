@@ -20,7 +20,7 @@ use super::{Cite, Level, Rule};
 /// assert!(options.levels.set("undefined-id", Level::Allow).is_err());
 /// # Ok::<(), spvet::LevelError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Levels {
     /// Makes every rule an error, even those that are off by default.
@@ -63,6 +63,19 @@ impl Levels {
         let raised = self.strict || self.deny_warnings && cite.level == Level::Warn;
         let chosen = find(&self.vuids, cite.vuid).or_else(|| find(&self.rules, cite.rule));
         chosen.unwrap_or(if raised { Level::Error } else { cite.level })
+    }
+}
+
+impl Clone for Levels {
+    fn clone(&self) -> Self {
+        Self { rules: self.rules.clone(), vuids: self.vuids.clone(), ..*self }
+    }
+
+    /// Reuses the memory of `self`.
+    fn clone_from(&mut self, source: &Self) {
+        (self.strict, self.deny_warnings) = (source.strict, source.deny_warnings);
+        self.rules.clone_from(&source.rules);
+        self.vuids.clone_from(&source.vuids);
     }
 }
 

@@ -1,0 +1,19 @@
+//! The validator interface of the `spirv-tools` crate, version 0.13. Its users change one import.
+//!
+//! ```
+//! use spvet::compat as spirv_tools;
+//! use spirv_tools::val::{self, Validator};
+//!
+//! let validator = val::create(Some(spirv_tools::TargetEnv::Vulkan_1_2));
+//! let error = validator.validate([0x0723_0203, 0x0001_0600, 0, 1, 0], None).unwrap_err();
+//! assert_eq!(error.inner, spirv_tools::SpirvResult::WrongVersion);
+//! ```
+//!
+//! These types are exhaustive where the originals are, so that struct literals and matches keep compiling.
+
+pub mod error;
+mod target_env;
+pub mod val;
+
+pub use error::{Error, SpirvResult};
+pub use target_env::TargetEnv;
