@@ -66,7 +66,11 @@ impl<'m> Context<'m> {
         function: FunctionIndex,
         model: ExecutionModel,
     ) -> Finding<'a> {
-        self.with_path(fault, self.calls.witness(self.module, function, model.place(), |entry| entry.model() == model))
+        self.with_path(
+            fault,
+            function,
+            self.calls.witness(self.module, function, model.place(), |entry| entry.model() == model),
+        )
     }
 
     /// An entry point that passes `test` and reaches `function`. The search runs once a module for each test.
@@ -81,16 +85,19 @@ impl<'m> Context<'m> {
         function: FunctionIndex,
         test: fn(EntryPoint) -> bool,
     ) -> Finding<'a> {
-        self.with_path(fault, self.calls.witness(self.module, function, test as usize, test))
+        self.with_path(fault, function, self.calls.witness(self.module, function, test as usize, test))
     }
 
     fn with_path<'a>(
         &self,
         fault: Finding<'a>,
+        function: FunctionIndex,
         path: Option<(EntryPoint, impl Iterator<Item = Offset>)>,
     ) -> Finding<'a> {
         let Some((entry, calls)) = path else { return fault };
         let fault = fault.see(entry, format_args!("reached from {entry}"));
+        let function = self.def(self.functions[function.0 as usize].id);
+        let fault = fault.see(function, format_args!("in the function {function}"));
         calls.take(SHOWN_CALLS).fold(fault, |fault, call| fault.see(self.inst(call), "through this call"))
     }
 

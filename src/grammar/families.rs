@@ -231,6 +231,11 @@ impl ExtSet {
         self.info().name.trim_end_matches('.')
     }
 
+    /// Whether its instructions can be dropped without changing what a module does.
+    pub fn is_non_semantic(self) -> bool {
+        self.name().get(.."NonSemantic.".len()).is_some_and(|start| start.eq_ignore_ascii_case("NonSemantic."))
+    }
+
     /// The revision of its grammar.
     pub fn revision(self) -> u32 {
         self.info().revision

@@ -44,7 +44,19 @@ pub(crate) static OPAQUE: [Operand; 1] = [Operand {
 #[inline(always)]
 pub(crate) fn walk(entry: &'static Entry, words: &[u32], visitor: &mut impl Visitor) -> Result<(), Malformed> {
     let end = list(entry.operands, words, 1, visitor)?;
-    if end < words.len() { Err(Malformed::Surplus(end)) } else { Ok(()) }
+    if end < words.len() { surplus(words, end, visitor) } else { Ok(()) }
+}
+
+/// A later version of a non-semantic set may give an instruction more operands, which are always ids.
+#[cold]
+fn surplus(words: &[u32], start: usize, visitor: &mut impl Visitor) -> Result<(), Malformed> {
+    let is_extended = matches!(Op(words[0] as u16), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
+    if !words.get(3).filter(|_| is_extended).and_then(|&set| visitor.ext_set(set)).is_some_and(ExtSet::is_non_semantic)
+    {
+        return Err(Malformed::Surplus(start));
+    }
+    (start..words.len()).for_each(|place| visitor.id(&OPAQUE[0], place, words[place]));
+    Ok(())
 }
 
 /// Returns the place after the last operand.
@@ -151,9 +163,9 @@ fn embedded<V: Visitor>(
     let entry = if operand.category == Category::Opcode {
         u16::try_from(word).ok().and_then(|number| Op(number).entry()).filter(|entry| entry.leading == 2)
     } else {
-        match visitor.ext_set(words[place - 1]).map(|set| (set.instruction(word), set.name())) {
+        match visitor.ext_set(words[place - 1]).map(|set| (set.instruction(word), set.is_non_semantic())) {
             Some((Some(entry), _)) => Some(entry),
-            Some((None, name)) if !name.starts_with("NonSemantic.") => None,
+            Some((None, false)) => None,
             _ => return Ok(&OPAQUE),
         }
     };

@@ -2,9 +2,9 @@
 
 use core::fmt::{self, Display};
 
-use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Text, Type};
+use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Scalars, Text, Type};
 use crate::grammar::walk::{Visitor, walk};
-use crate::grammar::{Category, Entry, ExtSet, FPEncoding, Op, Operand, Sort};
+use crate::grammar::{Category, Entry, ExtSet, FPEncoding, Op, Operand, Sort, StorageClass};
 
 impl<'m> Module<'m> {
     /// The OpName of an id, unless it is empty.
@@ -19,13 +19,47 @@ impl<'m> Module<'m> {
         (named == id).then(|| self.inst(offset).arg(1).text())
     }
 
-    /// `%name`: from the assembly text, else from OpName, else the number.
+    /// `%name`: from the assembly text, else from OpName, else from what it is, else the number.
     pub fn bare_name(&self, id: Id) -> impl Display {
         fmt::from_fn(move |out| match (self.text_names.and_then(|names| names.name(id)), self.debug_name(id)) {
             (Some(name), _) => write!(out, "%{}", crate::wording::inert(format_args!("{name:.100}"))),
             (_, Some(name)) => write!(out, "%{name}"),
-            _ => write!(out, "%{}", id.0),
+            _ => write!(out, "%{}", self.derived_name(id, 3)),
         })
+    }
+
+    /// Names a simple type or constant as `spirv-dis` does, such as `v4float` or `int_1`, nesting `depth` deep.
+    fn derived_name(&self, id: Id, depth: u8) -> impl Display {
+        fmt::from_fn(move |out| self.write_derived_name(self.def(id), id, depth, out))
+    }
+
+    fn write_derived_name(&self, def: Def, id: Id, depth: u8, out: &mut fmt::Formatter) -> fmt::Result {
+        let ty = def.as_type();
+        let part = |part: Type| match self.debug_name(part.id()) {
+            Some(name) => alloc::format!("{name}"),
+            None => alloc::format!("{}", self.derived_name(part.id(), depth - 1)),
+        };
+        let sign = if ty.is_signed() { "" } else { "u" };
+        match (def.op(), ty.width(), def.signed_integer()) {
+            (Op::TypeVoid, ..) => out.write_str("void"),
+            (Op::TypeBool, ..) => out.write_str("bool"),
+            (Op::TypeInt, 32, _) => write!(out, "{sign}int"),
+            (Op::TypeInt, width, _) => write!(out, "{sign}int{width}"),
+            (Op::TypeFloat, 32, _) => out.write_str("float"),
+            (Op::TypeFloat, width, _) if ty.is(Scalars::IEEE) => write!(out, "float{width}"),
+            (Op::ConstantTrue, ..) => out.write_str("true"),
+            (Op::ConstantFalse, ..) => out.write_str("false"),
+            _ if depth == 0 => id.0.fmt(out),
+            (Op::TypeVector, ..) => write!(out, "v{}{}", ty.count().unwrap_or(0), part(ty.element())),
+            (Op::TypeMatrix, ..) => write!(out, "mat{}{}", ty.count().unwrap_or(0), part(ty.element())),
+            (Op::TypePointer, ..) => {
+                write!(out, "_ptr_{}_{}", StorageClass(def.inst().arg(0).word()), part(ty.element()))
+            }
+            (Op::Constant, _, Some(value)) => {
+                write!(out, "{}_{}{}", part(def.ty()), if value < 0 { "n" } else { "" }, value.unsigned_abs())
+            }
+            _ => id.0.fmt(out),
+        }
     }
 
     /// The name of an id that may be undefined, quoted for a message.

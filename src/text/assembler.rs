@@ -158,8 +158,10 @@ impl<'t> Assembler<'t> {
             is_raw |= token.text.starts_with('!');
             if is_raw { self.untyped(token)? } else { self.operand(entry, operand, token)? }
         }
+        let set = self.current().get(3).and_then(|&import| self.sets.get(&Id(import)));
+        let is_open = set.is_some_and(|set| set.is_non_semantic());
         match self.operand_token() {
-            Some(token) if is_raw || token.text.starts_with('!') => self.raw_words(token),
+            Some(token) if is_raw || is_open || token.text.starts_with('!') => self.raw_words(token),
             Some(token) => error(token, format!("{token} follows the last operand of {entry}")),
             None => Ok(()),
         }

@@ -1,0 +1,77 @@
+//! Work and memory grow no faster than the module. Nothing here counts seconds.
+
+mod allocator;
+mod shapes;
+#[path = "../support/mod.rs"]
+mod support;
+
+use spvet::{Options, Target, Validator, text};
+
+const TARGET: Target = Target::VULKAN_1_3;
+
+fn words(text: &str) -> Vec<u32> {
+    text::assemble(text, TARGET).unwrap().into_words()
+}
+
+#[test]
+fn a_reused_validator_allocates_nothing_for_a_clean_module() {
+    let shaped = shapes::ALL.iter().map(|shape| (words(&(shape.text)(50)), Options::new(TARGET)));
+    let mut validator = Validator::new();
+    let mut modules: Vec<_> = support::modules().into_iter().chain(shaped).collect();
+    modules.retain(|(words, options)| validator.validate(words, options).diagnostics().is_empty());
+    assert!(modules.len() > 50);
+    for (words, options) in &modules {
+        let usage = allocator::measure(|| validator.validate(words, options));
+        assert_eq!(usage.allocations, 0, "{}", text::disassemble(words).unwrap());
+    }
+}
+
+#[test]
+fn peak_memory_is_linear_and_each_shape_has_its_verdict() {
+    for shape in shapes::ALL {
+        let (words, mut report) = (words(&(shape.text)(2000)), None);
+        let usage = allocator::measure(|| report = Some(spvet::validate(&words, &Options::new(TARGET))));
+        let report = report.unwrap();
+        assert_eq!(report.is_valid(), shape.is_valid, "{}: {report}", shape.name);
+        assert!(
+            usage.peak_bytes < (256 << 10) + 20 * size_of_val(&words[..]),
+            "{}: {} bytes",
+            shape.name,
+            usage.peak_bytes
+        );
+    }
+}
+
+#[test]
+fn the_deepest_legal_nesting_fits_a_small_stack() {
+    let words = words(&shapes::deepest());
+    let thread = std::thread::Builder::new().stack_size(128 << 10);
+    let report = thread.spawn(move || spvet::validate(&words, &Options::new(TARGET))).unwrap().join().unwrap();
+    assert!(report.is_valid(), "{report}");
+}
+
+/// The instructions that the command executes to assemble, validate and render a text.
+#[cfg(feature = "cli")]
+fn work(name: &str, text: &str) -> u64 {
+    let path = format!("{}/{name}.spvasm", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, text).unwrap();
+    let mut valgrind = std::process::Command::new("valgrind");
+    valgrind.args(["--tool=callgrind", &format!("--callgrind-out-file={path}.out"), env!("CARGO_BIN_EXE_spvet")]);
+    let output = valgrind.args(["--jobs=1", "--strict", "--target-env", TARGET.name(), &path]).output().unwrap();
+    String::from_utf8_lossy(&output.stderr)
+        .lines()
+        .find_map(|line| line.split_once("Collected : ")?.1.parse().ok())
+        .unwrap()
+}
+
+#[cfg(feature = "cli")]
+#[test]
+#[ignore = "needs valgrind; run it with --release"]
+fn eight_times_the_module_is_at_most_twelve_times_the_work() {
+    let ratio = |shape: &shapes::Shape| {
+        let [small, large] = [1000, 8000].map(|size| work(shape.name, &(shape.text)(size)));
+        (shape.name, large as f64 / small as f64)
+    };
+    let steep: Vec<_> = shapes::ALL.iter().map(ratio).filter(|&(_, ratio)| ratio > 12.0).collect();
+    assert!(steep.is_empty(), "{steep:?}");
+}

@@ -1,0 +1,255 @@
+//! Modules that grow in one direction each, where a careless pass would be quadratic or worse.
+
+pub struct Shape {
+    pub name: &'static str,
+    pub is_valid: bool,
+    pub text: fn(usize) -> String,
+}
+
+macro_rules! shapes {
+    ($($name:ident: $is_valid:literal,)*) => {
+        pub const ALL: &[Shape] = &[$(Shape { name: stringify!($name), is_valid: $is_valid, text: $name }),*];
+    };
+}
+
+shapes! {
+    selections: true,
+    switch_with_phi: true,
+    entry_points_sharing_calls: true,
+    entry_points_sharing_a_block: true,
+    decoration_groups: true,
+    debug_information: true,
+    wide_interface: true,
+    huge_arrays: true,
+    nested_arrays: true,
+    buffers_sharing_a_struct: true,
+    accesses_of_a_wide_struct: true,
+    long_pointer_chain: true,
+    mistyped_instructions: false,
+    undefined_ids: false,
+    errors_in_one_instruction: false,
+    errors_with_source_lines: false,
+    errors_behind_calls: false,
+    errors_in_a_wide_struct: false,
+    repeated_decorations: false,
+    unstructured_branches: false,
+}
+
+/// `line` once for each number below `count`, with `#` for the number and `@` for the next one.
+fn each(count: usize, line: &str) -> String {
+    (0..count).map(|n| line.replace('#', &n.to_string()).replace('@', &(n + 1).to_string()) + "\n").collect()
+}
+
+#[derive(Default)]
+struct Parts {
+    imports: String,
+    interface: String,
+    entry_points: String,
+    debug: String,
+    annotations: String,
+    types: String,
+    body: String,
+    functions: String,
+}
+
+impl Parts {
+    /// A vertex shader.
+    fn text(self) -> String {
+        let Self { imports, interface, entry_points, debug, annotations, types, body, functions } = self;
+        format!(
+            "OpCapability Shader {imports} OpMemoryModel Logical GLSL450
+             OpEntryPoint Vertex %main \"main\" {interface} {entry_points} {debug} {annotations}
+             %void = OpTypeVoid %fn = OpTypeFunction %void %bool = OpTypeBool %uint = OpTypeInt 32 0
+             %yes = OpConstantTrue %bool %zero = OpConstant %uint 0 %one = OpConstant %uint 1 {types}
+             %main = OpFunction %void None %fn %entry = OpLabel {body} OpReturn OpFunctionEnd {functions}"
+        )
+    }
+}
+
+fn body(body: String) -> String {
+    Parts { body, ..Parts::default() }.text()
+}
+
+/// `%f0` calls `%f1` and so on, and each also does `work`.
+fn call_chain(n: usize, work: &str) -> String {
+    let link =
+        format!("%f# = OpFunction %void None %fn %l# = OpLabel %c# = OpFunctionCall %void %f@ {work} OpFunctionEnd");
+    each(n, &link) + &format!("%f{n} = OpFunction %void None %fn %last = OpLabel OpReturn OpFunctionEnd")
+}
+
+/// The struct `%wide` with members `stride` bytes apart, and `buffers` storage buffers `%b0`... of it.
+fn wide_buffers(n: usize, stride: usize, buffers: usize) -> Parts {
+    let offsets: String = (0..n).map(|n| format!("OpMemberDecorate %wide {n} Offset {}\n", n * stride)).collect();
+    Parts {
+        interface: each(buffers, "%b#"),
+        annotations: offsets
+            + "OpDecorate %wide Block "
+            + &each(buffers, "OpDecorate %b# DescriptorSet 0 OpDecorate %b# Binding #"),
+        types: format!("%wide = OpTypeStruct {} %ptr = OpTypePointer StorageBuffer %wide ", each(n, "%uint"))
+            + &each(buffers, "%b# = OpVariable %ptr StorageBuffer"),
+        ..Parts::default()
+    }
+}
+
+fn selections(n: usize) -> String {
+    body(each(n, "OpSelectionMerge %m# None OpBranchConditional %yes %t# %m# %t# = OpLabel OpBranch %m# %m# = OpLabel"))
+}
+
+fn switch_with_phi(n: usize) -> String {
+    let (cases, blocks, values) = (each(n, "# %c#"), each(n, "%c# = OpLabel OpBranch %end"), each(n, "%one %c#"));
+    body(format!(
+        "OpSelectionMerge %end None OpSwitch %one %end {cases} {blocks} %end = OpLabel %phi = OpPhi %uint %one %entry {values}"
+    ))
+}
+
+fn entry_points_sharing_calls(n: usize) -> String {
+    Parts {
+        entry_points: each(n, "OpEntryPoint Vertex %e# \"e#\" %shared"),
+        types: "%ptr = OpTypePointer Private %uint %shared = OpVariable %ptr Private".into(),
+        functions: each(
+            n,
+            "%e# = OpFunction %void None %fn %el# = OpLabel %ec# = OpFunctionCall %void %f# OpReturn OpFunctionEnd",
+        ) + &call_chain(n, "OpStore %shared %one OpReturn"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn entry_points_sharing_a_block(n: usize) -> String {
+    Parts {
+        interface: "%out".into(),
+        entry_points: each(n, "OpEntryPoint Vertex %main \"e#\" %out"),
+        annotations: each(n, "OpMemberDecorate %wide # Location #") + "OpDecorate %wide Block",
+        types: format!(
+            "%wide = OpTypeStruct {} %ptr = OpTypePointer Output %wide %out = OpVariable %ptr Output",
+            each(n, "%uint")
+        ),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn decoration_groups(n: usize) -> String {
+    let group = each(n, "OpDecorateString %group UserSemantic \"s#\"") + "%group = OpDecorationGroup ";
+    let types = "%ptr = OpTypePointer Private %uint ".to_owned() + &each(n, "%v# = OpVariable %ptr Private");
+    Parts { annotations: group + &each(n, "OpGroupDecorate %group %v#"), types, ..Parts::default() }.text()
+}
+
+fn debug_information(n: usize) -> String {
+    Parts {
+        imports: "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"".into(),
+        debug: format!("%file = OpString \"a.vert\" %text = OpString \"{}\"", each(n, "int v#;")),
+        types: "%source = OpExtInst %void %debug DebugSource %file %text ".to_owned()
+            + &each(n, "%n# = OpConstant %uint @"),
+        body: each(n, "%line# = OpExtInst %void %debug DebugLine %source %n# %n# %one %one"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn wide_interface(n: usize) -> String {
+    let types = "%ptr = OpTypePointer Output %uint ".to_owned() + &each(n, "%v# = OpVariable %ptr Output");
+    let (interface, annotations, body) =
+        (each(n, "%v#"), each(n, "OpDecorate %v# Location #"), each(n, "OpStore %v# %one"));
+    Parts { interface, annotations, types, body, ..Parts::default() }.text()
+}
+
+fn huge_arrays(n: usize) -> String {
+    let length = n * n * 16;
+    let types = format!(
+        "%length = OpConstant %uint {length} %array = OpTypeArray %uint %length
+         %ptr = OpTypePointer Output %array %out = OpVariable %ptr Output"
+    );
+    Parts { interface: "%out".into(), annotations: "OpDecorate %out Location 0".into(), types, ..Parts::default() }
+        .text()
+}
+
+fn nested_arrays(n: usize) -> String {
+    let arrays = "%a0 = OpTypeArray %uint %one ".to_owned() + &each(n, "%a@ = OpTypeArray %a# %one");
+    let variables = format!("%ptr = OpTypePointer Private %a{n} ")
+        + &each(n, &format!("%v# = OpVariable %ptr Private %k# = OpConstantNull %a{n}"));
+    Parts {
+        interface: each(n, "%v#"),
+        types: arrays + &variables,
+        body: each(n, "OpStore %v# %k#"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn buffers_sharing_a_struct(n: usize) -> String {
+    wide_buffers(n, 4, n).text()
+}
+
+fn accesses_of_a_wide_struct(n: usize) -> String {
+    Parts {
+        body: each(n, "%x# = OpLoad %wide %b0 OpStore %b0 %x# %y# = OpCopyObject %wide %x#"),
+        ..wide_buffers(n, 4, 1)
+    }
+    .text()
+}
+
+fn long_pointer_chain(n: usize) -> String {
+    let mut parts = wide_buffers(1, 4, 1);
+    parts.types += "%element = OpTypePointer StorageBuffer %uint";
+    parts.body = "%p0 = OpAccessChain %element %b0 %zero ".to_owned()
+        + &each(n, "%p@ = OpAccessChain %element %p# OpStore %p@ %one");
+    parts.text()
+}
+
+fn mistyped_instructions(n: usize) -> String {
+    body(each(n, "%x# = OpFAdd %uint %one %one"))
+}
+
+fn undefined_ids(n: usize) -> String {
+    body(each(n, "%x# = OpIAdd %uint %missing# %one"))
+}
+
+fn errors_in_one_instruction(n: usize) -> String {
+    Parts { interface: each(n, "%missing# %one"), ..Parts::default() }.text()
+}
+
+fn errors_with_source_lines(n: usize) -> String {
+    let debug = format!("%file = OpString \"a.vert\" OpSource GLSL 450 %file \"{}\"", each(n, "int v#;"));
+    Parts { debug, body: each(n, "OpLine %file @ 1 %x# = OpFAdd %uint %one %one"), ..Parts::default() }.text()
+}
+
+fn errors_behind_calls(n: usize) -> String {
+    Parts { body: "%call = OpFunctionCall %void %f0".into(), functions: call_chain(n, "OpKill"), ..Parts::default() }
+        .text()
+}
+
+fn errors_in_a_wide_struct(n: usize) -> String {
+    wide_buffers(n, 2, n).text()
+}
+
+fn repeated_decorations(n: usize) -> String {
+    let mut parts = wide_buffers(1, 4, 1);
+    parts.annotations +=
+        &each(n, "OpDecorate %b0 Binding # OpMemberDecorate %wide 0 Offset # OpDecorate %b0 BuiltIn Position");
+    parts.text()
+}
+
+fn unstructured_branches(n: usize) -> String {
+    body("OpBranch %b0 %b0 = OpLabel ".to_owned() + &each(n, "OpBranchConditional %yes %b0 %b@ %b@ = OpLabel"))
+}
+
+/// Structs in a buffer, selections and an access chain, each as deep as the default limits allow.
+pub fn deepest() -> String {
+    let (structs, selections) = (254, 1023);
+    let closings: String = (0..selections).rev().map(|n| format!("OpBranch %m{n} %m{n} = OpLabel ")).collect();
+    Parts {
+        interface: "%buffer".into(),
+        annotations: each(structs + 1, "OpMemberDecorate %s# 0 Offset 0")
+            + &format!("OpDecorate %s{structs} Block OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0"),
+        types: format!(
+            "%s0 = OpTypeStruct %uint {} %ptr = OpTypePointer StorageBuffer %s{structs}
+             %element = OpTypePointer StorageBuffer %uint %buffer = OpVariable %ptr StorageBuffer",
+            each(structs, "%s@ = OpTypeStruct %s#")
+        ),
+        body: each(selections, "OpSelectionMerge %m# None OpBranchConditional %yes %t# %m# %t# = OpLabel")
+            + &format!("%leaf = OpAccessChain %element %buffer {} {closings}", each(structs + 1, "%zero")),
+        ..Parts::default()
+    }
+    .text()
+}

@@ -1,0 +1,61 @@
+//! The assembler and the disassembler.
+
+use spvet::Target;
+use spvet::text::{assemble, disassemble};
+
+/// The words of a constant's value, which must also survive being disassembled.
+fn literal(ty: &str, value: &str) -> Option<Vec<u32>> {
+    let words = assemble(&format!("%t = {ty} %c = OpConstant %t {value}"), Target::default()).ok()?.into_words();
+    assert_eq!(assemble(&disassemble(&words).unwrap(), Target::default()).unwrap().words(), words);
+    Some(words[5 + (words[5] >> 16) as usize + 3..].to_vec())
+}
+
+#[test]
+fn integers_take_the_width_and_sign_of_their_type() {
+    assert_eq!(literal("OpTypeInt 16 1", "-2"), Some(vec![0xFFFF_FFFE]));
+    assert_eq!(literal("OpTypeInt 16 1", "0xFFFE"), Some(vec![0xFFFF_FFFE]));
+    assert_eq!(literal("OpTypeInt 16 0", "65535"), Some(vec![0xFFFF]));
+    assert_eq!(literal("OpTypeInt 64 0", "4294967298"), Some(vec![2, 1]));
+    for (ty, value) in [("16 0", "65536"), ("16 1", "32768"), ("32 0", "-1"), ("32 1", "1.5")] {
+        assert_eq!(literal(&format!("OpTypeInt {ty}"), value), None, "{value}");
+    }
+}
+
+#[test]
+fn floats_keep_every_bit() {
+    assert_eq!(literal("OpTypeFloat 32", "0.1"), Some(vec![0.1f32.to_bits()]));
+    assert_eq!(literal("OpTypeFloat 32", "-0x1p+128"), Some(vec![0xFF80_0000]));
+    assert_eq!(literal("OpTypeFloat 32", "0x1.8p+128"), Some(vec![0x7FC0_0000]));
+    assert_eq!(literal("OpTypeFloat 32", "0x1p-149"), Some(vec![1]));
+    assert_eq!(literal("OpTypeFloat 64", "-2"), Some(vec![0, 0xC000_0000]));
+    assert_eq!(literal("OpTypeFloat 16", "1.5"), Some(vec![0x3E00]));
+    assert_eq!(literal("OpTypeFloat 16 BFloat16KHR", "1"), Some(vec![0x3F80]));
+    assert_eq!(literal("OpTypeFloat 8 Float8E4M3EXT", "448"), Some(vec![0x7E]));
+    assert_eq!(literal("OpTypeFloat 32", "1e50"), None);
+}
+
+#[test]
+fn numbered_ids_keep_their_numbers_and_the_header_its_version() {
+    let text = "\u{feff}; SPIR-V\r\n; Version: 1.2\r\n%a = OpTypeVoid\r\n%1 = OpTypeBool ; a comment";
+    let expected =
+        "; SPIR-V\n; Version: 1.2\n; Generator: 0x0\n; Bound: 3\n; Schema: 0\n%2 = OpTypeVoid\n%1 = OpTypeBool\n";
+    assert_eq!(disassemble(assemble(text, Target::default()).unwrap().words()).unwrap(), expected);
+}
+
+#[test]
+fn mask_parameters_follow_from_the_lowest_bit_up() {
+    let text =
+        disassemble(assemble("OpStore %1 %2 MakePointerAvailable|Aligned 4 %3", Target::default()).unwrap().words());
+    assert!(text.unwrap().ends_with("OpStore %1 %2 Aligned|MakePointerAvailable 4 %3\n"));
+}
+
+#[test]
+fn an_error_points_at_its_token() {
+    let blamed = |text: &'static str| &text[assemble(text, Target::default()).unwrap_err().span];
+    assert_eq!(blamed("OpCapability Shadr"), "Shadr");
+    assert_eq!(blamed("%a = OpTypeVoyd"), "OpTypeVoyd");
+    assert_eq!(blamed("%a = OpTypeInt 32 OpNop"), "OpTypeInt");
+    assert_eq!(blamed("%a = OpReturn"), "%a");
+    assert_eq!(blamed("OpReturn 1"), "1");
+    assert_eq!(blamed("OpName %a \"open"), "\"");
+}
