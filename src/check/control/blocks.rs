@@ -1,9 +1,7 @@
 //! The rules on a function's blocks that hold with or without structured control flow.
 
-use crate::check::Context;
 use crate::flow::{Cfg, Node, Structure, branch_targets};
-use crate::grammar::{ExecutionMode, Extension, Op};
-use crate::module::{Arg, Checked, Def, EntryPoint, Finding, FunctionIndex, Inst, Module};
+use crate::module::{Arg, Checked, Def, Inst, Module};
 
 /// A function whose branches and merge instructions all name its own blocks.
 #[derive(Clone, Copy)]
@@ -76,43 +74,5 @@ impl<'a> Flow<'a> {
             fault!("merge-block", site, "{} is both the merge block and the {other} of a loop", site.def()).emit()?;
         }
         Ok(())
-    }
-}
-
-fn reconverges(entry: EntryPoint) -> bool {
-    entry.has_mode(ExecutionMode::MaximallyReconvergesKHR)
-}
-
-pub fn maximal_reconvergence(cx: &Context, flow: Flow, function: FunctionIndex) {
-    if !cx.has_extension(Extension::SPV_KHR_maximal_reconvergence) || cx.reaching_entry(function, reconverges).is_none()
-    {
-        return;
-    }
-    let report = |fault: Finding<'_>| _ = cx.with_entry_path(fault, function, reconverges).emit();
-    for node in flow.cfg.nodes() {
-        let (role, block, branch) = (flow.structure.role(node), flow.label(node), flow.terminator(node));
-        if branch.op == Op::BranchConditional && branch.arg(1).id() == branch.arg(2).id() {
-            report(fault!(
-                "maximal-reconvergence",
-                branch.arg(2),
-                "under MaximallyReconvergesKHR the two labels of {branch} must differ"
-            ));
-        }
-        let may_join =
-            role.is_loop_header() || role.merge_of.get().is_some() || role.is_continue_target || role.is_switch_target;
-        if let &[first, .., last] = flow.cfg.predecessors.edges(node)
-            && first != last
-            && !may_join
-        {
-            report(
-                fault!(
-                    "maximal-reconvergence",
-                    block,
-                    "under MaximallyReconvergesKHR paths cannot join at {block}, which no construct declares"
-                )
-                .see(flow.terminator(first), "one path comes from here")
-                .see(flow.terminator(last), "another comes from here"),
-            );
-        }
     }
 }

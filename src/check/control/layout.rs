@@ -163,12 +163,11 @@ impl Layout {
 
     #[cold]
     fn too_late(&self, section: Section, inst: Inst) -> Checked {
-        let later = self.starts.iter().skip(section as usize + 1).filter(|&&start| start != Offset::NONE);
-        let (first, current) = (inst.module.inst(later.min().copied().unwrap_or_default()), self.section);
-        fault!("section-order", inst, "{inst} belongs with {section}, which must come before {current}")
+        let (first, later) = (self.after(section, inst.module), self.section);
+        fault!("section-order", inst, "{inst} belongs with {section}, which must come before {later}")
             .see(first, format_args!("this {first} ends the place for {section}"))
             .help(format_args!("move it before that {first}"))
-            .cause(self.starts[current as usize].0)
+            .cause(self.starts[later as usize].0)
             .emit()
     }
 
@@ -205,6 +204,7 @@ impl Layout {
                 fault!("function-layout", inst, "{inst} must come before the function's first block").emit()
             }
             _ if is_early_debug_info(inst) => Ok(()),
+            // A scope or a line may be set just before a block starts.
             _ if !self.is_in_block()
                 && matches!(inst.extended(), Some((ExtSet::ShaderDebug100 | ExtSet::ShaderDebug, _))) =>
             {
@@ -289,10 +289,10 @@ impl Layout {
             .emit()
     }
 
-    /// The first instruction after the place for a section, or else the module.
+    /// The first instruction after the place for a section; one without words if there is none.
     fn after<'m>(&self, section: Section, module: &'m Module) -> Inst<'m> {
-        let mut later = self.starts.iter().skip(section as usize + 1).copied();
-        module.inst(later.find(|&start| start != Offset::NONE).unwrap_or_default())
+        let later = self.starts.iter().skip(section as usize + 1).filter(|&&start| start != Offset::NONE);
+        module.inst(later.min().copied().unwrap_or_default())
     }
 }
 

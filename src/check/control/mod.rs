@@ -10,6 +10,7 @@ pub mod graph;
 pub mod layout;
 pub mod misc;
 pub mod phi;
+pub mod reconvergence;
 mod structure;
 
 use alloc::vec::Vec;
@@ -77,7 +78,7 @@ fn control_flow(cx: &Context, index: FunctionIndex, structure: &mut Structure, t
         structure.analyze(cfg);
         let flow = Flow { module, cfg, structure };
         flow.check_structure(tallies)?;
-        blocks::maximal_reconvergence(cx, flow, index);
+        reconvergence::joins(cx, flow, index);
     }
     Ok(())
 }
