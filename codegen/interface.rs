@@ -111,6 +111,7 @@ impl<'g> Compiler<'_, 'g> {
             "is" => ("Is", "builtin-type", pattern(cursor)?),
             "arrayed" => ("Arrayed", "builtin-type", pattern(cursor)?),
             "element" => ("Element", "builtin-type", pattern(cursor)?),
+            "variable" => ("Form", "builtin-type", quote!(Form::Variable)),
             "sized" if cursor.eat("block") => ("Sized", "builtin-type", quote!(Form::Member)),
             "sized" if cursor.eat("variable") => ("Sized", "builtin-type", quote!(Form::Variable)),
             "decorated" => ("Decorated", "builtin-needs", self.enumerants(cursor, "Decoration")?.into_iter().collect()),

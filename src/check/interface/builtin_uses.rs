@@ -1,7 +1,7 @@
 //! What built-ins demand of the instructions that access them, and the demands that their rows name by function.
 
 use super::builtins::{Held, clauses};
-use super::listed::{block_of, data_type, is_varying};
+use super::listed::{Listed, Part, block_of, data_type, error_if, is_varying};
 use super::tables::{Demand, applies};
 use crate::check::{Context, GlobalUse};
 use crate::grammar::{BuiltIn, Capability, Decoration, MemoryAccess, Op};
@@ -20,6 +20,47 @@ pub fn volatile(held: Held, entry: EntryPoint, cite: Cite) -> Checked {
         return Ok(());
     }
     held.report(fault!(cite, held.part.site(), "{held} can change during {entry}, so it must be decorated Volatile"))
+}
+
+/// ViewportRelativeNV adds to a viewport index, which comes from one of two built-ins.
+pub fn viewports<'m>(interface: impl Iterator<Item = Listed<'m>> + Clone) -> Checked {
+    let outputs = interface.filter(|listed| !listed.is_input() && listed.used_at.is_some());
+    let find = |builtin: BuiltIn| {
+        let is_wanted =
+            |listed: &Listed| listed.variable.decoration(Decoration::BuiltIn).is_some_and(|it| it.value() == builtin.0);
+        outputs.clone().find(is_wanted)
+    };
+    let cite = |cite| error_if(false, cite);
+    match (find(BuiltIn::ViewportIndex), find(BuiltIn::ViewportMaskNV)) {
+        (Some(index), Some(mask)) => {
+            let cite = cite(rule!("builtin-needs" @ 4674));
+            fault!(cite, mask.variable, "{} uses both ViewportIndex and ViewportMaskNV", mask.entry)
+                .see(index.variable, "the index")
+                .emit()
+        }
+        (None, None) => {
+            let Some(layer) = outputs.clone().find(|it| it.variable.has(Decoration::ViewportRelativeNV)) else {
+                return Ok(());
+            };
+            let in_block = |listed: Listed| listed.members().any(is_viewport);
+            let cite = cite(rule!("builtin-needs" @ 4673));
+            ensure!(
+                outputs.clone().any(in_block),
+                cite,
+                layer.variable,
+                "{} is ViewportRelativeNV, but {} uses no viewport built-in",
+                layer.variable,
+                layer.entry
+            );
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn is_viewport(part: Part) -> bool {
+    let builtin = part.own(Decoration::BuiltIn).map(|decoration| BuiltIn(decoration.value()));
+    matches!(builtin, Some(BuiltIn::ViewportIndex | BuiltIn::ViewportMaskNV))
 }
 
 pub fn accesses(cx: &Context) {

@@ -7,7 +7,7 @@ use super::listed::{Listed, Part, block_of, data_type, error_if};
 use super::tables::{BuiltinClause, Demand, Form, MESH_STAGES, applies, opencl_builtin, vulkan_builtin};
 use crate::Api;
 use crate::check::{Context, Pattern};
-use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass, StorageClasses};
+use crate::grammar::{BuiltIn, Decoration, ExecutionMode, StorageClass, StorageClasses};
 use crate::module::{Checked, Decorated, EntryPoint, Finding, Id, Module, Offset, Site, Type};
 use crate::report::{Cite, Level};
 
@@ -223,13 +223,7 @@ impl<'m> Held<'m> {
                 (_, models) => models.is_some_and(|models| models.contains(model)),
             };
             if is_for_stage && applies(clause.when, module) {
-                // What a mesh shader lists shapes its output, whether or not it is written.
-                let shapes_mesh = model == ExecutionModel::MeshEXT
-                    && matches!(
-                        clause.demand,
-                        Demand::Element(_) | Demand::Sized(_) | Demand::Decorated(_) | Demand::Mode(_)
-                    );
-                self.check(&clause.demand, error_if(listed.used_at.is_some() || shapes_mesh, clause.cite))?;
+                self.check(&clause.demand, error_if(listed.used_at.is_some(), clause.cite))?;
             }
         }
         Ok(())
@@ -258,6 +252,9 @@ impl<'m> Held<'m> {
                 Some(_) => self.typed(pattern.accepts_type(ty), pattern, cite),
                 None => self.typed(is_array_of(pattern), format_args!("an array, each element {pattern}"), cite),
             },
+            (Demand::Form(form), _) if *form != self.form() => {
+                self.report(fault!(cite, self.site(), "{self} must be a variable of its own, not a member of a struct"))
+            }
             (Demand::Sized(form), Some(listed)) if *form == self.form() => self.sized(listed, cite),
             (Demand::Decorated(kind), _) if self.part.inherited(*kind).is_none() => {
                 self.report(fault!(cite, self.site(), "{self} must be decorated {kind} too"))

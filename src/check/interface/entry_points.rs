@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use super::listed::error_if;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, ExecutionModel, Models, Op, StorageClass};
 use crate::module::{Checked, EntryPoint, Inst, Offset, Traits, Type};
@@ -88,11 +87,10 @@ fn mixed_stages(cx: &Context, models: Models) -> Checked {
             .emit()?;
     }
     if cx.has(Capability::TileShadingQCOM)
-        && first([ExecutionModel::GLCompute, ExecutionModel::Fragment]).is_none()
-        && let Some(entry) = cx.entry_points().next()
+        && let Some(entry) =
+            cx.entry_points().find(|it| !matches!(it.model(), ExecutionModel::GLCompute | ExecutionModel::Fragment))
     {
-        let cite = error_if(false, rule!("entry-point-mix" @ 10686));
-        fault!(cite, entry, "the TileShadingQCOM capability is not for {entry}").emit()?;
+        fault!("entry-point-mix" @ 10686, entry, "the TileShadingQCOM capability is not for {entry}").emit()?;
     }
     Ok(())
 }

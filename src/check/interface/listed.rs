@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::check::GlobalUse;
-use crate::grammar::{Capability, Decoration, ExecutionModel, Op, Sort, StorageClass, Version};
+use crate::grammar::{Decoration, ExecutionModel, Op, Sort, StorageClass, Version};
 use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, Flags, Id, Module, Offset, Site, Type};
 use crate::report::{Cite, Level};
 
@@ -68,12 +68,9 @@ fn single(module: &Module, storage: StorageClass) -> Option<(usize, Cite)> {
     Some(match storage {
         StorageClass::TaskPayloadWorkgroupEXT => (0, rule!("interface-single")),
         _ if !module.is_vulkan() => return None,
-        StorageClass::PushConstant if !module.has(Capability::PushConstantBanksNV) => {
-            (1, rule!("interface-single" @ 6673))
-        }
         StorageClass::IncomingRayPayloadKHR => (2, rule!("interface-single" @ 4700)),
         StorageClass::HitAttributeKHR => (3, rule!("interface-single" @ 4702)),
-        StorageClass::IncomingCallableDataKHR => (4, rule!("interface-single" @ 4706)),
+        StorageClass::IncomingCallableDataKHR => (1, rule!("interface-single" @ 4706)),
         _ => return None,
     })
 }
@@ -92,13 +89,13 @@ impl Interface {
     /// Makes `entry` the current entry point.
     pub fn read(&mut self, entry: EntryPoint) {
         self.variables.clear();
-        let mut singles = [None; 5];
+        let mut singles = [None; 4];
         for arg in entry.interface().filter(|arg| arg.def().sort() == Sort::Value) {
             let _ = self.add(entry, arg, &mut singles);
         }
     }
 
-    fn add<'m>(&mut self, entry: EntryPoint, arg: Arg<'m>, singles: &mut [Option<Def<'m>>; 5]) -> Checked {
+    fn add<'m>(&mut self, entry: EntryPoint, arg: Arg<'m>, singles: &mut [Option<Def<'m>>; 4]) -> Checked {
         let (module, variable) = (arg.inst.module, arg.def());
         let Some(mark) = variable.global_index().and_then(|index| self.marks.get_mut(index)) else {
             let found = variable.description();
@@ -131,29 +128,19 @@ impl Interface {
         Ok(())
     }
 
-    /// Takes one use of each variable that the current entry point reaches.
+    /// Takes one use of each variable that the current entry point reaches and must list.
     pub fn note_uses(&mut self, entry: EntryPoint, uses: &[GlobalUse]) {
-        let (module, mut push_constant) = (entry.inst.module, None);
+        let module = entry.inst.module;
         for used in uses {
             let variable = module.def(used.variable);
-            let mark = variable.global_index().and_then(|index| self.marks.get_mut(index));
-            let (Some(mark), Some(storage)) = (mark, variable.ty().storage()) else { continue };
+            let Some(mark) = variable.global_index().and_then(|index| self.marks.get_mut(index)) else { continue };
             (mark.used_by, mark.used_at) = (entry.inst.offset, used.offset);
-            if module.version >= Version::V1_4 || is_varying(storage) {
-                if mark.listed_by != entry.inst.offset {
-                    let _ = fault!("interface-unlisted", variable, "{entry} uses {variable}, but does not list it")
-                        .see(module.inst(used.offset), "used here")
-                        .see(entry, "the entry point")
-                        .help(format_args!("add {variable} to the operands of the OpEntryPoint"))
-                        .cause(variable.id())
-                        .emit();
-                }
-            } else if single(module, storage).is_some()
-                && let Some(first) = push_constant.replace(variable)
-            {
-                let _ = fault!("interface-single" @ 6674, variable, "{entry} uses two push constant blocks, {first} and {variable}")
-                    .see(first, "the other")
-                    .help("merge them into one block")
+            if mark.listed_by != entry.inst.offset {
+                let _ = fault!("interface-unlisted", variable, "{entry} uses {variable}, but does not list it")
+                    .see(module.inst(used.offset), "used here")
+                    .see(entry, "the entry point")
+                    .help(format_args!("add {variable} to the operands of the OpEntryPoint"))
+                    .cause(variable.id())
                     .emit();
             }
         }

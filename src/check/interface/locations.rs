@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::footprint::{Footprints, components};
-use super::listed::{Listed, Part, block_of, error_if};
+use super::listed::{Listed, Part, error_if};
 use super::tables::MESH_STAGES;
 use super::varyings::INTERPOLATION;
 use crate::grammar::{Decoration, ExecutionModel};
-use crate::module::{Checked, EntryPoint, Id, Traits, Type};
+use crate::module::{Checked, Decorated, EntryPoint, Id, Traits, Type};
 use crate::report::Cite;
 
 /// No device has this many locations, so an overlap beyond is only a warning.
@@ -20,6 +20,8 @@ struct Space {
     is_patch: bool,
     /// The Index of a fragment output.
     index: u32,
+    /// The Stream of a geometry output.
+    stream: u32,
 }
 
 /// The locations from `start` up to `end` that a variable or member takes.
@@ -52,16 +54,23 @@ fn has_locations(model: ExecutionModel) -> bool {
     ) || MESH_STAGES.contains(model)
 }
 
+/// Whether it is an input or output of the shader's own, which needs locations.
+fn is_located(listed: Listed) -> bool {
+    !listed.variable.has(Decoration::BuiltIn)
+        && !listed.unarrayed().any_member_has(Decoration::BuiltIn)
+        && !listed.is_per_task()
+}
+
 /// The rule at its level for a stage.
-fn for_stage(entry: EntryPoint, cite: Cite) -> Cite {
-    error_if(!MESH_STAGES.contains(entry.model()), cite)
+pub fn for_stage(entry: EntryPoint, cite: Cite) -> Cite {
+    error_if(has_locations(entry.model()) && !MESH_STAGES.contains(entry.model()), cite)
 }
 
 impl Scratch {
     pub fn check<'m>(&mut self, interface: impl Iterator<Item = Listed<'m>>, footprints: &mut Footprints) {
         self.claims.clear();
         let mut last = None;
-        for listed in interface.filter(|it| has_locations(it.entry.model()) && !it.is_builtin() && !it.is_per_task()) {
+        for listed in interface.filter(|it| has_locations(it.entry.model()) && is_located(*it)) {
             last = Some(listed.entry);
             if !listed.data.is_suspect() {
                 let _ = self.assign(listed, footprints);
@@ -76,8 +85,8 @@ impl Scratch {
 
     fn assign(&mut self, listed: Listed, footprints: &mut Footprints) -> Checked {
         let (variable, ty, direction) = (listed.variable, listed.unarrayed(), listed.direction());
-        let (location, block) = (variable.decoration(Decoration::Location), block_of(ty));
-        if location.is_none() && !(block.is_struct() && block.has(Decoration::Block)) {
+        let location = variable.decoration(Decoration::Location);
+        if location.is_none() && !(ty.is_struct() && ty.has(Decoration::Block)) {
             let cite = if ty.is_struct() { rule!("location-missing" @ 4917) } else { rule!("location-missing" @ 4916) };
             let cite = for_stage(listed.entry, cite);
             return fault!(cite, variable, "the {direction} {variable} has no Location")
@@ -92,48 +101,51 @@ impl Scratch {
                 .emit();
         }
         if let Some(location) = location {
-            if block.any_member_has(Decoration::Location) {
-                let cite = for_stage(listed.entry, rule!("location-misplaced" @ 4918));
-                fault!(cite, block, "{variable} has a Location, so the members of {} cannot", block.def())
-                    .see(location, "the variable's Location")
-                    .cause(block.id())
-                    .emit()?;
-            }
-            self.claim(listed, Part { ty, ..listed.whole() }, location.value(), footprints);
-            return Ok(());
+            return self.claim(listed, Part { ty, ..listed.whole() }, location, footprints);
         }
         for member in listed.members() {
             let Some(location) = member.own(Decoration::Location) else {
                 let cite = for_stage(listed.entry, rule!("location-missing" @ 4919));
-                return fault!(cite, block, "{member} has no Location, and neither has the variable")
-                    .cause(block.id())
+                return fault!(cite, ty, "{member} has no Location, and neither has the variable")
+                    .cause(ty.id())
                     .emit();
             };
-            self.claim(listed, member, location.value(), footprints);
+            self.claim(listed, member, location, footprints)?;
         }
         Ok(())
     }
 
-    fn claim(&mut self, listed: Listed, part: Part, location: u32, footprints: &mut Footprints) {
+    fn claim(&mut self, listed: Listed, part: Part, given: Decorated, footprints: &mut Footprints) -> Checked {
+        let (location, footprint) = (given.value(), footprints.of(part.ty));
+        if let Some(inner) = footprint.located.map(|id| part.ty.module.def(id)) {
+            let cite = for_stage(listed.entry, rule!("location-misplaced" @ 4918));
+            return fault!(cite, inner, "{part} has a Location, so the members of {inner} within it cannot")
+                .see(given, "the outer Location")
+                .cause(inner.id())
+                .emit();
+        }
         let value = |kind| part.own(kind).map_or(0, |decoration| decoration.value());
         let is_fragment = listed.entry.model() == ExecutionModel::Fragment;
+        let is_streamed = listed.entry.model() == ExecutionModel::Geometry && !listed.is_input();
         let steering =
             INTERPOLATION.iter().chain(&[Decoration::PerVertexKHR]).filter(|_| is_fragment && listed.is_input());
         let lanes = lanes(footprints.innermost(part.ty), value(Decoration::Component));
         self.claims.push(Claim {
             space: Space {
                 is_output: !listed.is_input(),
-                is_patch: part.inherited(Decoration::Patch).is_some(),
+                is_patch: listed.is_patch(),
                 index: listed.variable.decoration(Decoration::Index).map_or(0, |index| index.value()),
+                stream: part.inherited(Decoration::Stream).filter(|_| is_streamed).map_or(0, |stream| stream.value()),
             },
             start: location.into(),
-            end: u64::from(location) + u64::from(footprints.of(part.ty).locations),
+            end: u64::from(location) + u64::from(footprint.locations),
             lanes: lanes.rotate_left(location % 2 * 4),
             interpolation: steering.fold(0, |bits, &kind| bits << 1 | u8::from(part.inherited(kind).is_some())),
             variable: part.variable.id(),
             member: part.member.map(|(_, index)| index),
             order: self.claims.len(),
         });
+        Ok(())
     }
 }
 

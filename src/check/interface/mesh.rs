@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::builtins::Held;
 use super::listed::error_if;
-use super::reach::callees;
+use super::reach::{body, callees};
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, EntryPoint, FunctionIndex, Id, Inst, Offset};
@@ -111,7 +111,7 @@ impl Scratch {
     fn function(&mut self, cx: &Context, index: FunctionIndex, id: Id) {
         // The counts are surely unset only in an entry point, before any call or loop.
         let mut may_be_set = cx.modes_of(id).next().is_none();
-        for inst in cx.insts_from(cx.def(id).offset()).skip(1).take_while(|inst| inst.op != Op::Function) {
+        for inst in body(cx, index) {
             may_be_set |= matches!(inst.op, Op::SetMeshOutputsEXT | Op::FunctionCall | Op::LoopMerge);
             let _ = match inst.op {
                 Op::SetMeshOutputsEXT => self.counts(cx, index, inst),

@@ -18,7 +18,7 @@ pub mod workgroup;
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::{BuiltIn, Decoration, ExecutionModel, Models};
+use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel, Models};
 use crate::module::{EntryPoint, Id};
 use listed::Interface;
 
@@ -77,10 +77,14 @@ impl Scratch {
             self.entry_point(cx, entry);
         }
         if cx.is_vulkan() {
+            varyings::invariants(cx);
             builtin_uses::accesses(cx);
             if let Some(object) = self.workgroup_size.map(|id| cx.def(id)).filter(|object| object.is_constant()) {
                 let _ = workgroup::constant_uses(cx, object);
             }
+        }
+        if cx.has(Capability::FloatControls2) {
+            modes::beside_default(cx);
         }
         if self.models.contains(ExecutionModel::MeshEXT) {
             self.mesh.check(cx);
@@ -99,7 +103,6 @@ impl Scratch {
                     self.builtins.declaration(cx, decoration)
                 }
                 Decoration::Component if cx.is_vulkan() => components::declaration(decoration, &mut self.footprints),
-                Decoration::NoContraction | Decoration::FPFastMathMode => modes::beside_default(cx, decoration),
                 _ => Ok(()),
             };
         }
@@ -108,9 +111,7 @@ impl Scratch {
     fn entry_point(&mut self, cx: &Context, entry: EntryPoint) {
         let Some(function) = entry.function().as_function() else { return };
         modes::groups(cx, entry);
-        if cx.is_vulkan() {
-            let _ = workgroup::is_sized(entry, self.workgroup_size.map(|id| cx.def(id)));
-        }
+        let _ = workgroup::is_sized(entry, self.workgroup_size.map(|id| cx.def(id)));
         self.interface.read(entry);
         self.interface.note_uses(entry, self.reach.uses(function));
         let listed = self.interface.listed(entry);
@@ -120,6 +121,9 @@ impl Scratch {
         }
         if cx.is_vulkan() {
             self.locations.check(listed.clone(), &mut self.footprints);
+            if cx.has(Capability::ShaderViewportMaskNV) {
+                let _ = builtin_uses::viewports(listed.clone());
+            }
             self.feedback.check(listed, &mut self.footprints);
         }
     }

@@ -3,10 +3,11 @@
 use alloc::vec::Vec;
 
 use super::listed::error_if;
+use super::reach::body;
 use super::tables::{MODE_GROUPS, ModeClause, ModeGroup, applies, mode_clauses};
 use crate::check::Context;
-use crate::grammar::{Capability, Category, Decoration, ExecutionMode, FPFastMathMode, Models, Op, OperandKind};
-use crate::module::{BlockIndex, Checked, Decorated, EntryPoint, FunctionIndex, Id, Inst, Offset};
+use crate::grammar::{Category, Decoration, ExecutionMode, FPFastMathMode, Models, Op, OperandKind};
+use crate::module::{Checked, Decorated, Def, EntryPoint, FunctionIndex, Id, Inst, Offset};
 use crate::wording::any_of;
 
 /// Modes that exclude each other for one width.
@@ -144,21 +145,39 @@ pub fn fast_math_default<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-/// A NoContraction or FPFastMathMode decoration, which FPFastMathDefault may rule out.
-pub fn beside_default(cx: &Context, decoration: Decorated) -> Checked {
-    let is_fast = || FPFastMathMode(decoration.value()).intersects(FPFastMathMode::Fast);
-    let (target, is_contraction) = (decoration.target(), decoration.kind() == Decoration::NoContraction);
-    if !cx.has(Capability::FloatControls2) || target.block() == BlockIndex::MODULE || !is_contraction && !is_fast() {
-        return Ok(());
-    }
-    let function = cx.functions.partition_point(|function| function.offset < target.offset()).saturating_sub(1);
+/// Looks for NoContraction and Fast in all that an entry point with FPFastMathDefault reaches.
+pub fn beside_default<'m>(cx: &Context<'m>) {
     let has_default = |entry: EntryPoint| entry.has_mode(ExecutionMode::FPFastMathDefault);
-    let Some(entry) = cx.reaching_entry(FunctionIndex(function as u32), has_default) else { return Ok(()) };
-    let what = if is_contraction { "NoContraction" } else { "FPFastMathMode Fast" };
-    fault!("fast-math-default", target, "{target} is decorated {what}, but {entry} has FPFastMathDefault")
-        .see(decoration, "decorated here")
-        .help("state the allowed optimizations one by one in an FPFastMathMode decoration")
-        .emit()
+    let is_fast = |it: &Decorated| FPFastMathMode(it.value()).intersects(FPFastMathMode::Fast);
+    let older = |def: Def<'m>| {
+        def.decoration(Decoration::NoContraction).or_else(|| def.decoration(Decoration::FPFastMathMode).filter(is_fast))
+    };
+    if !cx
+        .decorations()
+        .any(|it| it.kind() == Decoration::NoContraction || it.kind() == Decoration::FPFastMathMode && is_fast(&it))
+    {
+        return;
+    }
+    for function in (0..cx.functions.len() as u32).map(FunctionIndex) {
+        let Some(entry) = cx.reaching_entry(function, has_default) else { continue };
+        for inst in body(cx.module, function) {
+            let mut constants =
+                inst.args(0).take(8).filter(|arg| arg.def().is_constant() && older(arg.def()).is_some() && arg.is_id());
+            if let Some(decoration) = older(inst.result()).or_else(|| constants.find_map(|arg| older(arg.def()))) {
+                let (target, flag) =
+                    (decoration.target(), if decoration.kind() == Decoration::NoContraction { "" } else { " Fast" });
+                let _ = fault!(
+                    "fast-math-default",
+                    inst,
+                    "{target} is decorated {decoration}{flag}, but {entry} has FPFastMathDefault"
+                )
+                .see(decoration, "decorated here")
+                .help("state the allowed optimizations one by one in an FPFastMathMode decoration")
+                .cause(target.id())
+                .emit();
+            }
+        }
+    }
 }
 
 pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

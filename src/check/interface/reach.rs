@@ -6,9 +6,10 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::listed::is_varying;
 use crate::check::{Context, GlobalUse};
-use crate::grammar::{StorageClass, Version};
-use crate::module::{FunctionIndex, Module};
+use crate::grammar::{Op, Version};
+use crate::module::{FunctionIndex, Inst, Module, Offset};
 
 /// The longest summary that is copied into those of its callers.
 const LONGEST_COPIED: usize = 32;
@@ -67,6 +68,12 @@ pub fn callees<'m>(
     calls.iter().map(|call| module.def(call.callee).as_function())
 }
 
+/// The instructions of a function after its OpFunction.
+pub fn body<'m>(module: &'m Module, function: FunctionIndex) -> impl Iterator<Item = Inst<'m>> {
+    let start = module.functions.get(function.0 as usize).map_or(Offset::NONE, |function| function.offset);
+    module.insts_from(start).skip(1).take_while(|inst| inst.op != Op::Function)
+}
+
 impl Reach {
     pub fn summarize(&mut self, cx: &Context) {
         self.items.clear();
@@ -110,10 +117,8 @@ impl Reach {
         for place in self.nodes[function.0 as usize].uses.clone() {
             let used = cx.global_uses[place];
             let variable = cx.def(used.variable);
-            let storage = variable.ty().storage();
-            let matters = cx.version >= Version::V1_4
-                || matches!(storage, Some(StorageClass::Input | StorageClass::Output | StorageClass::PushConstant));
-            if let Some(index) = variable.global_index().filter(|_| matters) {
+            let must_be_listed = cx.version >= Version::V1_4 || variable.ty().storage().is_some_and(is_varying);
+            if let Some(index) = variable.global_index().filter(|_| must_be_listed) {
                 self.add(Item::Use(index as u32, used));
             }
         }
@@ -132,7 +137,7 @@ impl Reach {
         }
     }
 
-    /// One use of each variable that an entry point's function reaches, as far as a rule depends on it.
+    /// One use of each variable that an entry point's function reaches, of those that it must list.
     pub fn uses(&mut self, root: FunctionIndex) -> &[GlobalUse] {
         self.found.clear();
         self.marks.pass += 1;

@@ -22,6 +22,7 @@ pub enum Demand {
     Is(Pattern),
     Arrayed(Pattern),
     Element(Pattern),
+    Form(Form),
     Sized(Form),
     Decorated(Decoration),
     Mode(ExecutionMode),

@@ -1,9 +1,10 @@
 //! What a stage demands of the type and the decorations of each input and output.
 
 use super::footprint::Footprints;
-use super::listed::{Listed, error_if};
+use super::listed::{Listed, data_type, error_if, is_varying};
+use super::locations::for_stage;
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
-use crate::module::{Checked, Scalars, Traits};
+use crate::module::{Checked, Module, Scalars, Traits};
 use crate::report::Cite;
 
 pub const INTERPOLATION: [Decoration; 4] =
@@ -13,6 +14,9 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
     let (variable, module) = (listed.variable, listed.variable.module);
     if module.has(Capability::MeshShadingEXT) {
         per_primitive(listed)?;
+    }
+    if module.is_vulkan() || listed.entry.model() == ExecutionModel::MeshEXT {
+        arrayed(listed)?;
     }
     if !module.is_vulkan() {
         return Ok(());
@@ -29,7 +33,6 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
             .filter(|&&kind| part.own(kind).is_some())
             .try_for_each(|&kind| placed(listed, kind, false)),
     })?;
-    arrayed(listed)?;
     if listed.is_input() && listed.entry.model() == ExecutionModel::Fragment {
         flat(listed, footprints)?;
     }
@@ -38,6 +41,24 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
 
 const MEMBER_DECORATIONS: [Decoration; 5] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample, Decoration::Patch];
+
+/// Only inputs and outputs can be Invariant.
+pub fn invariants(module: &Module) {
+    for variable in module.globals() {
+        let Some(storage) = variable.ty().storage().filter(|&storage| !is_varying(storage)) else { continue };
+        let is_invariant =
+            variable.has(Decoration::Invariant) || data_type(variable).any_member_has(Decoration::Invariant);
+        if is_invariant {
+            let cite = error_if(variable.has(Decoration::Invariant), rule!("interface-decoration" @ 4677));
+            let _ = fault!(
+                cite,
+                variable,
+                "{variable} is in {storage} storage, but only inputs and outputs can be Invariant"
+            )
+            .emit();
+        }
+    }
+}
 
 fn misplaced(listed: Listed, kind: Decoration, cite: Cite) -> Checked {
     let (variable, model, direction) = (listed.variable, listed.entry.model(), listed.direction());
@@ -70,8 +91,10 @@ fn placed(listed: Listed, kind: Decoration, is_on_variable: bool) -> Checked {
             (Model::Vertex, true) => error_if(is_on_variable, rule!("interface-decoration" @ 6202)),
             _ => return Ok(()),
         },
-        Decoration::PerVertexKHR if end.0 != Model::Fragment => rule!("interface-decoration" @ 6777),
-        Decoration::Index if end.0 != Model::Fragment && !end.1 => plain,
+        Decoration::PerVertexKHR if end.0 != Model::Fragment => {
+            for_stage(listed.entry, rule!("interface-decoration" @ 6777))
+        }
+        Decoration::Index if end.0 != Model::Fragment && !end.1 => for_stage(listed.entry, plain),
         Decoration::Patch
             if !matches!(end, (Model::TessellationControl, false) | (Model::TessellationEvaluation, true)) =>
         {
@@ -113,7 +136,9 @@ fn arrayed(listed: Listed) -> Checked {
     }
     let cite = match model {
         ExecutionModel::Fragment => rule!("interface-arrayed" @ 6778),
-        ExecutionModel::MeshEXT => Cite { vuid: 0, ..rule!("interface-arrayed") },
+        ExecutionModel::MeshEXT => {
+            Cite { vuid: 0, ..error_if(!variable.has(Decoration::BuiltIn), rule!("interface-arrayed")) }
+        }
         // Such built-ins as InvocationId have one value for the whole invocation.
         _ if variable.has(Decoration::BuiltIn) => return Ok(()),
         _ => Cite { vuid: 0, ..error_if(false, rule!("interface-arrayed")) },

@@ -1,9 +1,10 @@
 //! The size of a workgroup, from an execution mode or from the WorkgroupSize built-in.
 
 use super::listed::error_if;
+use super::reach::body;
 use super::tables::WORKGROUP_STAGES;
 use crate::check::Context;
-use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::grammar::{Capability, ExecutionMode, Op, StorageClass};
 use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, FunctionIndex, Inst, Site};
 
 /// Each dimension, unless it waits for specialization.
@@ -54,21 +55,21 @@ pub fn local_size<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Size::read(inst.arg(0)).is_not_empty()
 }
 
-/// Checks that a Vulkan entry point has a workgroup size that suits it. `object` is the WorkgroupSize built-in.
+/// Checks that an entry point has a workgroup size that suits it. `object` is the WorkgroupSize built-in.
 pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
     if !WORKGROUP_STAGES.contains(entry.model()) {
         return Ok(());
     }
     let mode = entry.mode(ExecutionMode::LocalSize).or_else(|| entry.mode(ExecutionMode::LocalSizeId));
-    if mode.is_none() && object.is_none() && !entry.has_mode(ExecutionMode::TileShadingRateQCOM) {
-        let is_nv = matches!(entry.model(), ExecutionModel::TaskNV | ExecutionModel::MeshNV);
-        let cite = error_if(!is_nv, rule!("workgroup-size" @ 10685));
-        return fault!(cite, entry, "{entry} has no workgroup size")
+    let is_stated = mode.is_some() || object.is_some() || entry.has_mode(ExecutionMode::TileShadingRateQCOM);
+    if !is_stated && entry.inst.module.is_vulkan() {
+        return fault!("workgroup-size" @ 10685, entry, "{entry} has no workgroup size")
             .help("give it the execution mode LocalSize or LocalSizeId")
             .emit();
     }
-    let sizes = mode.map(|mode| Size::read(mode.arg(2))).into_iter().chain(object.and_then(Size::of_object));
-    sizes.into_iter().try_for_each(|size| size.fits_derivative_groups(entry))
+    // The built-in overrides the mode.
+    let size = object.map_or_else(|| mode.map(|mode| Size::read(mode.arg(2))), Size::of_object);
+    size.map_or(Ok(()), |size| size.fits_derivative_groups(entry))
 }
 
 /// Checks what is decorated as the WorkgroupSize built-in.
@@ -94,10 +95,9 @@ pub fn size_object(cx: &Context, decoration: Decorated) -> Checked {
 
 /// Looks for the constant in the functions that stages without workgroups reach.
 pub fn constant_uses(cx: &Context, constant: Def) -> Checked {
-    for (function, index) in cx.functions.iter().zip((0..).map(FunctionIndex)) {
+    for index in (0..cx.functions.len() as u32).map(FunctionIndex) {
         let Some(model) = cx.calls.models(index).without(WORKGROUP_STAGES).iter().next() else { continue };
-        let body = cx.insts_from(function.offset).skip(1).take_while(|inst| inst.op != Op::Function);
-        let mut uses = body.filter_map(|inst| inst.args(0).find(|arg| arg.id() == constant.id()));
+        let mut uses = body(cx, index).filter_map(|inst| inst.args(0).find(|arg| arg.id() == constant.id()));
         if let Some(arg) = uses.find(|arg| arg.is_id()) {
             return cx
                 .with_model_path(
