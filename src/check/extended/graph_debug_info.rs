@@ -25,7 +25,13 @@ pub fn operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn tensor<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (tensor, has_index) = (inst.arg(0), inst.arg(2).present().is_some());
     if tensor.ty().op() == Op::TypeTensorARM {
-        ensure!(!has_index, "debug-operand", inst.arg(2), "{inst} has an Index, but {} is a single tensor", tensor.def());
+        ensure!(
+            !has_index,
+            "debug-operand",
+            inst.arg(2),
+            "{inst} has an Index, but {} is a single tensor",
+            tensor.def()
+        );
     } else {
         ensure!(has_index, "debug-operand", inst, "{inst} needs an Index to pick a tensor from {}", tensor.def());
     }

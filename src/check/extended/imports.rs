@@ -23,7 +23,9 @@ pub fn import<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     let (set, first, last) = match import.ext_set() {
         Some(set @ ExtSet::ShaderDebug) => (set, FIRST_SHADER_DEBUG_VERSION, None),
-        Some(set) if [ExtSet::Clspv, ExtSet::GraphDebug, ExtSet::ArmMl].contains(&set) => (set, 1, Some(set.revision())),
+        Some(set) if [ExtSet::Clspv, ExtSet::GraphDebug, ExtSet::ArmMl].contains(&set) => {
+            (set, 1, Some(set.revision()))
+        }
         _ => return Ok(()),
     };
     if version(import).is_some_and(|version| first <= version && last.is_none_or(|last| version <= last)) {

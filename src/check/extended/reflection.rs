@@ -59,7 +59,8 @@ pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (kernel, name) = (inst.arg(0), inst.arg(1));
     let (function, text) = (kernel.def(), name.def().inst().arg(0).text());
     let first = sorted.get(sorted.partition_point(|offset| key_at(offset).0 < function.id()));
-    let Some(entry) = first.map(|&offset| module.entry_point(offset)).filter(|entry| entry.function() == function) else {
+    let Some(entry) = first.map(|&offset| module.entry_point(offset)).filter(|entry| entry.function() == function)
+    else {
         return fault!("reflection-kernel", kernel, "{kernel} is {function}, which is no entry point").emit();
     };
     if entry.model() != ExecutionModel::GLCompute {

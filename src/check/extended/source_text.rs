@@ -87,6 +87,10 @@ impl Sources {
     fn check(&self, source: Def, line: Arg, column: Arg) -> Checked {
         let Some(number) = debug_info::number(line) else { return Ok(()) };
         let Some(piece) = self.piece(source.offset(), number) else { return Ok(()) };
+        if piece.last_line() == 1 && self.length(piece, 1) == 0 {
+            // An empty text says as little as none.
+            return Ok(());
+        }
         if number > piece.last_line() {
             let lines = count(piece.last_line(), "line");
             return fault!("debug-source-position", line, "{line} is {number}, but the source text has only {lines}")

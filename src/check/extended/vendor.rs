@@ -35,7 +35,8 @@ pub(super) fn continuations(cx: &Context) {
             _ => continue,
         };
         if before.op != continued && before.op != inst.op {
-            let _ = fault!("continued-composite", inst, "{inst} must follow {continued}, but it follows {before}").emit();
+            let _ =
+                fault!("continued-composite", inst, "{inst} must follow {continued}, but it follows {before}").emit();
         }
     }
 }
