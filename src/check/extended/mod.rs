@@ -36,5 +36,4 @@ pub fn begin(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     debug_info::repeated_definitions(cx);
-    vendor::continuations(cx);
 }

@@ -1,7 +1,7 @@
 //! Instructions of Intel's extensions.
 
 use crate::check::Context;
-use crate::grammar::{Capability, Op};
+use crate::grammar::Op;
 use crate::module::{Checked, Inst, Type};
 
 pub fn is_storage_image(ty: Type) -> bool {
@@ -20,23 +20,4 @@ pub fn block_shape<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(found) = width.integer().filter(|found| found % multiple != 0) else { return Ok(()) };
     fault!("block-io-shape", width, "{width} must be a multiple of {multiple} for {bytes}-byte elements, not {found}")
         .emit()
-}
-
-pub(super) fn continuations(cx: &Context) {
-    if !cx.has(Capability::LongCompositesINTEL) {
-        return;
-    }
-    for (before, inst) in cx.insts().zip(cx.insts().skip(1)) {
-        let continued = match inst.op {
-            Op::TypeStructContinuedINTEL => Op::TypeStruct,
-            Op::ConstantCompositeContinuedINTEL => Op::ConstantComposite,
-            Op::SpecConstantCompositeContinuedINTEL => Op::SpecConstantComposite,
-            Op::CompositeConstructContinuedINTEL => Op::CompositeConstruct,
-            _ => continue,
-        };
-        if before.op != continued && before.op != inst.op {
-            let _ =
-                fault!("continued-composite", inst, "{inst} must follow {continued}, but it follows {before}").emit();
-        }
-    }
 }
