@@ -3,7 +3,7 @@
 use super::branches::exclusive_hints;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, FunctionControl, Op};
-use crate::module::{Checked, Def, FunctionIndex, Inst, Module, Type};
+use crate::module::{Checked, Def, Flags, FunctionIndex, Inst, Module, Traits, Type};
 use crate::report::Level;
 use crate::wording::count;
 
@@ -111,4 +111,12 @@ pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         "under logical addressing, returning a pointer needs VariablePointers or VariablePointersStorageBuffer"
     );
     Ok(())
+}
+
+/// Finds the values of a function type that no rule of their own instruction has rejected.
+pub fn function_values(cx: &Context) {
+    for value in cx.defs().filter(|def| def.traits().intersects(Traits::FUNCTION)) {
+        let is_allowed = value.ty().op() != Op::TypeFunction || value.flags().intersects(Flags::SUSPECT);
+        let _ = value.inst().result_type().must_be(is_allowed, "a type that has values", rule!("function-type-use"));
+    }
 }

@@ -1,75 +1,10 @@
-//! Where each instruction may stand: the sections of a module, and the parts of a function and of a block.
-
-use core::fmt;
+//! Where each instruction may stand: in a section of the module, or in a part of a function or of a block.
 
 use super::graph;
+use super::sections::{Section, Sections};
 use crate::check::Context;
-use crate::grammar::{Capability, Entry, ExtSet, Op, OpSet, StorageClass};
-use crate::module::{Checked, Inst, Module, Offset};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    #[default]
-    Capabilities,
-    Extensions,
-    Imports,
-    MemoryModel,
-    SamplerAddressing,
-    EntryPoints,
-    Modes,
-    Sources,
-    Names,
-    Processes,
-    Decorations,
-    Globals,
-    Declarations,
-    Definitions,
-    Graphs,
-}
-
-impl Section {
-    /// The one section that can hold an instruction, if there is only one.
-    fn of(op: Op, entry: &Entry) -> Option<Self> {
-        Some(match op {
-            _ if entry.is(OpSet::GLOBAL_DECLARATIONS) => Self::Globals,
-            _ if entry.is(OpSet::ANNOTATIONS) => Self::Decorations,
-            Op::DecorationGroup => Self::Decorations,
-            Op::Name | Op::MemberName => Self::Names,
-            Op::Capability | Op::ConditionalCapabilityINTEL => Self::Capabilities,
-            Op::Extension | Op::ConditionalExtensionINTEL => Self::Extensions,
-            Op::ExtInstImport => Self::Imports,
-            Op::MemoryModel => Self::MemoryModel,
-            Op::SamplerImageAddressingModeNV => Self::SamplerAddressing,
-            Op::EntryPoint | Op::ConditionalEntryPointINTEL => Self::EntryPoints,
-            Op::ExecutionMode | Op::ExecutionModeId => Self::Modes,
-            Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => Self::Sources,
-            Op::ModuleProcessed => Self::Processes,
-            _ => return None,
-        })
-    }
-}
-
-impl fmt::Display for Section {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Capabilities => "the capabilities",
-            Self::Extensions => "the extensions",
-            Self::Imports => "the imports of instruction sets",
-            Self::MemoryModel => "the memory model",
-            Self::SamplerAddressing => "the sampler addressing mode",
-            Self::EntryPoints => "the entry points",
-            Self::Modes => "the execution modes",
-            Self::Sources => "the strings and sources",
-            Self::Names => "the names",
-            Self::Processes => "the OpModuleProcessed instructions",
-            Self::Decorations => "the decorations",
-            Self::Globals => "the types, constants and global variables",
-            Self::Declarations => "the function declarations",
-            Self::Definitions => "the function definitions",
-            Self::Graphs => "the graphs",
-        })
-    }
-}
+use crate::grammar::{Entry, ExtSet, Op, OpSet, StorageClass};
+use crate::module::{Checked, Function, Inst, Module, Offset};
 
 /// Where the next instruction falls within a function.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -87,9 +22,7 @@ enum Place {
 
 #[derive(Default)]
 pub struct Layout {
-    section: Section,
-    /// By section: its first instruction.
-    starts: [Offset; Section::Graphs as usize + 1],
+    sections: Sections,
     place: Place,
     /// The latest OpFunction, OpLabel or terminator.
     landmark: Offset,
@@ -97,6 +30,8 @@ pub struct Layout {
     body: Offset,
     /// Whether the current function's blocks are too malformed to judge their structure.
     pub has_broken_block: bool,
+    /// Whether an error has been reported for a terminator outside any block.
+    has_stray_terminator: bool,
 }
 
 /// Checks where an instruction stands. It runs first, for every instruction.
@@ -111,7 +46,7 @@ pub fn placement<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry
 fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
     let layout = &mut cx.scratch.control.layout;
     if let Some(section) = Section::of(inst.op, entry) {
-        return layout.enter(section, inst);
+        return layout.sections.enter(section, inst);
     }
     if layout.place != Place::Outside {
         return layout.in_function(inst, entry);
@@ -119,16 +54,14 @@ fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Che
     match inst.op {
         Op::Function => layout.open_function(inst),
         Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::PoisonKHR | Op::ConstantPipeStorage => {
-            layout.enter(Section::Globals, inst)
+            layout.sections.enter(Section::Globals, inst)
         }
-        Op::Line | Op::NoLine => layout.enter(layout.section.max(Section::Globals), inst),
+        Op::Line | Op::NoLine => layout.sections.pass_preamble(inst),
         // SPV_INTEL_memory_access_aliasing gives its declarations no section.
         Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Ok(()),
-        _ if inst.is_non_semantic() || is_early_debug_info(inst) => {
-            layout.enter(layout.section.max(Section::Globals), inst)
-        }
-        _ if layout.section == Section::Graphs || entry.class() == Some("Graph") => {
-            layout.enter(Section::Graphs, inst)?;
+        _ if inst.is_non_semantic() || is_early_debug_info(inst) => layout.sections.pass_preamble(inst),
+        _ if layout.sections.current == Section::Graphs || entry.class() == Some("Graph") => {
+            layout.sections.enter(Section::Graphs, inst)?;
             graph::placement(cx, inst)
         }
         _ => fault!("outside-block", inst, "{inst} must be inside a function").cause(layout.landmark.0).emit(),
@@ -140,42 +73,22 @@ fn is_early_debug_info(inst: Inst) -> bool {
     matches!(inst.extended(), Some((ExtSet::DebugInfo | ExtSet::OpenClDebug, _)))
 }
 
+impl Function {
+    /// Whether it has no body: not even instructions that lack their OpLabel.
+    pub(crate) fn is_declaration(&self, module: &Module) -> bool {
+        let is_heading = |inst: &Inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine | Op::ExtInst);
+        let mut rest = module.insts_from(self.offset).skip(1).skip_while(is_heading);
+        self.blocks.is_empty() && rest.next().is_none_or(|inst| inst.op == Op::FunctionEnd)
+    }
+}
+
 impl Layout {
-    #[inline]
-    fn enter(&mut self, section: Section, inst: Inst) -> Checked {
-        let start = &mut self.starts[section as usize];
-        let first = *start;
-        if first == Offset::NONE {
-            *start = inst.offset;
-        } else if matches!(section, Section::MemoryModel | Section::SamplerAddressing) {
-            let is_model = section == Section::MemoryModel;
-            let cite = if is_model { rule!("memory-model-count") } else { rule!("sampler-addressing-mode") };
-            return fault!(cite, inst, "the module has a second {inst}")
-                .see(inst.module.inst(first), "the first is here")
-                .emit();
-        }
-        if section < self.section {
-            return self.too_late(section, inst);
-        }
-        self.section = section;
-        Ok(())
-    }
-
-    #[cold]
-    fn too_late(&self, section: Section, inst: Inst) -> Checked {
-        let (first, later) = (self.after(section, inst.module), self.section);
-        fault!("section-order", inst, "{inst} belongs with {section}, which must come before {later}")
-            .see(first, format_args!("this {first} ends the place for {section}"))
-            .help(format_args!("move it before that {first}"))
-            .cause(self.starts[later as usize].0)
-            .emit()
-    }
-
     fn open_function(&mut self, inst: Inst) -> Checked {
-        (self.place, self.landmark, self.has_broken_block) = (Place::Parameters, inst.offset, false);
+        (self.place, self.landmark) = (Place::Parameters, inst.offset);
+        (self.has_broken_block, self.has_stray_terminator) = (false, false);
         let function = inst.result().as_function().and_then(|index| inst.module.functions.get(index.0 as usize));
-        let is_declaration = function.is_some_and(|function| function.blocks.is_empty());
-        self.enter(if is_declaration { Section::Declarations } else { Section::Definitions }, inst)
+        let is_declaration = function.is_some_and(|function| function.is_declaration(inst.module));
+        self.sections.enter(if is_declaration { Section::Declarations } else { Section::Definitions }, inst)
     }
 
     fn in_function(&mut self, inst: Inst, entry: &Entry) -> Checked {
@@ -219,7 +132,11 @@ impl Layout {
     }
 
     fn end_block(&self, next: Inst) -> Checked {
-        if !self.is_in_block() {
+        // A terminator that stood too early and a label that is written twice have their own errors.
+        if !self.is_in_block()
+            || self.has_stray_terminator
+            || next.op == Op::Label && next.result().offset() != next.offset
+        {
             return Ok(());
         }
         let label = next.module.inst(self.landmark);
@@ -260,6 +177,7 @@ impl Layout {
     #[cold]
     fn outside_block(&mut self, inst: Inst) -> Checked {
         self.has_broken_block = true;
+        self.has_stray_terminator |= inst.is(OpSet::TERMINATORS);
         let landmark = inst.module.inst(self.landmark);
         let is_first = self.place == Place::Parameters;
         let place = if is_first { "before the function's first OpLabel" } else { "after the end of a block" };
@@ -288,35 +206,11 @@ impl Layout {
         fault!("position-in-block", merge, "{merge} must come just before {first} or {second}, but {next} follows it")
             .emit()
     }
-
-    /// The first instruction after the place for a section; one without words if there is none.
-    fn after<'m>(&self, section: Section, module: &'m Module) -> Inst<'m> {
-        let later = self.starts.iter().skip(section as usize + 1).filter(|&&start| start != Offset::NONE);
-        module.inst(later.min().copied().unwrap_or_default())
-    }
-}
-
-pub fn sampler_addressing_mode<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let width = inst.arg(0);
-    let bits = width.word();
-    ensure!(matches!(bits, 32 | 64), "sampler-addressing-mode", width, "{width} must be 32 or 64, but it is {bits}");
-    Ok(())
 }
 
 pub fn finish(cx: &Context) {
     let layout = &cx.scratch.control.layout;
-    let lacks = |section: Section| layout.starts[section as usize] == Offset::NONE;
-    if lacks(Section::MemoryModel) {
-        let _ = fault!("memory-model-count", cx.module, "the module has no OpMemoryModel")
-            .see(layout.after(Section::MemoryModel, cx.module), "it belongs before this")
-            .emit();
-    }
-    if cx.has(Capability::BindlessTextureNV) && lacks(Section::SamplerAddressing) {
-        let _ =
-            fault!("sampler-addressing-mode", cx.module, "BindlessTextureNV needs an OpSamplerImageAddressingModeNV")
-                .see(layout.after(Section::SamplerAddressing, cx.module), "it belongs before this")
-                .emit();
-    }
+    layout.sections.finish(cx.module);
     if let Some(function) = cx.functions.last().filter(|_| layout.place != Place::Outside) {
         let start = cx.inst(function.offset);
         let _ = fault!("function-layout", start, "the module ends inside the function {}", start.result())

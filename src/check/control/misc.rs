@@ -9,7 +9,7 @@ use crate::wording::any_of;
 
 pub fn undefined_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (site, ty, cite) = (inst.result_type(), inst.ty(), rule!("undefined-value"));
-    ensure!(!matches!(ty.op(), Op::TypeVoid | Op::TypeFunction), cite, site, "{inst} cannot make a value of type {ty}");
+    ensure!(!ty.is_void(), cite, site, "{inst} cannot make a value of type void");
     let small =
         [(Traits::INT8, Capability::Int8), (Traits::INT16, Capability::Int16), (Traits::FLOAT16, Capability::Float16)];
     for (traits, capability) in small {

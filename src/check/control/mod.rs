@@ -7,10 +7,11 @@ mod cases;
 pub mod debug;
 pub mod functions;
 pub mod graph;
-pub mod layout;
+mod layout;
 pub mod misc;
 pub mod phi;
 pub mod reconvergence;
+pub mod sections;
 mod structure;
 
 use alloc::vec::Vec;
@@ -49,6 +50,7 @@ pub fn begin(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     layout::finish(cx);
+    functions::function_values(cx);
     calls::recursion(cx);
     graph::finish(cx);
 }

@@ -40,7 +40,7 @@ fn result_type(cx: &Context, inst: Inst) -> Checked {
     let (site, ty) = (inst.result_type(), inst.ty());
     let merges_handles = || cx.options.before_hlsl_legalization || cx.has(Capability::BindlessTextureNV);
     let is_allowed = match ty.op() {
-        Op::TypeVoid | Op::TypeFunction => false,
+        Op::TypeVoid => false,
         Op::TypeSampledImage => merges_handles(),
         Op::TypeImage | Op::TypeSampler => merges_handles() || !cx.has(Capability::Shader),
         Op::TypePointer | Op::TypeUntypedPointerKHR => {

@@ -222,6 +222,12 @@ impl Flow<'_> {
         let crossed = self.structure.construct(if is_entry { to } else { from });
         let (noun, start) = (crossed.kind.noun(), self.label(crossed.start));
         if is_entry && from != to {
+            let whole = if crossed.start == target {
+                self.structure.construct(self.structure.role(crossed.header).inner)
+            } else {
+                crossed
+            };
+            let (noun, start) = (whole.kind.noun(), self.label(whole.start));
             return fault!(
                 "construct-exit",
                 site,
