@@ -76,13 +76,13 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     core::iter::from_fn(move || {
         loop {
             rest = rest.trim_start_matches(is_separator);
-            let end = match rest.as_bytes() {
+            let skipped = match rest.as_bytes() {
                 [] => return None,
-                [b'/', b'/', ..] | [b'#', ..] => "\n",
-                [b'/', b'*', ..] => "*/",
+                [b'/', b'/', ..] | [b'#', ..] => rest.split_once(['\n', '\r']),
+                [b'/', b'*', ..] => rest.split_once("*/"),
                 _ => break,
             };
-            rest = rest.split_once(end).map_or("", |(_, after)| after);
+            rest = skipped.map_or("", |(_, after)| after);
         }
         let ends_token = |letter| is_separator(letter) || matches!(letter, '{' | '}' | '/');
         let (start, length) = (text.len() - rest.len(), rest.find(ends_token).unwrap_or(rest.len()).max(1));

@@ -29,6 +29,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"DXBC", "is a DirectX container, which holds DXIL or DXBC", "compile the shader with `dxc -spirv`"),
     (b"BC\xc0\xde", "is LLVM bitcode", "translate it with `llvm-spirv`"),
     (b"; ModuleID", "is LLVM IR", "translate it with `llvm-as` and `llvm-spirv`"),
+    (b"\x1b[", "holds a terminal's colour codes", "write it again with `spirv-dis --no-color`"),
     (b"MTLB", "is a Metal library", WRONG_FILE),
     (b"\x7fELF", "is an ELF file", "extract the module from its section with `objcopy`"),
     (b"LOMS", "is compressed with SMOL-V", UNPACK),

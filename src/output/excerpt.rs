@@ -22,6 +22,8 @@ pub struct Excerpt {
     pub text: String,
     /// The bytes of `text` that are meant.
     pub span: Range<usize>,
+    /// The start of the line after it.
+    pub(super) next: String,
 }
 
 impl Excerpt {
@@ -32,6 +34,7 @@ impl Excerpt {
         let (cut_before, before) =
             before.rsplit_once('\n').map_or((before.len() < start, before), |cut| (false, cut.1));
         let after = &text[start..text.floor_char_boundary(start + 2 * REACH)];
+        let next = after.find('\n').map_or("…".into(), |end| first_line(&text[start + end + 1..]));
         let (cut_after, after) =
             after.split_once('\n').map_or((start + after.len() < text.len(), after), |cut| (false, cut.0));
         let after = after.trim_end();
@@ -41,8 +44,14 @@ impl Excerpt {
         let before = format!("{}{}", ellipsis(cut_before), printable(before));
         let marked = printable(marked);
         let text = format!("{before}{marked}{}{}", printable(after), ellipsis(cut_after));
-        Self { line, column, text, span: before.len()..before.len() + marked.len() }
+        Self { line, column, text, span: before.len()..before.len() + marked.len(), next }
     }
+}
+
+pub(super) fn first_line(text: &str) -> String {
+    let head = &text[..text.floor_char_boundary(REACH)];
+    let is_cut = head.len() < text.len() && !head.contains('\n');
+    printable(head.lines().next().unwrap_or_default()) + if is_cut { "…" } else { "" }
 }
 
 /// Keeps tabs, and with them the columns.

@@ -1,6 +1,5 @@
 //! Diagnostics as rustc shows them: the source line, the instruction with its operand underlined, notes and help.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -88,14 +87,16 @@ fn snippet<'a>(path: &'a str, marks: &[Mark<'a>]) -> Vec<Element<'a>> {
     if first.text.is_empty() {
         return [origin.into()].into();
     }
-    let (mut text, mut line, mut start) = (first.text.clone(), first.line, 0);
+    let (mut text, mut last, mut start) = (first.text.clone(), first, 0);
     let mut annotations: Vec<Annotation> = Vec::new();
     for Mark { excerpt, kind, label } in marks {
-        if excerpt.line > line {
+        if excerpt.line > last.line {
             // The renderer folds a gap of several lines, but shows a single one.
-            text +=
-                &if excerpt.line - line == 2 { Cow::from("\n...\n") } else { "\n".repeat(excerpt.line - line).into() };
-            (line, start) = (excerpt.line, text.len());
+            text += &match excerpt.line - last.line {
+                2 => format!("\n{}\n", last.next),
+                gap => "\n".repeat(gap),
+            };
+            (last, start) = (excerpt, text.len());
             text += &excerpt.text;
         }
         annotations.push(kind.span(start + excerpt.span.start..start + excerpt.span.end).label(*label));

@@ -4,12 +4,12 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::excerpt::{Cursor, Excerpt};
-use super::source;
+use super::excerpt::{Cursor, Excerpt, first_line};
+use super::{dot, source};
 use crate::input::Input;
 use crate::module::{Module, Offset};
 use crate::wording::inert;
-use crate::{Diagnostic, Location, Options, Report, Validator, text};
+use crate::{Diagnostic, ErrorClass, Location, Options, Report, Validator, text};
 
 /// A report with the name of its file and the lines that it points at. It borrows nothing from the module.
 #[derive(Clone, Debug)]
@@ -51,6 +51,15 @@ impl Validator {
         let is_text = !input.text().is_empty();
         Located { path: path.into(), report, is_text, excerpts, sources, mistake }
     }
+
+    /// Draws the function with the report's first control-flow error, if it has one, in the DOT language of Graphviz.
+    pub fn graph(&mut self, input: &Input, report: &Report) -> Option<String> {
+        let errors = || report.errors().filter(|error| error.location.is_some());
+        let follows_edges =
+            |error: &&Diagnostic| [rule!("dominance").rule, rule!("phi-parents").rule].contains(&error.rule);
+        let error = errors().find(|error| error.rule.class() == ErrorClass::Cfg).or(errors().find(follows_edges))?;
+        self.inspect(input.words()?, &Options::default(), input.names(), |module| dot::control_flow_dot(module, error))
+    }
 }
 
 fn find_excerpts(module: &Module, input: &Input, locations: &BTreeSet<Location>) -> BTreeMap<Location, Excerpt> {
@@ -71,7 +80,8 @@ fn disassembled(module: &Module, location: Location) -> Excerpt {
     }
     let (text, span) = text::line(inst, location.operand_word);
     let column = 1 + text.get(..span.start).map_or(0, |before| before.chars().count());
-    Excerpt::new(&text, span, line, column)
+    let next = Some(inst.next()).filter(|next| !next.words.is_empty()).map(|next| first_line(&text::line(next, 0).0));
+    Excerpt { next: next.unwrap_or_default(), ..Excerpt::new(&text, span, line, column) }
 }
 
 impl Located {

@@ -17,12 +17,12 @@
 //! [`Report`]: crate::Report
 //! [`Validator::locate`]: crate::Validator::locate
 
+mod dot;
 mod excerpt;
 #[cfg(feature = "render")]
 mod human;
 #[cfg(feature = "serde")]
 mod json;
-mod dot;
 mod lines;
 mod locate;
 #[cfg(feature = "serde")]

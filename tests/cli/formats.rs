@@ -83,6 +83,20 @@ fn under_the_name_spirv_val_it_answers_as_that_does() {
 }
 
 #[test]
+fn a_control_flow_error_is_drawn() {
+    let sandbox = modules();
+    sandbox.file("loop.spvasm", VALID.replace("OpReturn", "OpBranch %again\n%again = OpLabel\nOpBranch %again"));
+    sandbox.run("--graph flow.dot bad.spv").ends(1, "no graph was written");
+    sandbox.run("--graph flow.dot good.spv").is_clean();
+    assert!(!sandbox.0.join("flow.dot").exists());
+    sandbox.run("--graph flow.dot .").ends(1, "loop.spvasm");
+    let graph = std::fs::read_to_string(sandbox.0.join("flow.dot")).unwrap();
+    assert!(graph.starts_with("digraph") && graph.contains(r#""%again", color=red"#), "{graph}");
+    sandbox.run("--graph no/flow.dot loop.spvasm").ends(2, "cannot write the output: `no/flow.dot`: ");
+    sandbox.run("--graph good.spv loop.spvasm").ends(2, "not a module");
+}
+
+#[test]
 fn colour_is_off_in_a_pipe_unless_asked_for() {
     let sandbox = modules();
     assert!(!sandbox.run("bad.spv").stderr.contains('\x1b'));

@@ -82,6 +82,7 @@ fn what_is_no_module_is_named() {
         (b"DXBC\0\0\0\0", "DXIL"),
         (b"; ModuleID = 'a.cl'", "LLVM IR"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        (b"\x1b[1;30m; SPIR-V", "colour codes"),
         (b"Dear reader", "neither assembly nor hexadecimal"),
         (&[0; 64], "magic number"),
         (b"0x07230203,\n 0x0001000g", "<stdin>:2:2: error[hex-syntax]"),

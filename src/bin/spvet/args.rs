@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 use spvet::{DescriptorLayout, Level, LevelError, Levels, Limits, Options, Target, grammar};
@@ -47,6 +47,9 @@ pub struct Args {
     /// Whether to use colours
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
     pub color: ColorChoice,
+    /// Draw the function with the first control-flow error, as Graphviz DOT
+    #[arg(long, value_name = "FILE", value_parser = graph_path(), help_heading = "Output")]
+    pub graph: Option<PathBuf>,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", help_heading = "Output")]
     pub completions: Option<clap_complete::Shell>,
@@ -190,6 +193,14 @@ struct Descriptors {
 fn targets() -> impl TypedValueParser<Value = Target> {
     PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name()))
         .try_map(|name| Target::from_name(&name).ok_or("no such environment"))
+}
+
+/// `--graph *.spv` must not overwrite the first module.
+fn graph_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.extension().and_then(|extension| extension.to_str()) {
+        Some("spv" | "spvasm") => Err("this is the file to write, such as flow.dot, and not a module"),
+        _ => Ok(path),
+    })
 }
 
 fn descriptor_layout(text: &str) -> Result<DescriptorLayout, &'static str> {

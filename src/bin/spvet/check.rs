@@ -24,6 +24,7 @@ pub struct Settings {
     options: Options,
     has_many_files: bool,
     lists_requirements: bool,
+    draws_graph: bool,
     device: Option<Device>,
 }
 
@@ -40,6 +41,7 @@ impl Settings {
             options: args.options(),
             has_many_files: !matches!(&args.paths[..], [path] if !path.is_dir()),
             lists_requirements: args.requirements,
+            draws_graph: args.graph.is_some(),
             device: args.device.as_ref().map(|path| files::read_device(path, args.profile.as_deref())).transpose()?,
         })
     }
@@ -55,6 +57,7 @@ pub struct Verdict {
     pub is_shader: bool,
     pub stdout: String,
     pub stderr: String,
+    pub graph: Option<String>,
     /// The report for the SARIF log, which is written in order.
     pub located: Option<Box<Located>>,
 }
@@ -64,7 +67,10 @@ impl Weighed for Outcome {
         const DIAGNOSTIC_BYTES: usize = 1024;
         let held = |verdict: &Verdict| {
             let diagnostics = verdict.located.as_ref().map_or(0, |located| located.report().diagnostics().len());
-            verdict.stdout.len() + verdict.stderr.len() + diagnostics * DIAGNOSTIC_BYTES
+            verdict.stdout.len()
+                + verdict.stderr.len()
+                + verdict.graph.as_ref().map_or(0, String::len)
+                + diagnostics * DIAGNOSTIC_BYTES
         };
         size_of::<Self>() + self.as_ref().map_or_else(String::len, held)
     }
@@ -91,6 +97,7 @@ impl Worker {
             errors: report.errors().count() + report.omitted_errors(),
             warnings: report.warnings().count() + report.omitted_warnings(),
             is_shader: settings.is_watched && input.words().is_some_and(is_shader),
+            graph: settings.draws_graph.then(|| self.validator.graph(&input, &report)).flatten(),
             ..Verdict::default()
         };
         if let Some(requirements) = requirements.as_ref().filter(|_| settings.format != Format::Json) {

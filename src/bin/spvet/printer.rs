@@ -26,6 +26,8 @@ pub struct Printer<'a> {
     is_stdout_seen: bool,
     stderr: AutoStream<Stderr>,
     sarif: SarifLog,
+    /// The first that a module has given.
+    graph: Option<String>,
     tally: Tally,
     start: Instant,
     bar: Option<ProgressBar>,
@@ -52,14 +54,17 @@ impl<'a> Printer<'a> {
         }
         let is_stdout_seen = io::stdout().is_terminal();
         let stdout = BufWriter::with_capacity(if is_stdout_seen { 0 } else { 1 << 16 }, io::stdout());
-        let (sarif, tally) = Default::default();
-        Self { args, settings, stdout, is_stdout_seen, stderr, sarif, tally, start: Instant::now(), bar: None }
+        let (sarif, graph, tally) = Default::default();
+        Self { args, settings, stdout, is_stdout_seen, stderr, sarif, graph, tally, start: Instant::now(), bar: None }
     }
 
     pub fn print(&mut self, outcome: Outcome) -> io::Result<()> {
         self.tally.add(&outcome);
         let (stdout, stderr) = match outcome {
-            Ok(verdict) => (verdict.located.map_or(verdict.stdout, |located| self.sarif.add(&located)), verdict.stderr),
+            Ok(verdict) => {
+                self.graph = self.graph.take().or(verdict.graph);
+                (verdict.located.map_or(verdict.stdout, |located| self.sarif.add(&located)), verdict.stderr)
+            }
             Err(message) => {
                 if self.settings.format == Format::Sarif {
                     self.sarif.fail(&message);
@@ -103,6 +108,14 @@ impl<'a> Printer<'a> {
             self.stdout.write_all(self.sarif.finish().as_bytes())?;
         }
         self.stdout.flush()?;
+        match (&self.args.graph, self.graph) {
+            (Some(path), Some(graph)) => std::fs::write(path, graph)
+                .map_err(|cause| io::Error::other(format!("`{}`: {cause}", files::plain(path))))?,
+            (Some(_), None) if self.tally.invalid != 0 => {
+                writeln!(self.stderr, "{HINT}note{HINT:#}: no graph was written, as no error is one of control flow")?;
+            }
+            _ => {}
+        }
         if self.settings.is_watched && self.tally.modules != 0 {
             if self.tally.has_shader && self.args.target_env.is_none() {
                 let advice = "Vulkan's rules were skipped; name the environment, as in `--target-env vulkan1.3`";
