@@ -69,7 +69,17 @@ fn cases_give_what_they_mark() {
 }
 
 /// Rules about input that assembly text cannot express, which `header.rs` and the tests of the command cover.
-const TESTED_ELSEWHERE: &[&str] = &["header", "module-size", "id-bound", "limit-id-bound", "target-version"];
+const TESTED_ELSEWHERE: &[&str] = &[
+    "header",
+    "module-size",
+    "id-bound",
+    "limit-id-bound",
+    "target-version",
+    "not-spirv",
+    "hex-syntax",
+    "assembly-syntax",
+    "device-support",
+];
 
 #[test]
 fn every_rule_has_an_explanation_and_a_failing_and_a_passing_case() {

@@ -5,22 +5,7 @@
 use spvet::Target;
 use spvet::requirements::{Device, Requirements};
 
-const PROFILES: &str = r#"{
-  "capabilities": {
-    "base": {
-      "features": {"VkPhysicalDeviceVulkan12Features": {"shaderInt8": true, "shaderFloat16": false}},
-      "properties": {"VkPhysicalDeviceSubgroupProperties": {"supportedOperations": ["VK_SUBGROUP_FEATURE_VOTE_BIT"]}}
-    },
-    "rays": {
-      "extensions": {"VK_KHR_ray_query": 1},
-      "features": {"VkPhysicalDeviceRayQueryFeaturesKHR": {"rayQuery": true}}
-    }
-  },
-  "profiles": {
-    "low": {"api-version": "1.2.0", "capabilities": ["base", ["rays", "other"]]},
-    "high": {"api-version": "1.3.250", "capabilities": ["rays"], "profiles": ["low"]}
-  }
-}"#;
+const PROFILES: &str = include_str!("profiles.json");
 
 fn requirements(target: Target, text: &str) -> Requirements {
     Requirements::of(spvet::text::assemble(text, target).unwrap().words())

@@ -1,7 +1,7 @@
 //! The generic checks of every instruction: that it fits the grammar, and that each id is defined, of the right
 //! sort, and available where it is used.
 
-use super::{Context, GlobalUse, control, environment, extended, images, memory, steps, sync, types};
+use super::{Context, GlobalUse, environment, extended, images, memory, steps, sync, types};
 use crate::grammar::walk::{Malformed, Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, OperandKind, Sort};
 use crate::module::{Arg, BlockIndex, Checked, Def, Flags, Id, Inst, Reported, Traits};
@@ -110,7 +110,7 @@ fn unusual_use(cx: &Context, arg: Arg, operand: &Operand, def: Def) -> Checked {
             .cause(arg.id())
             .emit();
     }
-    if operand.sort != Sort::Any && operand.sort != def.sort() && !control::stands_for_value(cx, arg, operand, def) {
+    if operand.sort != Sort::Any && operand.sort != def.sort() {
         let (expected, found) = (operand.sort.noun(), def.description());
         return fault!("id-sort", arg, "{arg} must be {expected}, but {found}").cause(def.id()).emit();
     }
@@ -132,6 +132,7 @@ fn unusual_use(cx: &Context, arg: Arg, operand: &Operand, def: Def) -> Checked {
         return Ok(());
     }
     fault!("dominance", arg, "{arg} is {def}, but control can reach this block without passing its definition")
+        .see(cx.inst(cx.blocks[cx.block.0 as usize].label), "the block of the use")
         .help("merge the value with an OpPhi, or define it in a block that dominates this one")
         .cause(def.id())
         .emit()

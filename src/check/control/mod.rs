@@ -84,13 +84,3 @@ fn control_flow(cx: &Context, index: FunctionIndex, structure: &mut Structure, t
     }
     Ok(())
 }
-
-/// Whether an id of another sort may serve as this operand after all.
-pub fn stands_for_value(
-    _: &Context,
-    _: crate::module::Arg,
-    _: &crate::grammar::Operand,
-    _: crate::module::Def,
-) -> bool {
-    false
-}

@@ -58,9 +58,13 @@ fn first_use(cx: &Context, site: Arg, entry: &'static Entry) -> Checked {
             .cause(entry.serial)
             .emit()?;
     }
-    // The capability of an instruction answers for its version, as an import does for an extended instruction.
+    // An instruction's own capability answers for its version, as an import does for an extended instruction.
     let is_instruction = entry.class().is_some();
-    let is_answered_for = if is_instruction { !entry.capabilities.is_empty() } else { site.inst.extended().is_some() };
+    let is_answered_for = if is_instruction {
+        !matches!(entry.capabilities, [] | [Capability::Shader])
+    } else {
+        site.inst.extended().is_some()
+    };
     if cx.version >= entry.first
         || is_answered_for
         || entry.extensions.iter().any(|&extension| cx.has_extension(extension))

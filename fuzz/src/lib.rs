@@ -1,0 +1,26 @@
+//! What the fuzz targets share.
+
+use spvet::input::Input;
+use spvet::{Options, Specialization, Target, Validator, output};
+
+/// Validates any input and renders its report. The last byte, which is no part of it, chooses the options.
+pub fn validate_and_render(data: &[u8]) {
+    let Some((&choice, bytes)) = data.split_last() else { return };
+    let mut options = Options::new(Target::ALL[usize::from(choice & 31) % Target::ALL.len()]);
+    options.levels.strict = choice & 32 != 0;
+    options.before_hlsl_legalization = choice & 64 != 0;
+    options.relax_struct_store = choice & 64 != 0;
+    options.specialization = (choice & 128 != 0).then(Specialization::default);
+    options.error_limit = 4;
+
+    let (mut validator, input) = (Validator::new(), Input::new(bytes, options.target));
+    let report = validator.validate_input(&input, &options);
+    let is_valid = report.is_valid();
+    let located = validator.locate("fuzz", &input, report);
+    let text = output::human(&located) + &output::short(&located) + &output::classic(&located);
+    assert!(!text.contains('\x1b'), "an escape from the input reached the output");
+    drop((output::json_located(&located), output::sarif([&located])));
+    if let Some(words) = input.words() {
+        assert!(spvet::text::disassemble(words).is_ok() || !is_valid, "a valid module cannot be disassembled");
+    }
+}
