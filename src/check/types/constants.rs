@@ -30,7 +30,7 @@ fn high_bits(last: Arg, ty: Type) -> Checked {
     let (unused, found) = (ty.width().wrapping_neg() % 32, last.word());
     let expected = if ty.is_signed() { ((found << unused) as i32 >> unused) as u32 } else { found << unused >> unused };
     ensure!(
-        found == expected,
+        found == expected || ty.is_suspect(),
         "literal-high-bits",
         last,
         "a literal of {ty} must be written {expected:#010x}, but it is {found:#010x}"

@@ -68,19 +68,28 @@ pub fn explicit_cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     )
 }
 
-/// The size of a scalar or vector of numbers, or of one component of a cooperative matrix.
+/// The size of an address, of a scalar or vector of numbers, or of one component of a cooperative matrix.
 fn bits(ty: Type) -> Option<u64> {
-    let components = if ty.is_cooperative_matrix() { 1 } else { ty.count()? };
-    ty.is_made_of(Scalars::NUMBER).then(|| u64::from(components) * u64::from(ty.width()))
+    match (ty.storage(), ty.module.addressing()) {
+        (None, _) => {
+            let components = if ty.is_cooperative_matrix() { 1 } else { ty.count()? };
+            ty.is_made_of(Scalars::NUMBER).then(|| u64::from(components) * u64::from(ty.width()))
+        }
+        (_, AddressingModel::Physical32) => Some(32),
+        (_, AddressingModel::Physical64) | (Some(StorageClass::PhysicalStorageBuffer), _) => Some(64),
+        _ => None,
+    }
 }
 
 pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, from, to) = (inst.arg(0), inst.arg(0).ty(), inst.ty());
     vector_kinds(inst)?;
     if let (Some(given), Some(taken)) = (bits(from), bits(to)) {
+        let level = if from.is_pointer() || to.is_pointer() { Level::Warn } else { Level::Error };
+        let cite = rule!("bitcast-size").at_level(level);
         ensure!(
             given == taken,
-            "bitcast-size",
+            cite,
             operand,
             "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}"
         );

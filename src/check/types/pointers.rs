@@ -3,24 +3,32 @@
 use super::holdings;
 use crate::check::Context;
 use crate::grammar::{Capability, Op, StorageClass as Class};
-use crate::module::{Arg, Checked, Inst};
+use crate::module::{Arg, Checked, Inst, Type};
 use crate::report::Level;
 
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (class, pointee) = (Class(inst.arg(0).word()), inst.arg(1));
     storage_class(cx, inst.arg(0))?;
-    if cx.is_vulkan() && holdings::of(cx, pointee.as_type()).long_vector && cx.has(Capability::LongVectorEXT) {
-        let is_allowed =
-            has_layout(class) || matches!(class, Class::Function | Class::Private | Class::ShaderRecordBufferKHR);
-        let cite = rule!("pointer-storage-class" @ 12297).at_level(Level::Warn);
-        ensure!(
-            is_allowed,
-            cite,
-            inst.arg(0),
-            "{class} storage cannot hold a vector of more than 4 components, but {} is or holds one",
-            pointee.as_type()
-        );
+    long_vectors(cx, inst.arg(0), inst.arg(1).as_type(), Level::Warn)
+}
+
+/// `spirv-val` lets the pointer type pass, and stops only at a variable of it.
+pub fn long_vector_variable<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    long_vectors(cx, inst.arg(0), inst.ty().pointee().unwrap_or_else(|| inst.arg(1).as_type()), Level::Error)
+}
+
+fn long_vectors(cx: &Context, storage: Arg, data: Type, level: Level) -> Checked {
+    if !holdings::of(cx, data).long_vector || !cx.is_vulkan() || !cx.has(Capability::LongVectorEXT) {
+        return Ok(());
     }
+    let (class, cite) = (Class(storage.word()), rule!("pointer-storage-class" @ 12297).at_level(level));
+    let is_allowed =
+        has_layout(class) || matches!(class, Class::Function | Class::Private | Class::ShaderRecordBufferKHR);
+    ensure!(
+        is_allowed,
+        cite,
+        storage,
+        "{class} storage cannot hold a vector of more than 4 components, but {data} is or holds one"
+    );
     Ok(())
 }
 

@@ -9,15 +9,16 @@ use crate::wording::count;
 pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (width, signedness) = (inst.arg(0), inst.arg(1));
     ensure!(width.word() != 0, "scalar-width", width, "an integer cannot have 0 bits");
+    let is_arbitrary = cx.has(Capability::ArbitraryPrecisionIntegersALTERA);
     let (is_enabled, enabler) = match width.word() {
         32 => (true, Capability::Shader),
-        4 => (cx.has(Capability::Int4TypeINTEL), Capability::Int4TypeINTEL),
+        4 => (is_arbitrary || cx.has(Capability::Int4TypeINTEL), Capability::Int4TypeINTEL),
         8 => (cx.holds(Condition::DECLARES_INT8), Capability::Int8),
         16 => (cx.holds(Condition::DECLARES_INT16), Capability::Int16),
         64 => (cx.has(Capability::Int64), Capability::Int64),
-        _ => (false, Capability::ArbitraryPrecisionIntegersALTERA),
+        _ => (is_arbitrary, Capability::ArbitraryPrecisionIntegersALTERA),
     };
-    if !is_enabled && !cx.has(Capability::ArbitraryPrecisionIntegersALTERA) {
+    if !is_enabled {
         lacks_capability(width, "an integer", enabler)?;
     }
     let (found, cite) = (signedness.word(), rule!("int-signedness"));
