@@ -4,21 +4,32 @@ pub mod access;
 mod operands;
 pub mod processing;
 mod shape;
+mod tiles;
 pub mod types;
 mod uses;
 
+use alloc::vec::Vec;
+
 use super::Context;
-use crate::grammar::{ExecutionMode, ExecutionModel, Extension};
+use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Extension};
 use crate::module::{Checked, EntryPoint, Finding, Inst};
 use crate::report::Level;
 pub use uses::{WATCHED, watched_operands};
 
 #[derive(Default)]
-pub struct Scratch {}
+pub struct Scratch {
+    tile_spans: Vec<tiles::Span>,
+}
 
 pub fn begin(_cx: &mut Context) {}
 
-pub fn finish(_cx: &mut Context) {}
+pub fn finish(cx: &mut Context) {
+    if cx.is_vulkan() && cx.has(Capability::TileImageColorReadAccessEXT) {
+        let mut spans = core::mem::take(&mut cx.scratch.images.tile_spans);
+        cx.entry_points().for_each(|entry| tiles::locations(cx, entry, &mut spans));
+        cx.scratch.images.tile_spans = spans;
+    }
+}
 
 /// An instruction that takes derivatives, openly or to find a level of detail.
 pub fn derivative<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -140,8 +140,7 @@ impl Operand<'_, '_> {
                 let texel = texel(inst).1;
                 let is_zero_extended = self.bit == ImageOperands::ZeroExtend;
                 self.needs(!(is_zero_extended && texel.is_signed()), format_args!("an unsigned texel, not {texel}"))?;
-                let this = Self { cite: self.cite.at_level(Level::Warn), ..self };
-                this.needs(texel.is_made_of(Scalars::INT), format_args!("an integer texel, not {texel}"))
+                self.needs(texel.is_made_of(Scalars::INT), format_args!("an integer texel, not {texel}"))
             }
             _ => Ok(()),
         }

@@ -22,6 +22,7 @@ pub struct Image<'m> {
     pub arg: Arg<'m>,
     pub ty: Type<'m>,
     pub dim: Dim,
+    /// Whether it holds depths, or may.
     pub is_depth: bool,
     pub is_arrayed: bool,
     pub is_multisampled: bool,
@@ -41,7 +42,7 @@ impl<'m> Image<'m> {
             arg,
             ty,
             dim: Dim(word(1)),
-            is_depth: word(2) == 1,
+            is_depth: word(2) != 0,
             is_arrayed: word(3) != 0,
             is_multisampled: word(4) != 0,
             sampled: word(5),
