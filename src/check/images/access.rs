@@ -77,10 +77,8 @@ pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let mut fragment = Models::default();
         fragment.insert(ExecutionModel::Fragment);
         cx.limit_models(inst, "a subpass input", fragment, rule!("execution-model"))?;
-        if cx.is_vulkan() {
-            let expected = "the constant (0, 0) for a subpass input";
-            inst.arg(1).must_be(is_origin(inst.arg(1).def()), expected, rule!("image-coordinate" @ 4660))?;
-        }
+        let expected = "the constant (0, 0) for a subpass input";
+        inst.arg(1).must_be(is_origin(inst.arg(1).def()), expected, rule!("image-coordinate" @ 4660))?;
     }
     storage(cx, &image, Capability::StorageImageReadWithoutFormat)?;
     must_not_be(image, AccessQualifier::WriteOnly)
@@ -226,15 +224,13 @@ pub fn texel_pointer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn query<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
-    shape_of_query(cx, image)?;
-    let source =
-        Some(image.arg.def()).filter(|def| def.op() == Op::Load).and_then(|def| def.inst().arg(0).ty().storage());
-    let cite = rule!("image-shape" @ 10697).at_level(Level::Warn);
-    image.citing(cite).must(source != Some(StorageClass::TileAttachmentQCOM), "not be a tile attachment")
-}
-
-fn shape_of_query(cx: &Context, image: Image) -> Checked {
-    match image.arg.inst.op {
+    let pointer = Some(image.arg.def()).filter(|def| def.op() == Op::Load).map(|def| def.inst().arg(0).def());
+    if let Some(pointer) = pointer.filter(|pointer| pointer.ty().storage() == Some(StorageClass::TileAttachmentQCOM)) {
+        fault!("image-shape" @ 10697, image.arg, "{inst} cannot query a tile attachment")
+            .see(pointer, "the image is loaded from here")
+            .emit()?;
+    }
+    match inst.op {
         Op::ImageQuerySize => {
             image.must_not_have_dim(&[Dim::SubpassData, Dim::TileImageDataEXT])?;
             let has_levels = MIPMAPPED.contains(&image.dim) && !image.is_multisampled && image.sampled == SAMPLED;

@@ -28,7 +28,9 @@ impl Uses<'_, '_> {
     fn check(&self, arg: Arg) -> Checked {
         let Self { cx, inst, .. } = *self;
         let (def, is_image_instruction) = (arg.def(), self.entry.class() == Some("Image"));
-        if def.op() == Op::SampledImage {
+        // Before legalization, a loop may carry a sampled image back to an OpPhi.
+        let awaits_legalization = def.offset() > inst.offset && cx.options.before_hlsl_legalization;
+        if def.op() == Op::SampledImage && !awaits_legalization {
             let is_stored = inst.op == Op::Store && cx.has(Capability::BindlessTextureNV);
             if !(is_image_instruction || inst.op == Op::CopyObject || is_stored) {
                 fault!(
