@@ -43,17 +43,6 @@ pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     {
         inst.args(0).try_for_each(|member| opaque_member(cx, member))?;
     }
-    if depth > 1 {
-        inst.args(0).try_for_each(|member| struct_member(ty, member))?;
-    }
-    if ty.any_member_has(Decoration::BuiltIn)
-        && let Some(index) =
-            (0..members).find(|&index| ty.member_decoration(index as u32, Decoration::BuiltIn).is_none())
-    {
-        fault!("built-in-struct", inst.arg(index), "member {index} of {def} is no built-in, but another member is")
-            .help("keep built-ins in a struct of their own")
-            .emit()?;
-    }
     Ok(())
 }
 
@@ -91,16 +80,6 @@ fn opaque_member(cx: &Context, member: Arg) -> Checked {
         "a struct cannot hold an opaque type in Vulkan, but a member of {} is {ty}",
         member.inst.result()
     );
-    Ok(())
-}
-
-fn struct_member(outer: Type, member: Arg) -> Checked {
-    let (inner, def) = (member.as_type(), outer.def());
-    if inner.is_struct() && inner.any_member_has(Decoration::BuiltIn) {
-        fault!("built-in-struct", member, "{} has built-in members, so it cannot be a member of {def}", inner.def())
-            .see(inner, "declared here")
-            .emit()?;
-    }
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use core::fmt;
 use crate::check::Context;
 use crate::grammar::{Capability, CooperativeMatrixReduce as Reduce, CooperativeMatrixUse as Use};
 use crate::grammar::{Decoration, ExecutionMode, Op, Scope};
-use crate::module::{Arg, Checked, Inst, Traits, Type};
+use crate::module::{Arg, Checked, Inst, Module, Traits, Type};
 use crate::report::{Cite, Level};
 
 /// An operand of the type's declaration, by its place among the arguments.
@@ -161,20 +161,44 @@ pub fn vector_kinds(inst: Inst) -> Checked {
     })
 }
 
+fn is_conversion(op: Op) -> bool {
+    matches!(
+        op,
+        Op::ConvertFToU
+            | Op::ConvertFToS
+            | Op::ConvertSToF
+            | Op::ConvertUToF
+            | Op::UConvert
+            | Op::SConvert
+            | Op::FConvert
+    )
+}
+
+pub fn transposed_targets(module: &Module) {
+    for decoration in module.decorations().filter(|found| found.kind() == Decoration::CooperativeMatrixTransposeEXT) {
+        let (target, kind) = (decoration.target(), decoration.kind());
+        let converts = is_conversion(target.op()) || target.op() == Op::CooperativeMatrixConvertNV;
+        if !converts || !target.ty().is_cooperative_matrix() {
+            let _ = fault!(
+                "cooperative-matrix-shape",
+                decoration,
+                "{kind} is only for conversions of cooperative matrices, but {}",
+                target.description()
+            )
+            .see(target, "the target")
+            .emit();
+        }
+    }
+}
+
 /// The core instructions that work on each component.
 pub fn elementwise(inst: Inst) -> Checked {
-    let converts = match inst.op {
-        Op::ConvertFToU
-        | Op::ConvertFToS
-        | Op::ConvertSToF
-        | Op::ConvertUToF
-        | Op::UConvert
-        | Op::SConvert
-        | Op::FConvert => true,
-        Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Bitcast => false,
-        Op::SNegate | Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::UDiv => false,
-        _ => return Ok(()),
-    };
+    let converts = is_conversion(inst.op);
+    let is_float = matches!(inst.op, Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv);
+    let is_integer = matches!(inst.op, Op::SNegate | Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::UDiv);
+    if !(converts || is_float || is_integer || inst.op == Op::Bitcast) {
+        return Ok(());
+    }
     let (module, result) = (inst.module, Matrix::result(inst));
     let is_transposed = converts && inst.result().has(Decoration::CooperativeMatrixTransposeEXT);
     for operand in inst.args(0).map(Matrix::operand) {

@@ -45,6 +45,9 @@ pub fn finish(cx: &mut Context) {
     if cx.has(Capability::LongCompositesINTEL) {
         aggregates::continuations(cx.module);
     }
+    if cx.has(Capability::CooperativeMatrixConversionsEXT) {
+        cooperative::transposed_targets(cx.module);
+    }
 }
 
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
