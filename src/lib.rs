@@ -18,6 +18,7 @@ mod options;
 pub mod output;
 mod report;
 pub mod requirements;
+mod specialize;
 mod target;
 pub mod text;
 mod validator;
@@ -25,6 +26,7 @@ mod wording;
 
 pub use options::{DescriptorLayout, Limits, Options};
 pub use report::{Diagnostic, ErrorClass, Label, Level, LevelError, Levels, Location, Report, Rule, Severity};
+pub use specialize::{ParseSpecValueError, SpecValue, Specialization};
 pub use target::{Api, Target};
 pub use validator::{MAX_MODULE_BYTES, Validator, validate, validate_bytes};
 

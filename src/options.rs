@@ -1,7 +1,7 @@
 //! What a caller can set.
 
-use crate::Target;
 use crate::report::Levels;
+use crate::{Specialization, Target};
 
 /// How to validate. The switches and limits are those of `spirv-val`, under the names of its flags.
 ///
@@ -51,6 +51,8 @@ pub struct Options {
     pub sampler_descriptor_layout: Option<DescriptorLayout>,
     /// The layout of tensor descriptors in a heap.
     pub tensor_descriptor_layout: Option<DescriptorLayout>,
+    /// If set, a valid module is checked a second time, as it will be with these values for its specialization constants.
+    pub specialization: Option<Specialization>,
 }
 
 impl Options {
@@ -76,6 +78,7 @@ impl Options {
             image_descriptor_layout: None,
             sampler_descriptor_layout: None,
             tensor_descriptor_layout: None,
+            specialization: None,
         }
     }
 }

@@ -6,6 +6,7 @@ use core::fmt;
 use crate::check::{self, Checker};
 use crate::grammar::MAGIC;
 use crate::module::{Checked, Findings, IdNames, Module, Tables};
+use crate::specialize::Specializer;
 use crate::{Options, Report};
 
 /// The size of the largest module that is validated: 1 GiB. A larger one is reported as invalid at once.
@@ -32,6 +33,7 @@ pub struct Validator {
     tables: Tables,
     findings: Findings,
     checker: Checker,
+    specializer: Specializer,
     /// The module in the host's byte order, where the caller's is not.
     words: Vec<u32>,
 }
@@ -86,6 +88,20 @@ impl Validator {
         if size_of_val(words) > MAX_MODULE_BYTES {
             return self.refuse(options, too_large);
         }
+        let mut report = self.check(words, options, names);
+        if let Some(specialization) = options.specialization.as_ref().filter(|_| report.is_valid()) {
+            let mut specializer = core::mem::take(&mut self.specializer);
+            specializer.rewrite(&Module::new(words, options, &self.tables, &self.findings, names), specialization);
+            report.extend(self.findings.take_report(words));
+            if report.is_valid() {
+                specializer.merge(&mut report, self.check(&specializer.words, options, names));
+            }
+            self.specializer = specializer;
+        }
+        report
+    }
+
+    fn check(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
         let framing = self.tables.index(words);
         let module = Module::new(words, options, &self.tables, &self.findings, names);
         if check::header(&module).is_ok() {

@@ -20,3 +20,4 @@ pub use assembler::assemble;
 pub use assembly::{Assembly, AssemblyError};
 pub(crate) use disassembler::line;
 pub use disassembler::{DisassemblyError, disassemble};
+pub(crate) use numbers::Format;

@@ -1,0 +1,145 @@
+//! Rewrites a module as it will be after specialization, and maps the findings about that copy back.
+//!
+//! Each specialization constant with a known value becomes a plain constant under the same id, and loses its SpecId.
+
+mod fold;
+mod value;
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use crate::grammar::{Decoration, Op};
+use crate::module::{Def, HEADER_WORDS, Inst, Module};
+use crate::{Diagnostic, Location, Report};
+use fold::{Folder, Value, sign_extend};
+pub use value::{ParseSpecValueError, SpecValue, Specialization};
+
+/// Where an instruction of the copy came from.
+struct Source {
+    instruction: usize,
+    offset: usize,
+    /// Whether its operands still stand where they stood.
+    has_same_operands: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Specializer {
+    /// The rewritten copy.
+    pub words: Vec<u32>,
+    /// By instruction of the copy.
+    sources: Vec<Source>,
+    folder: Folder,
+    /// By definition: whether it is a plain constant in the copy.
+    is_frozen: Vec<bool>,
+    /// The SpecIds that the module has.
+    ids: Vec<u32>,
+}
+
+impl Specializer {
+    /// Makes the copy, and reports the values that do not suit the module.
+    pub fn rewrite(&mut self, module: &Module, specialization: &Specialization) {
+        self.evaluate(module, specialization);
+        self.words.clear();
+        self.words.extend(module.words.iter().take(HEADER_WORDS));
+        self.sources.clear();
+        for (instruction, inst) in module.insts().enumerate() {
+            let (start, def) = (self.words.len(), inst.result());
+            if inst.op == Op::Decorate && Decoration(inst.arg(1).word()) == Decoration::SpecId {
+                continue;
+            } else if def.is_spec_constant() && self.is_frozen[def.index()] {
+                self.freeze(inst);
+            } else {
+                self.words.extend(inst.words);
+            }
+            let has_same_operands = self.words.len() - start == inst.words.len() && inst.op != Op::SpecConstantOp;
+            self.sources.push(Source { instruction, offset: inst.offset.0 as usize, has_same_operands });
+        }
+    }
+
+    fn evaluate(&mut self, module: &Module, specialization: &Specialization) {
+        self.folder.reset(module.defs().len());
+        self.is_frozen.clear();
+        self.is_frozen.resize(module.defs().len() + 1, false);
+        self.ids.clear();
+        for def in module.defs().filter(|def| def.is_constant()) {
+            let id = def.decoration(Decoration::SpecId).map(|decoration| decoration.value());
+            self.ids.extend(id);
+            let given = id.and_then(|id| given_bits(def, id, *specialization.values.get(&id)?));
+            self.folder.define(def, given);
+            self.is_frozen[def.index()] = match def.op() {
+                Op::SpecConstantComposite | Op::SpecConstantCompositeReplicateEXT => {
+                    def.inst().args(0).all(|part| !part.def().is_spec_constant() || self.is_frozen[part.def().index()])
+                }
+                _ => matches!(self.folder.value(def), Value::Scalar(_)),
+            };
+        }
+        self.ids.sort_unstable();
+        for id in specialization.values.keys().filter(|id| self.ids.binary_search(id).is_err()) {
+            let _ =
+                fault!("spec-id-unknown", module, "a value is given for the SpecId {id}, which no constant has").emit();
+        }
+    }
+
+    fn freeze(&mut self, inst: Inst) {
+        let ty = inst.ty();
+        let literal;
+        let (op, operands): (Op, &[u32]) = match self.folder.value(inst.result()) {
+            Value::Scalar(0) if ty.is_bool() => (Op::ConstantFalse, &[]),
+            Value::Scalar(_) if ty.is_bool() => (Op::ConstantTrue, &[]),
+            Value::Scalar(bits) => {
+                let bits = if ty.is_signed() { sign_extend(bits, ty) as u64 } else { bits };
+                literal = [bits as u32, (bits >> 32) as u32];
+                (Op::Constant, &literal[..if ty.width() > 32 { 2 } else { 1 }])
+            }
+            Value::Replicated(_) => (Op::ConstantCompositeReplicateEXT, inst.words.get(3..).unwrap_or_default()),
+            _ => (Op::ConstantComposite, inst.words.get(3..).unwrap_or_default()),
+        };
+        self.words.extend([(3 + operands.len() as u32) << 16 | u32::from(op.0), inst.word(1), inst.word(2)]);
+        self.words.extend(operands);
+    }
+
+    /// Adds to `report`, which is about the original, what only `specialized`, about the copy, has found.
+    pub fn merge(&self, report: &mut Report, mut specialized: Report) {
+        let key =
+            |diagnostic: &Diagnostic| (diagnostic.rule, diagnostic.severity, diagnostic.location.map(|at| at.offset));
+        let known: BTreeSet<_> = report.diagnostics.iter().map(key).collect();
+        specialized.diagnostics.retain_mut(|diagnostic| {
+            let labels = diagnostic.related.iter_mut().map(|label| &mut label.location);
+            labels.chain(&mut diagnostic.location).for_each(|location| self.restore(location));
+            diagnostic.notes.push("this is so once the specialization constants have their values".into());
+            !known.contains(&key(diagnostic))
+        });
+        specialized.omitted_warnings = specialized.omitted_warnings.saturating_sub(report.omitted_warnings);
+        report.extend(specialized);
+    }
+
+    fn restore(&self, location: &mut Location) {
+        if let Some(&Source { instruction, offset, has_same_operands }) = self.sources.get(location.instruction) {
+            let operand_word = if has_same_operands { location.operand_word } else { 0 };
+            *location = Location { instruction, offset, operand_word };
+        }
+    }
+}
+
+fn given_bits(constant: Def, id: u32, value: SpecValue) -> Option<u64> {
+    let (ty, bits) = (constant.ty(), value.bits(constant.ty()));
+    if bits.is_none() {
+        let _ = fault!(
+            "spec-value",
+            constant,
+            "the value {value} for the SpecId {id} does not fit {ty}, the type of {constant}"
+        )
+        .emit();
+    }
+    bits
+}
+
+impl Report {
+    /// Adds the findings of a later check of the same words.
+    pub(crate) fn extend(&mut self, later: Self) {
+        self.diagnostics.extend(later.diagnostics);
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
+        self.omitted_errors += later.omitted_errors;
+        self.omitted_warnings += later.omitted_warnings;
+    }
+}
