@@ -112,6 +112,10 @@ fn options(env: &str, flags: &str) -> Options {
             "--image-descriptor-layout" => options.image_descriptor_layout = layout(value()),
             "--sampler-descriptor-layout" => options.sampler_descriptor_layout = layout(value()),
             "--tensor-descriptor-layout" => options.tensor_descriptor_layout = layout(value()),
+            "--specialize" => _ = options.specialization.get_or_insert_default(),
+            "--spec-const" => {
+                options.specialization.get_or_insert_default().set(value().parse().unwrap(), value().parse().unwrap());
+            }
             _ => panic!("unknown flag {flag}"),
         }
     }

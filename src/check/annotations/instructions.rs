@@ -41,8 +41,8 @@ fn form(inst: Inst, kind: Arg) -> Checked {
     if !matches!(inst.op, Op::DecorateId | Op::MemberDecorateIdEXT) {
         let proper = if kind.place == 2 { Op::DecorateId } else { Op::MemberDecorateIdEXT };
         ensure!(!has_ids, "annotation-form", kind, "{decoration} takes an id, so it needs {proper}, not {inst}");
-        let (cite, has_string) = (rule!("annotation-form").at_level(Level::Warn), Some(OperandKind::LiteralString));
-        ensure!(is_plain || first == has_string, cite, kind, "{decoration} takes no string, so it cannot be in {inst}");
+        let has_strings = first == Some(OperandKind::LiteralString) && decoration != Decoration::LinkageAttributes;
+        ensure!(is_plain || has_strings, "annotation-form", kind, "{inst} is only for strings, not for {decoration}");
         return Ok(());
     }
     ensure!(has_ids, "annotation-form", kind, "{decoration} takes no id, so it cannot be in {inst}");

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::facts::data_type;
 use super::heaps::heap_of;
+use crate::Level;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, Op, StorageClass, Version};
 use crate::module::{Arg, Checked, Def, EntryPoint, FunctionIndex, Id};
@@ -20,6 +21,7 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
             let _ = invariant_member(variable, storage);
         }
     }
+    let _ = one_kind_of_storage_buffer(cx);
     if has_workgroup_block {
         cx.entry_points().for_each(|entry| _ = workgroup_blocks(cx, entry));
     }
@@ -27,6 +29,20 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
         push_constants.gather(cx);
         cx.entry_points().for_each(|entry| _ = push_constants.at_most_one(cx, entry));
     }
+}
+
+fn one_kind_of_storage_buffer(cx: &Context) -> Checked {
+    let cite = rule!("resource-block").at_level(Level::Allow);
+    if !cx.is_enabled(cite) {
+        return Ok(());
+    }
+    let stored = |storage| cx.globals().filter(move |variable| variable.ty().storage() == Some(storage));
+    let is_buffer_block = |ty| cx.scratch.annotations.facts.innermost(ty).has(Decoration::BufferBlock);
+    let old = stored(StorageClass::Uniform).find(|&variable| data_type(variable).is_some_and(is_buffer_block));
+    let Some((old, new)) = old.zip(stored(StorageClass::StorageBuffer).next()) else { return Ok(()) };
+    fault!(cite, old, "{old} is a BufferBlock, which cannot share a module with the StorageBuffer storage class")
+        .see(new, "a StorageBuffer variable")
+        .emit()
 }
 
 pub fn holds_block(variable: Def) -> bool {

@@ -126,12 +126,12 @@ pub fn check_all(cx: &Context) {
         previous = first.or(Some(decoration));
         // The checks of the instruction itself report a member that does not exist.
         let exists = |member| target.op() == Op::TypeStruct && Some(member) < target.as_type().count();
-        let is_skipped = target.flags().intersects(Flags::BROKEN) || target.op() == Op::DecorationGroup;
-        if is_skipped || !decoration.member().is_none_or(exists) {
+        if target.flags().intersects(Flags::BROKEN) || !decoration.member().is_none_or(exists) {
             continue;
         }
         let _ = match first {
             Some(first) if !REPEATABLE.contains(&decoration.kind()) => repeated(first, decoration),
+            _ if target.op() == Op::DecorationGroup => Ok(()),
             _ => check(cx, decoration, target),
         };
     }

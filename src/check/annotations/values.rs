@@ -48,8 +48,12 @@ fn earlier(decoration: Decorated) -> impl Iterator<Item = Decorated> {
 }
 
 /// A decoration that may repeat, but not with the same first parameter.
-pub fn once_for_each_key(_: &Context, decoration: Decorated) -> Checked {
-    let Some(first) = earlier(decoration).find(|other| other.value() == decoration.value()) else { return Ok(()) };
+pub fn once_for_each_key<'m>(_: &Context, decoration: Decorated<'m>) -> Checked {
+    let key = match decoration.kind() {
+        Decoration::UserSemantic => |other: Decorated<'m>| other.parameter(0).text().0,
+        _ => |other: Decorated<'m>| other.inst().words.get(3..4).unwrap_or_default(),
+    };
+    let Some(first) = earlier(decoration).find(|&other| key(other) == key(decoration)) else { return Ok(()) };
     let (cite, target) = (rule!("decoration-repeated").at_level(Level::Warn), decoration.target());
     fault!(cite, decoration, "{target} already has a {decoration} with this value").see(first, "first here").emit()
 }

@@ -195,6 +195,11 @@ impl Pass<'_, '_> {
         self.records.get(ty.index()).copied().unwrap_or(UNUSED)
     }
 
+    /// The same, for a fault that is only a warning.
+    pub fn leniently(&self) -> Self {
+        Self { root: Root { is_lenient: true, ..self.root }, ..*self }
+    }
+
     /// Whether a vector member needs only the alignment of its components.
     pub fn is_relaxed(&self) -> bool {
         self.cx.options.relax_block_layout || self.cx.options.target.api_version() >= Version::V1_1

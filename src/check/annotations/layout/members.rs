@@ -109,14 +109,16 @@ impl Pass<'_, '_> {
                 return self.report(ty, Fault::Straddle { decoration, member, start }, members);
             }
             if let Some((before, its_type)) = previous {
-                let is_padded = rules != Rules::Scalar && (its_type.is_struct() || its_type.is_array());
-                let alignment = if is_padded { before.shape.alignment(rules) } else { 1 };
-                let free = before.end().checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
                 if its_type.op() == Op::TypeRuntimeArray {
                     return self.report(ty, Fault::AfterRuntimeArray { decoration, before }, members);
                 }
+                let is_matrix = its_type.op() == Op::TypeMatrix;
+                let is_padded = rules != Rules::Scalar && (its_type.is_struct() || its_type.is_array() || is_matrix);
+                let alignment = if is_padded { before.shape.alignment(rules) } else { 1 };
+                let free = before.end().checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
                 if offset < free {
-                    return self.report(ty, Fault::Overlap { decoration, member, before, free }, members);
+                    let pass = if is_matrix && offset >= before.end() { &self.leniently() } else { self };
+                    pass.report(ty, Fault::Overlap { decoration, member, before, free }, members)?;
                 }
             }
             previous = Some((member, own));
