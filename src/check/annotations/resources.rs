@@ -18,7 +18,6 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
         has_workgroup_block |= storage == StorageClass::Workgroup && holds_block(variable);
         if cx.is_vulkan() {
             let _ = block(cx, variable, storage).and_then(|()| binding(variable, storage));
-            let _ = invariant_member(variable, storage);
         }
     }
     let _ = one_kind_of_storage_buffer(cx);
@@ -84,21 +83,6 @@ fn binding(variable: Def, storage: StorageClass) -> Checked {
     fault!(cite, variable, "the {storage} variable {variable} lacks {}", all_of(missing.clone()))
         .help("give each resource a set and a binding, as `layout(set = 0, binding = 0)` does in GLSL")
         .emit()
-}
-
-fn invariant_member(variable: Def, storage: StorageClass) -> Checked {
-    let is_interface = matches!(storage, StorageClass::Input | StorageClass::Output);
-    let Some(ty) = data_type(variable).filter(|ty| !is_interface && ty.any_member_has(Decoration::Invariant)) else {
-        return Ok(());
-    };
-    fault!(
-        "invariant-member",
-        variable,
-        "{variable} is in {storage} storage, so no member of {} can be Invariant",
-        ty.def()
-    )
-    .see(ty, "the struct is declared here")
-    .emit()
 }
 
 fn listed(entry: EntryPoint<'_>, storage: StorageClass) -> impl Iterator<Item = Arg<'_>> + Clone {
