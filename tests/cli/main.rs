@@ -10,3 +10,4 @@ mod levels;
 mod reference;
 mod sandbox;
 mod sources;
+mod specialization;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
-use spvet::{DescriptorLayout, Level, LevelError, Levels, Limits, Options, Target, grammar};
+use spvet::{DescriptorLayout, Level, LevelError, Levels, Limits, Options, SpecValue, Specialization, Target, grammar};
 
 use crate::rules;
 
@@ -72,6 +72,13 @@ pub struct Args {
     /// List every rule with its default level
     #[arg(long, help_heading = "Rules")]
     pub list_rules: bool,
+
+    /// Also check each module as it is once specialized, with this value for a SpecId: a number, `true` or `false`
+    #[arg(long, value_name = "ID=VALUE", value_parser = spec_const, value_delimiter = ',', help_heading = "Specialization")]
+    spec_const: Vec<(u32, SpecValue)>,
+    /// Also check each module as it is once specialized with its default values
+    #[arg(long, help_heading = "Specialization")]
+    specialize: bool,
 
     /// Print the Vulkan version, extensions, features and properties that each module needs
     #[arg(long, help_heading = "Devices")]
@@ -203,6 +210,12 @@ fn graph_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
+fn spec_const(text: &str) -> Result<(u32, SpecValue), String> {
+    let (id, value) = text.split_once(['=', ':']).ok_or("expected a SpecId and a value, such as 0=64")?;
+    let id = id.trim().parse().map_err(|_| "expected the number of a SpecId before the `=`")?;
+    Ok((id, value.trim().parse::<SpecValue>().map_err(|error| error.to_string())?))
+}
+
 fn descriptor_layout(text: &str) -> Result<DescriptorLayout, &'static str> {
     let positive = |digits: &str| digits.parse().ok().filter(|&number| number != 0);
     let layout = |(size, alignment)| Some(DescriptorLayout::new(positive(size)?, positive(alignment)?));
@@ -263,6 +276,10 @@ impl Args {
         let mut options = Options::new(self.target_env.unwrap_or_default());
         options.levels = self.levels.clone();
         options.error_limit = if self.format() == Format::Classic { 1 } else { self.error_limit };
+        if self.specialize || !self.spec_const.is_empty() {
+            let specialization = options.specialization.insert(Specialization::default());
+            self.spec_const.iter().for_each(|&(id, value)| specialization.set(id, value));
+        }
 
         let Self { relaxations, limits, descriptors, .. } = self;
         options.relax_logical_pointer = relaxations.relax_logical_pointer;
