@@ -22,17 +22,18 @@ pub fn global<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         .emit()
 }
 
-/// Version 100 may not use the instructions that a later version is known to add.
-pub fn later_instruction<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if let Some((set @ ExtSet::ShaderDebug100, number)) = inst.extended()
-        && set.instruction(number).is_none()
-        && let Some(later) = ExtSet::ShaderDebug.instruction(number)
-    {
+/// An instruction that a shader set lacks may be one of a later version, unless that version is known.
+pub fn later_instruction<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let Some((set @ (ExtSet::ShaderDebug100 | ExtSet::ShaderDebug), number)) = inst.extended() else { return Ok(()) };
+    if set.instruction(number).is_some() {
+        return Ok(());
+    }
+    if let Some(later) = ExtSet::ShaderDebug.instruction(number) {
         fault!("extended-instruction-version", inst.at(4), "{later} needs a later version of its set than 100")
             .see(inst.at(3).def(), "imported here")
             .emit()?;
     }
-    Ok(())
+    global(cx, inst)
 }
 
 /// A number that is a literal in OpenCL.DebugInfo.100 and a constant in the shader sets.
