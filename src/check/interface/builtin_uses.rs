@@ -1,6 +1,7 @@
 //! What built-ins demand of the instructions that access them, and the demands that their rows name by function.
 
 use super::builtins::{Held, clauses};
+use super::entry_points::shader;
 use super::listed::{Listed, Part, block_of, data_type, error_if, is_varying};
 use super::tables::{Demand, applies};
 use crate::check::{Context, GlobalUse};
@@ -83,12 +84,12 @@ fn access(cx: &Context, used: GlobalUse, variable: Def) -> Checked {
         let cite = clause.cite;
         match &clause.demand {
             Demand::AccessNeeds(condition) if applies(clause.when, cx) && !cx.holds(condition) => {
-                fault!(cite, inst, "a {model} shader that accesses the built-in {builtin} needs {condition}")
+                fault!(cite, inst, "{} that accesses the built-in {builtin} needs {condition}", shader(model))
                     .cause(builtin.0)
                     .emit()?;
             }
             Demand::Meets(_) if cite.rule == rule!("builtin-volatile").rule && is_plain_load(inst) => {
-                fault!("builtin-volatile" @ 4679, inst, "the built-in {builtin} can change during a {model} shader, so its load must be Volatile")
+                fault!("builtin-volatile" @ 4679, inst, "the built-in {builtin} can change during {}, so its load must be Volatile", shader(model))
                     .cause(builtin.0)
                     .emit()?;
             }

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::entry_points::shader;
 use super::listed::{Listed, Part, block_of, data_type, error_if};
 use super::tables::{BuiltinClause, Demand, Form, MESH_STAGES, applies, opencl_builtin, vulkan_builtin};
 use crate::Api;
@@ -70,8 +71,9 @@ impl Scratch {
                 held.report(fault!(cite, held.site(), "{held} cannot have a {other}").see(other, "given here"))?;
             }
         }
-        let mut general = clauses.iter().filter(|clause| clause.models.is_none() && applies(clause.when, cx));
-        general.try_for_each(|clause| held.check(&clause.demand, clause.cite))
+        // A wrong storage class and a wrong type are two mistakes.
+        let general = clauses.iter().filter(|clause| clause.models.is_none() && applies(clause.when, cx));
+        general.map(|clause| held.check(&clause.demand, clause.cite)).fold(Ok(()), Result::and)
     }
 
     /// Checks the structs that [`Self::declaration`] has met, and the types that are made from them.
@@ -234,7 +236,7 @@ impl<'m> Held<'m> {
         let is_array_of = |pattern: &Pattern| ty.is_array() && pattern.accepts_type(ty.element());
         match (demand, self.listed) {
             (Demand::In(allowed), Some(listed)) => self.report(
-                fault!(cite, self.use_site(), "a {} shader cannot use {self}", listed.entry.model())
+                fault!(cite, self.use_site(), "{} cannot use {self}", shader(listed.entry.model()))
                     .note(format_args!("it is only for {allowed}")),
             ),
             (Demand::Storage(allowed), _) => match self.part.variable.ty().storage() {
@@ -261,15 +263,15 @@ impl<'m> Held<'m> {
             }
             (Demand::Mode(mode), Some(listed)) if !listed.entry.has_mode(*mode) => self.report(fault!(
                 cite,
-                self.use_site(),
+                self.site(),
                 "{} has {self}, so it needs the execution mode {mode}",
                 listed.entry
             )),
             (Demand::Needs(condition), Some(listed)) if !condition.holds(ty.module) => self.report(fault!(
                 cite,
                 self.use_site(),
-                "in a {} shader, {self} needs {condition}",
-                listed.entry.model()
+                "in {}, {self} needs {condition}",
+                shader(listed.entry.model())
             )),
             (Demand::Meets(function), Some(listed)) if listed.used_at.is_some() => function(self, listed.entry, cite),
             _ => Ok(()),
@@ -288,7 +290,11 @@ impl<'m> Held<'m> {
         if fits || ty.is_suspect() {
             return Ok(());
         }
-        self.report(fault!(cite, self.site(), "{self} must be {expected}{}, but it is {ty}", self.stage()))
+        let used = ty.module.inst(self.listed.and_then(|listed| listed.used_at).unwrap_or_default());
+        self.report(
+            fault!(cite, self.site(), "{self} must be {expected}{}, but it is {ty}", self.stage())
+                .see(used, "used here"),
+        )
     }
 
     fn sized(self, listed: Listed, cite: Cite) -> Checked {
@@ -313,7 +319,7 @@ impl<'m> Held<'m> {
     /// " in a Vertex shader", for a demand that depends on the stage.
     fn stage(self) -> impl fmt::Display {
         let model = self.listed.map(|listed| listed.entry.model());
-        fmt::from_fn(move |out| model.map_or(Ok(()), |model| write!(out, " in a {model} shader")))
+        fmt::from_fn(move |out| model.map_or(Ok(()), |model| write!(out, " in {}", shader(model))))
     }
 }
 

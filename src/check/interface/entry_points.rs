@@ -1,10 +1,11 @@
 //! The functions, names and models of entry points.
 
 use alloc::vec::Vec;
+use core::fmt;
 
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, ExecutionModel, Models, Op, StorageClass};
-use crate::module::{Checked, EntryPoint, Inst, Offset, Traits, Type};
+use crate::module::{Checked, EntryPoint, Inst, Module, Offset, Traits, Type};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -15,11 +16,15 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let entry = cx.module.entry_point(inst.offset);
     let (function, operand) = (entry.function(), entry.inst.arg(1));
     let (result, signature) = (function.ty(), function.inst().arg(1).as_type());
-    if result.is_known() && !result.is_void() {
+    if signature.op() != Op::TypeFunction || signature.element() != result {
+        // The function itself is at fault.
+        return Ok(());
+    }
+    if !result.is_void() {
         return fault!("entry-point-signature", operand, "{entry} must return void, but {function} returns {result}")
             .emit();
     }
-    if entry.model() != ExecutionModel::Kernel && signature.op() == Op::TypeFunction && signature.count() != Some(0) {
+    if entry.model() != ExecutionModel::Kernel && signature.count() != Some(0) {
         return fault!("entry-point-signature", operand, "{entry} can take no parameters, but {function} does")
             .help("pass the values in Input variables or buffers")
             .emit();
@@ -27,9 +32,25 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
+/// "a Vertex shader", "an AnyHitKHR shader".
+pub fn shader(model: ExecutionModel) -> impl fmt::Display {
+    let has_vowel = model.entry().is_some_and(|entry| entry.name.starts_with(['A', 'E', 'I', 'O']));
+    fmt::from_fn(move |out| write!(out, "{} {model} shader", if has_vowel { "an" } else { "a" }))
+}
+
+/// Whether the module declares a capability for this model. If not, the model is the likely mistake.
+pub fn is_enabled(module: &Module, model: ExecutionModel) -> bool {
+    model.entry().is_some_and(|entry| entry.capabilities.iter().any(|&capability| module.has(capability)))
+}
+
+/// Whether the module has no entry point though it needs one.
+pub fn are_missing(module: &Module) -> bool {
+    module.entry_points().len() == 0 && !module.has(Capability::Linkage) && !module.has(Capability::GraphARM)
+}
+
 impl Scratch {
     pub fn check(&mut self, cx: &Context, roots: &[Models], models: Models) {
-        if cx.entry_points().len() == 0 && !cx.has(Capability::Linkage) && !cx.has(Capability::GraphARM) {
+        if are_missing(cx) {
             let _ = fault!("no-entry-point", cx.module, "the module has no entry point")
                 .help("add an OpEntryPoint, or declare the Linkage capability if the module is a library")
                 .emit();

@@ -191,7 +191,7 @@ impl<'m> Listed<'m> {
         self.variable.has(Decoration::BuiltIn) || block_of(self.data).any_member_has(Decoration::BuiltIn)
     }
 
-    pub fn is_patch(self) -> bool {
+    fn is_patch(self) -> bool {
         self.variable.has(Decoration::Patch) || block_of(self.data).any_member_has(Decoration::Patch)
     }
 

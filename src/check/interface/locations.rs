@@ -9,6 +9,7 @@ use super::varyings::INTERPOLATION;
 use crate::grammar::{Decoration, ExecutionModel};
 use crate::module::{Checked, Decorated, EntryPoint, Id, Traits, Type};
 use crate::report::Cite;
+use crate::wording::count;
 
 /// No device has this many locations, so an overlap beyond is only a warning.
 const PLAUSIBLE_LOCATIONS: u64 = 4096;
@@ -90,7 +91,7 @@ impl Scratch {
             let cite = if ty.is_struct() { rule!("location-missing" @ 4917) } else { rule!("location-missing" @ 4916) };
             let cite = for_stage(listed.entry, cite);
             return fault!(cite, variable, "the {direction} {variable} has no Location")
-                .help("in GLSL, declare it with `layout(location = N)`")
+                .help("decorate it with a Location; in GLSL, that is `layout(location = N)`")
                 .cause(variable.id())
                 .emit();
         }
@@ -133,7 +134,7 @@ impl Scratch {
         self.claims.push(Claim {
             space: Space {
                 is_output: !listed.is_input(),
-                is_patch: listed.is_patch(),
+                is_patch: listed.variable.has(Decoration::Patch),
                 index: listed.variable.decoration(Decoration::Index).map_or(0, |index| index.value()),
                 stream: part.inherited(Decoration::Stream).filter(|_| is_streamed).map_or(0, |stream| stream.value()),
             },
@@ -186,7 +187,10 @@ fn overlaps(entry: EntryPoint, claims: &[Claim]) {
                 entry,
                 "{one} and {other} of {entry} both take component {component} of location {location}"
             )
-            .see(one.variable, format_args!("takes the locations {} to {}", holder.start, holder.end - 1))
+            .see(
+                one.variable,
+                format_args!("takes {} from location {}", count(holder.end - holder.start, "location"), holder.start),
+            )
             .see(other.variable, format_args!("starts at location {}", claim.start))
             .cause(holder.variable)
             .emit();

@@ -28,6 +28,10 @@ pub struct Scratch {
     roots: Vec<Models>,
     /// The models of all entry points.
     models: Models,
+    /// Whether an entry point is missing or names no function, which leaves its modes without a target.
+    lacks_entry_point: bool,
+    /// Whether a mode has the wrong target, which leaves its entry point without it.
+    has_stray_mode: bool,
     /// An object that is decorated as the WorkgroupSize built-in.
     workgroup_size: Option<Id>,
     entry_points: entry_points::Scratch,
@@ -46,7 +50,9 @@ pub fn begin(cx: &mut Context) {
     own.roots.clear();
     own.roots.resize(module.functions.len(), Models::default());
     own.models = Models::default();
+    own.lacks_entry_point = entry_points::are_missing(module);
     for entry in module.entry_points() {
+        own.lacks_entry_point |= entry.function().as_function().is_none();
         own.models.insert(entry.model());
         if let Some(models) = entry.function().as_function().and_then(|it| own.roots.get_mut(it.0 as usize)) {
             models.insert(entry.model());
@@ -71,6 +77,7 @@ impl Scratch {
         if self.models.is_empty() {
             return;
         }
+        self.has_stray_mode = modes::has_stray(cx, &self.roots);
         self.interface.reset(cx);
         self.reach.summarize(cx);
         for entry in cx.entry_points() {
@@ -110,8 +117,13 @@ impl Scratch {
 
     fn entry_point(&mut self, cx: &Context, entry: EntryPoint) {
         let Some(function) = entry.function().as_function() else { return };
-        modes::groups(cx, entry);
-        let _ = workgroup::is_sized(entry, self.workgroup_size.map(|id| cx.def(id)));
+        if cx.has_errors() && !entry_points::is_enabled(cx, entry.model()) {
+            return;
+        }
+        if !self.has_stray_mode {
+            modes::groups(cx, entry);
+            let _ = workgroup::is_sized(entry, self.workgroup_size.map(|id| cx.def(id)));
+        }
         self.interface.read(entry);
         self.interface.note_uses(entry, self.reach.uses(function));
         let listed = self.interface.listed(entry);

@@ -1,13 +1,15 @@
 //! Execution modes: interprets the rows of `modes.rules`, and checks the operands that a row cannot.
 
 use alloc::vec::Vec;
+use core::fmt;
 
+use super::entry_points::{is_enabled, shader};
 use super::listed::error_if;
 use super::reach::body;
 use super::tables::{MODE_GROUPS, ModeClause, ModeGroup, applies, mode_clauses};
 use crate::check::Context;
 use crate::grammar::{Category, Decoration, ExecutionMode, FPFastMathMode, Models, Op, OperandKind};
-use crate::module::{Checked, Decorated, Def, EntryPoint, FunctionIndex, Id, Inst, Offset};
+use crate::module::{Checked, Decorated, Def, EntryPoint, Finding, FunctionIndex, Id, Inst, Offset, Reported};
 use crate::wording::any_of;
 
 /// Modes that exclude each other for one width.
@@ -26,6 +28,9 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (target, mode) = (inst.arg(0), ExecutionMode(inst.arg(1).word()));
     let models = target.def().as_function().and_then(|function| cx.scratch.interface.roots.get(function.0 as usize));
     let Some(&models) = models.filter(|models| !models.is_empty()) else {
+        if cx.scratch.interface.lacks_entry_point {
+            return Err(Reported);
+        }
         let function = target.def();
         return fault!("mode-target", target, "{mode} is given to {function}, which is not an entry point")
             .cause(function.id())
@@ -37,10 +42,17 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     ensure!(inst.op == expected, "mode-form", inst, "{mode} must be declared with {expected}, not {inst}");
     for clause in mode_clauses(mode) {
         if let ModeClause::In { models: allowed, when, cite } = *clause
-            && let Some(model) = models.without(allowed).iter().next()
+            && let Some(model) = models.without(allowed).iter().find(|&model| is_enabled(cx, model))
             && applies(when, cx)
         {
-            fault!(cite, inst.arg(1), "a {model} shader cannot have the execution mode {mode}")
+            let is_culprit = |entry: &EntryPoint| entry.function() == target.def() && entry.model() == model;
+            let message =
+                |out: &mut fmt::Formatter| write!(out, "{} cannot have the execution mode {mode}", shader(model));
+            let fault = Finding::new(cite, inst.arg(1).into(), &message);
+            let entry = fault.is_shown().then(|| cx.entry_points().find(is_culprit)).flatten();
+            entry
+                .into_iter()
+                .fold(fault, |fault, entry| fault.see(entry, "the entry point"))
                 .note(format_args!("it is only for {allowed}"))
                 .cause(target.id())
                 .emit()?;
@@ -88,6 +100,13 @@ impl Scratch {
             }
         }
     }
+}
+
+/// Whether some execution mode has been given to the wrong id, so that its entry point seems to lack it.
+pub fn has_stray(cx: &Context, roots: &[Models]) -> bool {
+    let is_root = |function: FunctionIndex| roots.get(function.0 as usize).is_some_and(|models| !models.is_empty());
+    let mut modes = cx.insts().filter(|inst| matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId));
+    cx.has_errors() && modes.any(|inst| !inst.arg(0).def().as_function().is_some_and(is_root))
 }
 
 /// Checks the modes that an entry point must have, and those that exclude each other.
@@ -178,6 +197,16 @@ pub fn beside_default<'m>(cx: &Context<'m>) {
             }
         }
     }
+}
+
+/// OriginLowerLeft or PixelCenterInteger.
+pub fn opengl_convention<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let mode = ExecutionMode(inst.word(2));
+    let (cite, help) = match mode {
+        ExecutionMode::OriginLowerLeft => (rule!("mode-environment" @ 4653), "use OriginUpperLeft"),
+        _ => (rule!("mode-environment" @ 4654), "remove it, and subtract 0.5 from FragCoord where that matters"),
+    };
+    fault!(cite, inst.at(2), "Vulkan does not have the execution mode {mode}").help(help).emit()
 }
 
 pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

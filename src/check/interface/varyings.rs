@@ -1,5 +1,6 @@
 //! What a stage demands of the type and the decorations of each input and output.
 
+use super::entry_points::shader;
 use super::footprint::Footprints;
 use super::listed::{Listed, data_type, error_if, is_varying};
 use super::locations::for_stage;
@@ -17,6 +18,12 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
     }
     if module.is_vulkan() || listed.entry.model() == ExecutionModel::MeshEXT {
         arrayed(listed)?;
+    }
+    if listed.is_input() && listed.data.any_member_has(Decoration::Offset) && !listed.is_per_task() {
+        fault!("interface-decoration" @ 12509, variable, "{variable} is an input, so its members cannot have an Offset")
+            .help("give it a struct type of its own, apart from the one that buffers use")
+            .cause(variable.id())
+            .emit()?;
     }
     if !module.is_vulkan() {
         return Ok(());
@@ -49,7 +56,7 @@ pub fn invariants(module: &Module) {
         let is_invariant =
             variable.has(Decoration::Invariant) || data_type(variable).any_member_has(Decoration::Invariant);
         if is_invariant {
-            let cite = error_if(variable.has(Decoration::Invariant), rule!("interface-decoration" @ 4677));
+            let cite = rule!("interface-decoration" @ 4677);
             let _ = fault!(
                 cite,
                 variable,
@@ -62,7 +69,7 @@ pub fn invariants(module: &Module) {
 
 fn misplaced(listed: Listed, kind: Decoration, cite: Cite) -> Checked {
     let (variable, model, direction) = (listed.variable, listed.entry.model(), listed.direction());
-    fault!(cite, variable, "{variable} is an {direction} of a {model} shader, so it cannot be decorated {kind}")
+    fault!(cite, variable, "{variable} is an {direction} of {}, so it cannot be decorated {kind}", shader(model))
         .see(listed.entry, "listed here")
         .cause(variable.id())
         .emit()
@@ -144,7 +151,8 @@ fn arrayed(listed: Listed) -> Checked {
         _ => Cite { vuid: 0, ..error_if(false, rule!("interface-arrayed")) },
     };
     let direction = listed.direction();
-    fault!(cite, variable, "the {direction} {variable} of a {model} shader must be an array with an element for each vertex or primitive, but it is {data}")
+    fault!(cite, variable, "in {}, the {direction} {variable} must be an array, but it is {data}", shader(model))
+        .note("it has an element for each vertex or primitive")
         .see(listed.entry, "listed here")
         .cause(variable.id())
         .emit()

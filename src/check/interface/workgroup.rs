@@ -1,17 +1,19 @@
 //! The size of a workgroup, from an execution mode or from the WorkgroupSize built-in.
 
+use super::entry_points::shader;
 use super::listed::error_if;
 use super::reach::body;
 use super::tables::WORKGROUP_STAGES;
 use crate::check::Context;
-use crate::grammar::{Capability, ExecutionMode, Op, StorageClass};
-use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, FunctionIndex, Inst, Site};
+use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, FunctionIndex, Inst};
+use crate::report::Cite;
 
 /// Each dimension, unless it waits for specialization.
 #[derive(Clone, Copy)]
 struct Size<'m> {
     dimensions: [Option<u64>; 3],
-    site: Site<'m>,
+    site: Inst<'m>,
 }
 
 impl<'m> Size<'m> {
@@ -19,7 +21,7 @@ impl<'m> Size<'m> {
     fn read(first: Arg<'m>) -> Self {
         let is_literal = first.inst.op == Op::ExecutionMode;
         let dimension = |arg: Arg| if is_literal { Some(arg.word().into()) } else { arg.integer() };
-        Self { dimensions: [0, 1, 2].map(|axis| dimension(first.plus(axis))), site: first.inst.into() }
+        Self { dimensions: [0, 1, 2].map(|axis| dimension(first.plus(axis))), site: first.inst }
     }
 
     fn of_object(object: Def<'m>) -> Option<Self> {
@@ -27,9 +29,11 @@ impl<'m> Size<'m> {
         is_fixed.then(|| Self::read(object.inst().arg(0)))
     }
 
-    fn is_not_empty(self) -> Checked {
+    fn is_not_empty(self, cite: Cite) -> Checked {
         match self.dimensions.iter().zip(['x', 'y', 'z']).find(|(size, _)| **size == Some(0)) {
-            Some((_, axis)) => fault!("workgroup-size", self.site, "the workgroup size is 0 in {axis}").emit(),
+            Some((_, axis)) => {
+                fault!(cite, self.site, "the workgroup size is 0 in {axis}").cause(self.site.offset.0).emit()
+            }
             None => Ok(()),
         }
     }
@@ -51,13 +55,9 @@ impl<'m> Size<'m> {
     }
 }
 
-pub fn local_size<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    Size::read(inst.arg(0)).is_not_empty()
-}
-
 /// Checks that an entry point has a workgroup size that suits it. `object` is the WorkgroupSize built-in.
 pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
-    if !WORKGROUP_STAGES.contains(entry.model()) {
+    if !WORKGROUP_STAGES.contains(entry.model()) && entry.model() != ExecutionModel::Kernel {
         return Ok(());
     }
     let mode = entry.mode(ExecutionMode::LocalSize).or_else(|| entry.mode(ExecutionMode::LocalSizeId));
@@ -68,14 +68,15 @@ pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
             .emit();
     }
     // The built-in overrides the mode.
-    let size = object.map_or_else(|| mode.map(|mode| Size::read(mode.arg(2))), Size::of_object);
-    size.map_or(Ok(()), |size| size.fits_derivative_groups(entry))
+    let stated = mode.map(|mode| Size::read(mode.arg(2)));
+    stated.map_or(Ok(()), |size| size.is_not_empty(error_if(object.is_none(), rule!("workgroup-size"))))?;
+    object.map_or(stated, Size::of_object).map_or(Ok(()), |size| size.fits_derivative_groups(entry))
 }
 
 /// Checks what is decorated as the WorkgroupSize built-in.
 pub fn size_object(cx: &Context, decoration: Decorated) -> Checked {
     let object = decoration.target();
-    Size::of_object(object).map_or(Ok(()), Size::is_not_empty)?;
+    Size::of_object(object).map_or(Ok(()), |size| size.is_not_empty(rule!("workgroup-size")))?;
     if !cx.is_vulkan() || !object.is_defined() {
         return Ok(());
     }
@@ -101,7 +102,7 @@ pub fn constant_uses(cx: &Context, constant: Def) -> Checked {
         if let Some(arg) = uses.find(|arg| arg.is_id()) {
             return cx
                 .with_model_path(
-                    fault!("builtin-model" @ 4425, arg, "a {model} shader cannot use the built-in WorkgroupSize"),
+                    fault!("builtin-model" @ 4425, arg, "{} cannot use the built-in WorkgroupSize", shader(model)),
                     index,
                     model,
                 )
