@@ -89,9 +89,14 @@ fn access(cx: &Context, used: GlobalUse, variable: Def) -> Checked {
                     .emit()?;
             }
             Demand::Meets(_) if cite.rule == rule!("builtin-volatile").rule && is_plain_load(inst) => {
-                fault!("builtin-volatile" @ 4679, inst, "the built-in {builtin} can change during {}, so its load must be Volatile", shader(model))
-                    .cause(builtin.0)
-                    .emit()?;
+                fault!(
+                    "builtin-volatile" @ 4679,
+                    inst,
+                    "the built-in {builtin} can change during {}, so its load must be Volatile",
+                    shader(model)
+                )
+                .cause(builtin.0)
+                .emit()?;
             }
             _ => {}
         }

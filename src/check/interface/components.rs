@@ -14,9 +14,11 @@ pub fn declaration(decoration: Decorated, footprints: &mut Footprints) -> Checke
     let (ty, site) = (footprints.innermost(declared), Site::from(target));
     let report = |fault: Finding| fault.see(decoration, "decorated here").emit();
     let Some(count) = components(ty) else {
-        return report(
-            fault!("component" @ 10583, site, "Component is for scalars, vectors and arrays of them, not for {declared}"),
-        );
+        return report(fault!(
+            "component" @ 10583,
+            site,
+            "Component is for scalars, vectors and arrays of them, not for {declared}"
+        ));
     };
     let is_wide = ty.width() == 64;
     if first > 3 {

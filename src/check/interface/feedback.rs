@@ -51,12 +51,22 @@ impl Scratch {
             let bytes = part.own(Decoration::Offset).map(|it| u64::from(it.value())).map(|start| (start, start + size));
             let (buffer, stride) = (value(part, Decoration::XfbBuffer), value(part, Decoration::XfbStride));
             if let Some((start, _)) = bytes {
-                ensure!(buffer.is_some() && stride.is_some(), "xfb-capture" @ 4716, variable, "{part} has an Offset, so it needs both XfbBuffer and XfbStride");
+                ensure!(
+                    buffer.is_some() && stride.is_some(),
+                    "xfb-capture" @ 4716,
+                    variable,
+                    "{part} has an Offset, so it needs both XfbBuffer and XfbStride"
+                );
                 captured(part, start)?;
             }
             let Some(buffer) = buffer else { continue };
             let first = *block_buffer.get_or_insert(buffer);
-            ensure!(first == buffer, "xfb-buffer" @ 4697, variable, "{part} goes to buffer {buffer}, but the rest of its block to buffer {first}");
+            ensure!(
+                first == buffer,
+                "xfb-buffer" @ 4697,
+                variable,
+                "{part} goes to buffer {buffer}, but the rest of its block to buffer {first}"
+            );
             let stream = value(part, Decoration::Stream).unwrap_or(0);
             self.captures.push(Capture { buffer, bytes, stride, stream, variable: variable.id() });
         }
@@ -67,7 +77,12 @@ impl Scratch {
 fn captured(part: Part, start: u64) -> Checked {
     let (variable, ty) = (part.variable, part.ty);
     let is_narrow = ty.contains(Traits::INT8 | Traits::INT16 | Traits::FLOAT16 | Traits::BFLOAT16 | Traits::FLOAT8);
-    ensure!(!is_narrow, "xfb-capture" @ 4692, variable, "{part} is {ty}, but only 32-bit and 64-bit numbers can be captured");
+    ensure!(
+        !is_narrow,
+        "xfb-capture" @ 4692,
+        variable,
+        "{part} is {ty}, but only 32-bit and 64-bit numbers can be captured"
+    );
     let (alignment, cite) =
         if holds_64_bits(ty) { (8, rule!("xfb-capture" @ 4687)) } else { (4, rule!("xfb-capture" @ 4691)) };
     ensure!(
@@ -87,10 +102,20 @@ fn wide_block(listed: Listed, footprints: &mut Footprints) -> Checked {
         return Ok(());
     }
     let start = captured.clone().next().map_or(0, |(offset, _)| offset);
-    ensure!(start.is_multiple_of(8), "xfb-capture" @ 4690, block, "{variable} captures a 64-bit member, so its first Offset must be a multiple of 8, not {start}");
+    ensure!(
+        start.is_multiple_of(8),
+        "xfb-capture" @ 4690,
+        block,
+        "{variable} captures a 64-bit member, so its first Offset must be a multiple of 8, not {start}"
+    );
     let end = captured.map(|(offset, ty)| offset.saturating_add(footprints.of(ty).bytes)).max().unwrap_or(0);
     let size = value(listed.whole(), Decoration::XfbStride).unwrap_or(end);
-    ensure!(size.is_multiple_of(8), "xfb-capture" @ 4689, block, "{variable} captures a 64-bit member, so it must take a multiple of 8 bytes, not {size}");
+    ensure!(
+        size.is_multiple_of(8),
+        "xfb-capture" @ 4689,
+        block,
+        "{variable} captures a 64-bit member, so it must take a multiple of 8 bytes, not {size}"
+    );
     Ok(())
 }
 
@@ -103,20 +128,34 @@ fn buffer(module: &Module, captures: &[Capture]) -> Checked {
             && let (first, other) = *strided.get_or_insert((stride, capture.variable))
             && first != stride
         {
-            return fault!("xfb-buffer" @ 4693, variable, "{variable} gives buffer {buffer} the stride {stride}, but it has the stride {first} too")
-                .see(module.def(other), "the other stride")
-                .emit();
+            return fault!(
+                "xfb-buffer" @ 4693,
+                variable,
+                "{variable} gives buffer {buffer} the stride {stride}, but it has the stride {first} too"
+            )
+            .see(module.def(other), "the other stride")
+            .emit();
         }
         if let Some(first) = captures.first().filter(|first| first.stream != capture.stream) {
-            return fault!("xfb-buffer" @ 4694, variable, "{variable} feeds buffer {buffer} from stream {}, but stream {} feeds it too", capture.stream, first.stream)
-                .see(module.def(first.variable), "the other stream")
-                .emit();
+            return fault!(
+                "xfb-buffer" @ 4694,
+                variable,
+                "{variable} feeds buffer {buffer} from stream {}, but stream {} feeds it too",
+                capture.stream,
+                first.stream
+            )
+            .see(module.def(first.variable), "the other stream")
+            .emit();
         }
         let Some((start, end)) = capture.bytes else { continue };
         if let Some((_, other)) = furthest.filter(|&(end, _)| start < end) {
-            return fault!("xfb-buffer" @ 4696, variable, "byte {start} of buffer {buffer} is captured twice, once from {variable}")
-                .see(module.def(other), "and once from this")
-                .emit();
+            return fault!(
+                "xfb-buffer" @ 4696,
+                variable,
+                "byte {start} of buffer {buffer} is captured twice, once from {variable}"
+            )
+            .see(module.def(other), "and once from this")
+            .emit();
         }
         furthest = Some((end, capture.variable));
     }

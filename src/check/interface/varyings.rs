@@ -29,9 +29,14 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
         return Ok(());
     }
     if listed.data.contains(Traits::DEVICE_POINTER) {
-        return fault!("interface-type" @ 9557, variable, "the {} {variable} holds a PhysicalStorageBuffer pointer", listed.direction())
-            .help("pass the address as a 64-bit integer, or as two 32-bit ones")
-            .emit();
+        return fault!(
+            "interface-type" @ 9557,
+            variable,
+            "the {} {variable} holds a PhysicalStorageBuffer pointer",
+            listed.direction()
+        )
+        .help("pass the address as a 64-bit integer, or as two 32-bit ones")
+        .emit();
     }
     listed.parts().try_for_each(|part| match part.member {
         None => variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true)),
