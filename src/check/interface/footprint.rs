@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::varyings::TOP_LEVEL;
 use crate::grammar::{Decoration, Op, StorageClass};
 use crate::module::{Id, Scalars, Traits, Type};
 
@@ -15,6 +16,8 @@ pub struct Footprint {
     pub innermost: Id,
     /// A struct within it that gives a member a Location.
     pub located: Option<Id>,
+    /// A struct within it that says how a member is interpolated.
+    pub interpolated: Option<Id>,
     /// Whether it holds an integer or a 64-bit floating-point number.
     pub is_discrete: bool,
     /// Whether it holds anything but numbers.
@@ -59,6 +62,7 @@ impl Footprints {
     fn measure(&self, ty: Type) -> Footprint {
         let (empty, count) = (Footprint { innermost: ty.id(), ..Footprint::default() }, ty.count().unwrap_or(1));
         let located = ty.any_member_has(Decoration::Location).then(|| ty.id());
+        let interpolated = TOP_LEVEL.iter().any(|&kind| ty.any_member_has(kind)).then(|| ty.id());
         let repeated = |element: Footprint| Footprint {
             locations: element.locations.saturating_mul(count),
             bytes: element.bytes.saturating_mul(count),
@@ -76,12 +80,13 @@ impl Footprints {
             Op::TypeMatrix => Footprint { innermost: ty.id(), ..repeated(self.known(ty.element())) },
             Op::TypeArray => repeated(self.known(ty.element())),
             Op::TypeRuntimeArray => Footprint { is_foreign: true, ..self.known(ty.element()) },
-            Op::TypeStruct => ty.members().fold(Footprint { located, ..empty }, |sum, member| {
+            Op::TypeStruct => ty.members().fold(Footprint { located, interpolated, ..empty }, |sum, member| {
                 let (part, alignment) = (self.known(member), if holds_64_bits(member) { 8 } else { 1 });
                 Footprint {
                     locations: sum.locations.saturating_add(part.locations),
                     bytes: sum.bytes.checked_next_multiple_of(alignment).unwrap_or(u32::MAX).saturating_add(part.bytes),
                     located: sum.located.or(part.located),
+                    interpolated: sum.interpolated.or(part.interpolated),
                     is_discrete: sum.is_discrete || part.is_discrete,
                     is_foreign: sum.is_foreign || part.is_foreign,
                     ..sum

@@ -40,18 +40,19 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
     }
     listed.parts().try_for_each(|part| match part.member {
         None => variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true)),
-        Some(_) => MEMBER_DECORATIONS
-            .iter()
-            .filter(|&&kind| part.own(kind).is_some())
-            .try_for_each(|&kind| placed(listed, kind, false)),
+        Some(_) => {
+            TOP_LEVEL.iter().filter(|&&kind| part.own(kind).is_some()).try_for_each(|&kind| placed(listed, kind, false))
+        }
     })?;
+    nested_interpolation(listed, footprints)?;
     if listed.is_input() && listed.entry.model() == ExecutionModel::Fragment {
         flat(listed, footprints)?;
     }
     Ok(())
 }
 
-const MEMBER_DECORATIONS: [Decoration; 5] =
+/// The decorations that only a variable and the members of its own struct can have.
+pub const TOP_LEVEL: [Decoration; 5] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample, Decoration::Patch];
 
 /// Only inputs and outputs can be Invariant.
@@ -138,6 +139,18 @@ fn nested_component(listed: Listed) -> Checked {
         "{variable} is an array of arrays, so it cannot have a Component in {}",
         listed.entry
     );
+    Ok(())
+}
+
+fn nested_interpolation(listed: Listed, footprints: &mut Footprints) -> Checked {
+    let nested = listed.members().filter(|member| member.ty.struct_depth() != 0);
+    for (member, inner) in nested.filter_map(|member| Some((member, footprints.of(member.ty).interpolated?))) {
+        let (cite, inner) = (error_if(false, rule!("interface-decoration")), listed.variable.module.def(inner));
+        fault!(cite, inner, "{inner} is nested in {member}, so its members cannot have interpolation decorations")
+            .help("decorate the outermost member instead")
+            .cause(inner.id())
+            .emit()?;
+    }
     Ok(())
 }
 
