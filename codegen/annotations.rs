@@ -12,8 +12,6 @@ use super::{Result, ident};
 pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> {
     let mut rows: BTreeMap<u32, Vec<(bool, TokenStream)>> = BTreeMap::new();
     let mut repeatable = BTreeSet::new();
-    // The clauses of decorations that only a later grammar has, which are still compiled.
-    let mut awaited = Vec::new();
     sources.each("decoration", |cursor| {
         let subjects = cursor.subjects(scope.grammar, "Decoration")?;
         let values = subjects.iter().map(|entry| entry.value.0);
@@ -24,7 +22,6 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> 
             } else {
                 let clause = clause(scope, cursor)?;
                 values.clone().for_each(|value| rows.entry(value).or_default().push(clause.clone()));
-                awaited.extend(subjects.is_empty().then_some(clause.1));
             }
             Ok(())
         });
@@ -40,8 +37,6 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> 
         fn clauses(kind: Decoration) -> &'static [Clause] {
             match kind.0 { #(#arms)* _ => &[] }
         }
-
-        #(const _: Clause = #awaited;)*
 
         const REPEATABLE: &[Decoration] = &[#(Decoration(#repeatable)),*];
     })

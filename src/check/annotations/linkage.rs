@@ -46,7 +46,7 @@ pub fn check(cx: &Context, exports: &mut Vec<Offset>) {
 fn body(cx: &Context, function: &Function) -> Checked {
     let def = cx.def(function.id);
     match import(def) {
-        None if function.blocks.is_empty() && def.offset() == function.offset => {
+        None if function.is_declaration(cx) && def.offset() == function.offset => {
             fault!("linkage", def, "the function {def} has no body, but it is not imported")
                 .help("give it a body, or decorate it with LinkageAttributes and Import")
                 .emit()

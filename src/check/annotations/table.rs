@@ -11,6 +11,23 @@ use crate::wording::any_of;
 
 include!(concat!(env!("OUT_DIR"), "/annotations.rs"));
 
+/// A group that spreads one of these to a wrong target is an error. With any other it is a warning.
+const STRICT_IN_GROUPS: &[Decoration] = {
+    use Decoration as D;
+    &[
+        D::Block,
+        D::BufferBlock,
+        D::RelaxedPrecision,
+        D::NoSignedWrap,
+        D::NoUnsignedWrap,
+        D::Uniform,
+        D::Location,
+        D::Component,
+        D::NonWritable,
+        D::NonReadable,
+    ]
+};
+
 struct Clause {
     when: Option<&'static Condition>,
     demand: Demand,
@@ -151,8 +168,7 @@ fn check(cx: &Context, decoration: Decorated, target: Def) -> Checked {
                     None => allowed.iter().any(|kind| kind.matches(target)),
                 };
                 if !fits {
-                    let is_block = matches!(decoration.kind(), Decoration::Block | Decoration::BufferBlock);
-                    let is_lenient = decoration.is_from_group() && !is_block;
+                    let is_lenient = decoration.is_from_group() && !STRICT_IN_GROUPS.contains(&decoration.kind());
                     let cite = if is_lenient && cite.level == Level::Error { cite.at_level(Level::Warn) } else { cite };
                     decoration.misplaced(any_of(allowed), cite)?;
                     has_warned = cx.is_enabled(cite);
@@ -179,6 +195,10 @@ fn check(cx: &Context, decoration: Decorated, target: Def) -> Checked {
                     )?;
                 }
             }
+            Demand::Needs(Condition::Not(cause)) if cx.holds(cause) => decoration.report(
+                fault!(cite, decoration, "{} cannot be decorated {decoration} with {cause}", decoration.bearer())
+                    .cause(decoration.kind().0),
+            )?,
             Demand::Needs(condition) if !cx.holds(condition) => decoration.report(
                 fault!(cite, decoration, "the {decoration} decoration of {} needs {condition}", decoration.bearer())
                     .cause(decoration.kind().0),

@@ -75,13 +75,6 @@ pub fn input_attachment(cx: &Context, decoration: Decorated) -> Checked {
     }
 }
 
-pub fn transposed(_: &Context, decoration: Decorated) -> Checked {
-    match decoration.target().ty().is_cooperative_matrix() {
-        true => Ok(()),
-        false => decoration.misplaced("a conversion of a cooperative matrix", rule!("decoration-target")),
-    }
-}
-
 fn is_storage_image(ty: Type) -> bool {
     const READ_WRITE: u32 = 2;
     ty.op() == Op::TypeImage && ty.inst().arg(5).word() == READ_WRITE

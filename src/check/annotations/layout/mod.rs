@@ -14,7 +14,7 @@ use super::heaps::{Origins, heap_of, is_untyped_chain};
 use super::resources::holds_block;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, Op, StorageClass, Version};
-use crate::module::{Checked, Def, Id, Inst, Offset, Type};
+use crate::module::{Checked, Def, Flags, Id, Inst, Offset, Type};
 use crate::{Level, Options};
 
 /// The alignments that Vulkan defines.
@@ -69,6 +69,9 @@ impl Layouts {
 
     fn variable(&mut self, cx: &Context, variable: Def) {
         let (Some(storage), Some(ty)) = (variable.ty().storage(), data_type(variable)) else { return };
+        if variable.flags().intersects(Flags::SUSPECT) || variable.inst().arg(0).word() != storage.0 {
+            return;
+        }
         let is_laid_out = match storage {
             StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant => true,
             StorageClass::ShaderRecordBufferKHR => true,

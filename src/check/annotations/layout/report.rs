@@ -148,7 +148,15 @@ impl Pass<'_, '_> {
         if let Some((flag, feature)) = self.remedy(fault, part).filter(|_| self.cx.is_vulkan()) {
             finding = finding.help(format_args!("`--{flag}` allows this, for a device that has {feature} enabled"));
         }
-        finding.emit()
+        let name = self.cx.bare_name(ty.id());
+        match fault {
+            Fault::NoArrayStride => finding.help(format_args!("add `OpDecorate {name} ArrayStride BYTES`")),
+            Fault::NoMemberLayout { index, .. } => {
+                finding.help(format_args!("give it with an `OpMemberDecorate {name} {index}`"))
+            }
+            _ => finding,
+        }
+        .emit()
     }
 
     /// The mildest flag that lifts the fault, and the Vulkan feature that it stands for.
