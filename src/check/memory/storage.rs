@@ -49,6 +49,7 @@ pub fn execution_models(cx: &Context) {
             let applies = limit.when.is_none_or(|condition| cx.holds(condition));
             let Some(model) = models.without(limit.allowed).iter().next().filter(|_| applies) else { continue };
             let (cite, inst) = (limit.cite, cx.inst(used.offset));
+            let function = cx.def(cx.functions[used.function.0 as usize].id);
             let _ = cx
                 .with_model_path(
                     fault!(cite, inst, "{variable} is in {class} storage, which a {model} shader cannot use"),
@@ -56,6 +57,7 @@ pub fn execution_models(cx: &Context) {
                     model,
                 )
                 .see(variable, "declared here")
+                .see(function, format_args!("used in {function}"))
                 .note(format_args!("{class} is only for {}", limit.allowed))
                 .cause(u64::from(class.0) << 32 | u64::from(model.0))
                 .emit();

@@ -29,7 +29,8 @@ impl Node {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Targets {
     is_variable: bool,
-    is_in_matrix: bool,
+    /// An access chain into a matrix that it may come from.
+    matrix_part: Option<Id>,
     /// Up to two of the variables that it may point into.
     first: Option<Id>,
     second: Option<Id>,
@@ -41,7 +42,7 @@ impl Targets {
         let second = [self.second, other.first, other.second].into_iter().flatten().find(|&id| Some(id) != first);
         Self {
             is_variable: self.is_variable || other.is_variable,
-            is_in_matrix: self.is_in_matrix || other.is_in_matrix,
+            matrix_part: self.matrix_part.or(other.matrix_part),
             first,
             second,
         }
@@ -107,7 +108,7 @@ impl Flows {
         for def in cx.defs().filter(|&def| is_logical(def)) {
             self.targets[Node::of(def).0] = Targets {
                 is_variable: def.op().is(OpSet::VARIABLE_POINTER_MAKERS),
-                is_in_matrix: cx.origin(def).is_in_matrix,
+                matrix_part: (cx.origin(def).is_in_matrix && def.op() != Op::CopyObject).then(|| def.id()),
                 first: def.is_variable().then(|| def.id()),
                 second: None,
             };
@@ -144,10 +145,11 @@ fn result(cx: &mut Context, flows: &Flows, inst: Inst) -> Checked {
         let choices = inst.args(0).map(|choice| data_type(choice.def()));
         choices.filter(|&data| is_block_array(data)).try_for_each(|data| pointee(cx, inst, def, data))?;
     }
-    if targets.is_in_matrix {
+    if let Some(chain) = targets.matrix_part {
         fault!("variable-pointer", inst, "the variable pointer {def} may point to a column or component of a matrix")
             .help("choose between the loaded values instead")
-            .cause(targets.first.unwrap_or(def.id()))
+            .see(cx.def(chain), "this goes into the matrix")
+            .cause(chain)
             .emit()?;
     }
     if let (Some(first), Some(second), Op::Select | Op::Phi) = (targets.first, targets.second, inst.op)

@@ -228,6 +228,11 @@ impl Variable<'_> {
                 refuse(rule!("variable-type" @ 10823), "an 8-bit float")?;
             }
         }
+        let is_memory = Storage::of(class).is_shared
+            || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
+        if !is_memory && cx.is_vulkan() && cx.has(Capability::LongVectorEXT) && contents(cx, data).long_vector {
+            refuse(rule!("variable-type" @ 12297), "a vector of more than 4 components")?;
+        }
         if data.contains(Traits::SPEC_SIZED) && cx.is_vulkan() {
             self.specialized_part()?;
         }
