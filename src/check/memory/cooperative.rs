@@ -31,7 +31,7 @@ fn strided(matrix: Type, layout: CooperativeMatrixLayout, stride: Arg) -> Checke
     let is_fit = stride.def().is_constant() && matches!(stride.integer(), None | Some(1 | 2 | 4));
     stride.must_be(is_fit, format_args!("the constant 1, 2 or 4 for {layout}"), cite)?;
     // A block has 4 rows of 16 bytes.
-    let (blocks, per_row) = (stride.integer().unwrap_or(1), u64::from(128 / matrix.width().clamp(1, 128)));
+    let (blocks, per_row) = (stride.integer().unwrap_or(1).clamp(1, 4), u64::from(128 / matrix.width().clamp(1, 128)));
     let (rows, columns) = if is_by_rows { (4, per_row * blocks) } else { (4 * blocks, per_row) };
     for (size, unit, what) in [(matrix.inst().arg(2), rows, "rows"), (matrix.inst().arg(3), columns, "columns")] {
         let size = size.integer().unwrap_or(0);
@@ -65,6 +65,12 @@ pub fn tensor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         mask,
         "DecodeVectorFunc needs a DecodeFunc too"
     );
+    let (pointer, cite) = (inst.arg(0), rule!("tensor-decode").at_level(Level::Warn));
+    pointer.must_be(
+        pointer.ty().storage() != Some(StorageClass::Workgroup),
+        "a pointer into a buffer to be decoded",
+        cite,
+    )?;
     let component = inst.ty().element();
     let returned = decode.ty();
     ensure!(returned == component, "tensor-decode", decode, "{} must return {component}, not {returned}", decode.def());
