@@ -31,6 +31,8 @@ fn any_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     dereferenced(cx, pointer)?;
     if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
         fault!("access-type", inst.result_type(), "{inst} gives {data}, but {} points to {pointee}", pointer.def())
+            .see(pointer.def(), "the pointer comes from here")
+            .cause(pointer.ty().id())
             .emit()?;
     }
     let is_sized = !data.contains(Traits::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization;
@@ -61,7 +63,10 @@ fn any_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             };
             let fault = Finding::new(rule!("access-type"), object.into(), &message);
             let help = "the structs are alike but distinct: convert with OpCopyLogical, or pass `--relax-struct-store`";
-            if is_alike { fault.help(help) } else { fault }.cause(pointer.id()).emit()?;
+            if is_alike { fault.help(help) } else { fault }
+                .see(pointer.def(), "the pointer comes from here")
+                .cause(pointer.ty().id())
+                .emit()?;
         }
     }
     writes::check(cx, pointer)?;
@@ -71,6 +76,9 @@ fn any_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
     pointer.must_be(pointer.ty().is_pointer(), "a pointer", rule!("operand-type"))?;
+    let is_texel = matches!(pointer.def().op(), Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT);
+    let cite = rule!("logical-pointer").at_level(Level::Warn);
+    ensure!(!is_texel, cite, pointer, "{pointer} points to a texel, which only atomic instructions can access");
     if pointer.def().op().is(OpSet::POINTER_MAKERS) { Ok(()) } else { logical::dereferenced(cx, pointer) }
 }
 

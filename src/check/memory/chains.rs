@@ -7,7 +7,7 @@ use super::variables::data_type;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Decoration, Dim, Op, RawAccessChainOperands, StorageClass};
 use crate::module::{Arg, Checked, Flags, Inst, Reported, Type};
-use crate::report::Level;
+use crate::report::{Cite, Level};
 use crate::wording::count;
 
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -16,12 +16,14 @@ pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     base.must_be(base.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
     let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
     let (reached, declared) = (chain(cx, base, base.ty().element(), has_element)?, inst.ty().element());
-    ensure!(
-        reached == declared,
-        "access-chain-type",
-        inst.result_type(),
-        "the indexes of {inst} reach {reached}, but its result type points to {declared}"
-    );
+    if reached != declared && reached.is_known() {
+        let site = inst.result_type();
+        let cite = graded(inst, rule!("access-chain-type"));
+        fault!(cite, site, "the indexes of {inst} reach {reached}, but its result points to {declared}")
+            .see(base.def(), "the base comes from here")
+            .cause(declared.id())
+            .emit()?;
+    }
     Ok(())
 }
 
@@ -43,18 +45,23 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     chain(cx, base, viewed, has_element).map(drop)
 }
 
+/// spirv-val does not follow the indexes of an OpSpecConstantOp.
+fn graded(inst: Inst, cite: Cite) -> Cite {
+    if inst.is_embedded() { cite.at_level(Level::Warn) } else { cite }
+}
+
 /// Follows the operands after `base`, which points to `start`, and returns the type that they reach.
 #[inline(always)]
 fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: bool) -> Result<Type<'m>, Reported> {
     let (inst, class) = (base.inst, base.ty().storage().unwrap_or(StorageClass::Generic));
-    ensure!(
-        inst.ty().storage() == Some(class),
-        "access-chain-type",
-        inst.result_type(),
-        "{inst} gives {}, but its base {} points into {class}",
-        inst.ty(),
-        base.def()
-    );
+    if inst.ty().storage() != Some(class) {
+        let (site, given, base) = (inst.result_type(), inst.ty(), base.def());
+        let cite = graded(inst, rule!("access-chain-type"));
+        fault!(cite, site, "{inst} gives {given}, but its base {base} points into {class}")
+            .see(base, "the base comes from here")
+            .cause(given.id())
+            .emit()?;
+    }
     if has_element {
         step(cx, base, class, start)?;
     }
@@ -104,6 +111,7 @@ fn no_member(index: Arg, ty: Type) -> Checked {
     let members = count(ty.members().len(), "member");
     fault!("access-chain-index", index, "{} asks for member {number} of {ty}, which has {members}", index.inst)
         .see(ty, "the struct is declared here")
+        .cause(ty.id())
         .emit()
 }
 
@@ -121,12 +129,12 @@ fn element<'m>(
         || ty.is_vector()
         || ty.is_cooperative_matrix()
         || matches!(ty.op(), Op::TypeMatrix | Op::TypeNodePayloadArrayAMDX);
-    ensure!(
-        has_elements,
-        "access-chain-index",
-        index,
-        "{inst} has an index too many: it has reached {ty}, which has no parts"
-    );
+    if !has_elements {
+        let cite = graded(inst, rule!("access-chain-index"));
+        fault!(cite, index, "{inst} has an index too many: it has reached {ty}, which has no parts")
+            .cause(ty.id())
+            .emit()?;
+    }
     if let Some(number) = index.def().signed_integer()
         && (number < 0 || ty.count().is_some_and(|length| number >= length.into()))
         && has_logical_pointers(cx)

@@ -11,8 +11,8 @@ pub struct Contents {
     pub plain_bool: bool,
     pub descriptor: bool,
     pub block_array: bool,
-    /// A vector of more than four components.
-    pub long_vector: bool,
+    /// A vector whose length is a specialization constant.
+    pub spec_sized_vector: bool,
     /// Of the logical pointers in it, the storage class that is hardest to allow.
     pub logical_pointer: Option<StorageClass>,
 
@@ -37,7 +37,7 @@ impl Contents {
             plain_bool: self.plain_bool || part.plain_bool,
             descriptor: self.descriptor || part.descriptor,
             block_array: self.block_array || part.block_array,
-            long_vector: self.long_vector || part.long_vector,
+            spec_sized_vector: self.spec_sized_vector || part.spec_sized_vector,
 
             logical_pointer: match self.logical_pointer {
                 None => part.logical_pointer,
@@ -81,8 +81,8 @@ impl Contents {
                 }
             }
             _ => {
-                let long_vector = ty.is_vector() && ty.count().is_some_and(|count| count > 4);
-                Self { long_vector, block_array: is_block_array(ty), ..own }.with(part(ty.element()))
+                let spec_sized_vector = ty.is_vector() && ty.count().is_none();
+                Self { spec_sized_vector, block_array: is_block_array(ty), ..own }.with(part(ty.element()))
             }
         }
     }

@@ -7,6 +7,7 @@ use super::origins::pointer_operands;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Op, OpSet, StorageClass};
 use crate::module::{Arg, Checked, Def, Flags, Inst, Module, Traits, Type};
+use crate::report::Level;
 
 /// The storage class of a logical pointer.
 pub fn logical_class(ty: Type) -> Option<StorageClass> {
@@ -119,6 +120,17 @@ pub fn held(cx: &mut Context, variable: Def, class: StorageClass, data: Type) ->
         variable,
         "{variable} holds a logical pointer, so it must be Function or Private, not {class}"
     );
+    Ok(())
+}
+
+pub fn pointer_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let is_physical = StorageClass(inst.arg(0).word()) == StorageClass::PhysicalStorageBuffer;
+    if is_physical && cx.addressing() != AddressingModel::PhysicalStorageBuffer64 {
+        let cite = rule!("instruction-needs").at_level(Level::Warn);
+        fault!(cite, inst.arg(0), "PhysicalStorageBuffer storage needs the PhysicalStorageBuffer64 addressing model")
+            .cause(inst.arg(0).word())
+            .emit()?;
+    }
     Ok(())
 }
 

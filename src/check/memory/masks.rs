@@ -62,7 +62,7 @@ pub fn check<'m>(cx: &mut Context<'m>, mask: Arg<'m>, access: Access<'m>) -> Che
             bytes.is_power_of_two(),
             "access-alignment",
             arg,
-            "{inst} is Aligned to {bytes}, which is not a power of two"
+            "the alignment of {inst} is {bytes}, which is not a power of two"
         );
     }
     for pointer in core::iter::once(pointer).chain(other) {
@@ -104,7 +104,7 @@ fn physical_alignment(cx: &mut Context, pointer: Arg, has_mask: bool, alignment:
         bytes >= least,
         "access-alignment" @ 6314,
         arg,
-        "{inst} is Aligned to {bytes}, but the largest scalar of {data} takes {least} bytes"
+        "the alignment of {inst} is {bytes}, but the largest scalar of {data} takes {least} bytes"
     );
     Ok(())
 }

@@ -3,6 +3,7 @@
 use crate::check::Context;
 use crate::grammar::{Op, TensorClampMode, TensorOperands};
 use crate::module::{Arg, Checked, Inst, Reported};
+use crate::report::Level;
 use crate::wording::count;
 
 const MOST_DIMENSIONS: u64 = 5;
@@ -58,12 +59,12 @@ pub fn tensor_type<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         return Ok(());
     }
     one_per_dimension(shape, rank)?;
-    let is_empty = match shape.def().op() {
-        Op::ConstantNull => true,
-        Op::SpecConstantOp => false,
-        _ => shape.def().inst().args(0).any(|size| size.integer() == Some(0)),
+    let (cite, is_empty) = match shape.def().op() {
+        Op::ConstantNull => (rule!("tensor-shape").at_level(Level::Warn), true),
+        Op::SpecConstantOp => return Ok(()),
+        _ => (rule!("tensor-shape"), shape.def().inst().args(0).any(|size| size.integer() == Some(0))),
     };
-    ensure!(!is_empty, "tensor-shape", shape, "{shape} has a size of 0");
+    ensure!(!is_empty, cite, shape, "{shape} has a size of 0");
     Ok(())
 }
 

@@ -64,13 +64,9 @@ fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, Reported>
     let (arg, variable, limits) = (inst.arg(0), inst.result(), &cx.module.options.limits);
     let class = StorageClass(arg.word());
     let cite = rule!("variable-storage-class");
-    ensure!(
-        inst.ty().storage() == Some(class),
-        cite,
-        arg,
-        "{variable} is declared in {class} storage, but its type is {}",
-        inst.ty()
-    );
+    if inst.ty().storage() != Some(class) {
+        return other_class(cx, arg);
+    }
     let (kind, number, limit) = if cx.function.is_some() {
         ensure!(
             class == StorageClass::Function,
@@ -102,6 +98,25 @@ fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, Reported>
             .emit()?;
     }
     Ok(class)
+}
+
+/// A variable's storage class is not that of its type. One that the module lacks has been reported already.
+#[cold]
+fn other_class(cx: &Context, arg: Arg) -> Result<StorageClass, Reported> {
+    let (class, variable, ty) = (StorageClass(arg.word()), arg.inst.result(), arg.inst.ty());
+    let is_lacking = |class: StorageClass| {
+        let needed = class.entry().map_or(&[][..], |entry| entry.capabilities);
+        !needed.is_empty() && !needed.iter().any(|&capability| cx.has(capability))
+    };
+    if cx.has_errors() && (is_lacking(class) || ty.storage().is_some_and(is_lacking)) {
+        variable.mark(Flags::SUSPECT);
+        return Err(Reported);
+    }
+    fault!("variable-storage-class", arg, "{variable} is declared in {class} storage, but its type is {ty}")
+        .see(ty, "the pointer type")
+        .cause(ty.id())
+        .emit()
+        .map(|()| class)
 }
 
 #[inline]
@@ -228,19 +243,14 @@ impl Variable<'_> {
                 refuse(rule!("variable-type" @ 10823), "an 8-bit float")?;
             }
         }
-        let is_memory = Storage::of(class).is_shared
-            || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
-        if !is_memory && cx.is_vulkan() && cx.has(Capability::LongVectorEXT) && contents(cx, data).long_vector {
-            refuse(rule!("variable-type" @ 12297), "a vector of more than 4 components")?;
-        }
         if data.contains(Traits::SPEC_SIZED) && cx.is_vulkan() {
-            self.specialized_part()?;
+            self.specialized_part(cx)?;
         }
         Ok(())
     }
 
     /// Only the outermost size may depend on specialization, or the next one in an arrayed interface.
-    fn specialized_part(self) -> Checked {
+    fn specialized_part(self, cx: &mut Context) -> Checked {
         let Self { def, class, data } = self;
         let is_sequence = |ty: Type| ty.is_array() || ty.is_vector();
         let inner = |ty| if is_sequence(ty) { Type::element(ty) } else { ty };
@@ -249,9 +259,10 @@ impl Variable<'_> {
             StorageClass::Input | StorageClass::Output => inner(inner(data)),
             _ => inner(data),
         };
-        let cite = match rest.contains(Traits::VECTOR_ID) {
-            true => rule!("variable-type" @ 12294).at_level(Level::Allow),
-            false => rule!("variable-type" @ 4681).at_level(Level::Allow),
+        let cite = if contents(cx, rest).spec_sized_vector {
+            rule!("variable-type" @ 12294)
+        } else {
+            rule!("variable-type" @ 4681).at_level(Level::Allow)
         };
         let is_fixed = !rest.contains(Traits::SPEC_SIZED);
         ensure!(is_fixed, cite, def, "a part of the {class} variable {def} is sized by a specialization constant");
@@ -278,7 +289,7 @@ impl Variable<'_> {
                 fault!(
                     "narrow-storage",
                     def,
-                    "{def} keeps {what} in {class} storage, which needs {access}{or}{arithmetic}"
+                    "{def} keeps {what} in {class} storage, which needs {access}{or}the {arithmetic} capability"
                 )
                 .cause(u64::from(class.0) << 32 | u64::from(traits.0))
                 .emit()?;
