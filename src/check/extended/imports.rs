@@ -3,7 +3,7 @@
 use crate::check::Context;
 use crate::grammar::walk::{Visitor, walk};
 use crate::grammar::{ExtSet, Extension, Op, OpSet, Operand, Version};
-use crate::module::{Checked, Def, Id, Inst};
+use crate::module::{Checked, Def, Id, Inst, Text};
 
 /// The first version of NonSemantic.Shader.DebugInfo. Later ones only add to it, so all of them are accepted.
 const FIRST_SHADER_DEBUG_VERSION: u32 = 100;
@@ -42,7 +42,8 @@ pub fn import<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// The number that follows the name of an imported set and a dot.
 pub(super) fn version(import: Def) -> Option<u32> {
-    let mut digits = import.inst().arg(0).text().bytes().skip(import.ext_set()?.name().len() + 1).peekable();
+    let name = Text(import.inst().words.get(2..)?);
+    let mut digits = name.bytes().skip(import.ext_set()?.name().len() + 1).peekable();
     digits.peek()?;
     // The limit keeps a run of zeros from being read anew for each instruction.
     let number = (digits.by_ref().take(16))
