@@ -1,8 +1,9 @@
 //! The conditions of the rule files: facts about the whole module and its target.
 
+use alloc::vec::Vec;
 use core::fmt;
 
-use crate::grammar::{AddressingModel, Capability, Extension, MemoryModel, Version};
+use crate::grammar::{AddressingModel, Capability, Entry, Extension, MemoryModel, Version};
 use crate::module::Module;
 use crate::wording::{all_of, any_of};
 use crate::{Api, Options};
@@ -27,6 +28,15 @@ pub enum Condition {
 }
 
 impl Condition {
+    /// The enumerant that it asks for, and what that is.
+    fn enumerant(&self) -> Option<(&'static Entry, &'static str)> {
+        match *self {
+            Self::Capability(capability) => Some((capability.entry()?, "capability")),
+            Self::AddressingModel(model) => Some((model.entry()?, "addressing model")),
+            _ => None,
+        }
+    }
+
     /// Recurses over the rule's text, never over the module.
     pub fn holds(&self, module: &Module) -> bool {
         match *self {
@@ -63,7 +73,12 @@ impl fmt::Display for Condition {
             Self::Not(inner) => write!(out, "a module without {inner}"),
             Self::All(parts) => all_of(parts).fmt(out),
             Self::Any([]) => out.write_str("a later grammar"),
-            Self::Any(parts) => any_of(parts).fmt(out),
+            Self::Any(parts) => match parts.iter().map(Self::enumerant).collect::<Option<Vec<_>>>().as_deref() {
+                Some(named @ [(_, noun), ..]) if named.iter().all(|(_, other)| other == noun) => {
+                    write!(out, "the {} {noun}", any_of(named.iter().map(|(entry, _)| entry)))
+                }
+                _ => any_of(parts).fmt(out),
+            },
         }
     }
 }

@@ -49,7 +49,7 @@ impl<'m> Context<'m> {
     pub fn limit_models(&self, inst: Inst, what: impl Display, allowed: Models, cite: Cite) -> Checked {
         match (self.models.without(allowed).iter().next(), self.function) {
             (Some(model), Some(function)) => {
-                let message = |out: &mut core::fmt::Formatter| write!(out, "{what} cannot be used in a {model} shader");
+                let message = |out: &mut core::fmt::Formatter| write!(out, "{what} cannot be used in {model} shaders");
                 let fault = Finding::new(cite, inst.into(), &message).note(format_args!("it is only for {allowed}"));
                 self.with_model_path(fault, function, model)
                     .cause(u64::from(inst.op.0) << 32 | u64::from(model.0))

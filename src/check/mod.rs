@@ -41,7 +41,6 @@ pub(crate) struct Scratch {
     images: images::Scratch,
     interface: interface::Scratch,
     memory: memory::Scratch,
-    sync: sync::Scratch,
     types: types::Scratch,
 }
 
@@ -75,7 +74,6 @@ impl Checker {
         images::begin(cx);
         interface::begin(cx);
         memory::begin(cx);
-        sync::begin(cx);
         types::begin(cx);
 
         instructions(cx);
@@ -86,7 +84,6 @@ impl Checker {
         annotations::finish(cx);
         interface::finish(cx);
         images::finish(cx);
-        sync::finish(cx);
         extended::finish(cx);
     }
 }

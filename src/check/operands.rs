@@ -27,7 +27,8 @@ pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) ->
     let Walker { flags, traits, has_nested, .. } = walker;
     if let Err(cause) = walked {
         poison(inst);
-        return malformed(inst, cause);
+        // The length of a literal follows from a type, which may be what is wrong.
+        return if flags.intersects(Flags::BROKEN | Flags::SUSPECT) { Err(Reported) } else { malformed(inst, cause) };
     }
     if flags.intersects(Flags::BROKEN | Flags::SUSPECT) {
         inherit(inst, flags)?;
@@ -200,7 +201,7 @@ pub fn unknown_opcode(inst: Inst) -> Checked {
 fn malformed(inst: Inst, cause: Malformed) -> Checked {
     match cause {
         Malformed::Missing(operand) => {
-            fault!("operand-count", inst, "{inst} ends before its operand {}", operand.name()).emit()
+            fault!("operand-count", inst, "{inst} ends before its operand {}", operand.full_name()).emit()
         }
         Malformed::Surplus(place) => fault!(
             "operand-count",

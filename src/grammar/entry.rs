@@ -131,6 +131,16 @@ impl Operand {
         }
     }
 
+    /// Its name, and for a parameter that of its enumerant too.
+    pub(crate) fn full_name(&'static self) -> impl core::fmt::Display {
+        let mut enumerants = OperandKind::all().flat_map(OperandKind::enumerants);
+        let owner = enumerants.find(|entry| entry.operands.as_ptr_range().contains(&&raw const *self));
+        core::fmt::from_fn(move |out| match owner {
+            Some(owner) => write!(out, "{} of {owner}", self.name()),
+            None => out.write_str(self.name()),
+        })
+    }
+
     /// Its kind.
     pub fn kind(&self) -> OperandKind {
         self.kind

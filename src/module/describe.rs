@@ -1,28 +1,52 @@
 //! How ids, types and operands read in messages. All of it is off the hot path, and its length is bounded.
 
+use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Scalars, Text, Type};
+use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Offset, Scalars, Text, Type};
 use crate::grammar::walk::{Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, FPEncoding, Op, Operand, Sort, StorageClass};
 
+/// An OpName.
+pub(super) struct Name {
+    id: Id,
+    offset: Offset,
+    /// Whether another id has the same.
+    is_shared: bool,
+}
+
 impl<'m> Module<'m> {
-    /// The OpName of an id, unless it is empty.
-    pub fn debug_name(&self, id: Id) -> Option<Text<'_>> {
+    fn name_entry(&self, id: Id) -> Option<&Name> {
         let names = self.names.get_or_init(|| {
             let named = self.insts().filter(|inst| inst.op == Op::Name && inst.word(2) != 0);
-            let mut names: alloc::vec::Vec<_> = named.map(|inst| (inst.arg(0).id(), inst.offset)).collect();
-            names.sort_unstable();
+            let mut names: Vec<_> =
+                named.map(|inst| Name { id: inst.arg(0).id(), offset: inst.offset, is_shared: false }).collect();
+            let text = |name: &Name| self.inst(name.offset).arg(1).text().0;
+            names.sort_by_cached_key(text);
+            for alike in names.chunk_by_mut(|a, b| text(a) == text(b)) {
+                let is_shared = alike.iter().any(|name| name.id != alike[0].id);
+                alike.iter_mut().for_each(|name| name.is_shared = is_shared);
+            }
+            names.sort_unstable_by_key(|name| (name.id, name.offset));
             names
         });
-        let &(named, offset) = names.get(names.partition_point(|&(named, _)| named < id))?;
-        (named == id).then(|| self.inst(offset).arg(1).text())
+        names.get(names.partition_point(|name| name.id < id)).filter(|name| name.id == id)
+    }
+
+    /// The OpName of an id, unless it is empty.
+    pub fn debug_name(&self, id: Id) -> Option<Text<'_>> {
+        self.name_entry(id).map(|name| self.inst(name.offset).arg(1).text())
+    }
+
+    fn shares_name(&self, id: Id) -> bool {
+        self.name_entry(id).is_some_and(|name| name.is_shared)
     }
 
     /// `%name`: from the assembly text, else from OpName, else from what it is, else the number.
     pub fn bare_name(&self, id: Id) -> impl Display {
         fmt::from_fn(move |out| match (self.text_names.and_then(|names| names.name(id)), self.debug_name(id)) {
             (Some(name), _) => write!(out, "%{}", crate::wording::inert(format_args!("{name:.100}"))),
+            (_, Some(name)) if self.shares_name(id) => write!(out, "%{name}_{}", id.0),
             (_, Some(name)) => write!(out, "%{name}"),
             _ => write!(out, "%{}", self.derived_name(id, 3)),
         })
@@ -127,6 +151,10 @@ impl Type<'_> {
             }
             Op::TypeArray => write!(out, "array<{element}, {count}>"),
             Op::TypeRuntimeArray => write!(out, "array<{element}>"),
+            Op::TypeFunction => {
+                write!(out, "fn({}) -> {element}", crate::wording::count(self.members().len(), "parameter"))
+            }
+            Op::TypeTensorARM => write!(out, "tensor<{element}> {name}"),
             Op::TypeSampler => out.write_str("sampler"),
             Op::TypeSampledImage => write!(out, "sampled {element}"),
             Op::TypeImage => {

@@ -13,7 +13,7 @@ use core::fmt::{self, Display};
 
 use super::{Arg, Decorated, Def, EntryPoint, Flags, HEADER_WORDS, Id, Inst, Module, Offset, Type};
 use crate::grammar::{Op, Sort};
-use crate::report::{Cite, Diagnostic, Label, Level, Location, Report, Rule, Severity};
+use crate::report::{Cite, Diagnostic, ErrorClass, Label, Level, Location, Report, Rule, Severity};
 
 /// Starts a [`Finding`]: `fault!("rule-id" @ vuid, site, "message", ...)`, ended by `.emit()`.
 ///
@@ -82,6 +82,10 @@ impl Site<'_> {
         })
     }
 
+    fn is_unavailable(self) -> bool {
+        self.0.place != 0 && self.0.inst.module.findings.0.borrow().unavailable == self.location()
+    }
+
     /// Whether what it blames is known to be wrong already. Without a blamed operand, the first few count.
     fn is_echo(self) -> bool {
         let Arg { inst, place } = self.0;
@@ -108,6 +112,8 @@ struct Shelf {
 struct State {
     errors: Shelf,
     warnings: Shelf,
+    /// The last operand that the module may not use at all. Nothing more needs saying about it.
+    unavailable: Option<Location>,
     /// The first finding of each rule, VUID and cause.
     causes: BTreeMap<(Rule, u32, u64), (Severity, Key)>,
 }
@@ -196,7 +202,10 @@ impl<'a> Finding<'a> {
             Level::Warn => Some(Severity::Warning),
             Level::Error => Some(Severity::Error),
         };
-        let is_echo = severity.is_some() && !cite.rule.is_fatal() && module.has_errors() && site.is_echo();
+        let is_echo = severity.is_some()
+            && !cite.rule.is_fatal()
+            && module.has_errors()
+            && (site.is_echo() || site.is_unavailable());
         let has_room = |severity: &Severity| {
             let (mut state, limit) = (module.findings.0.borrow_mut(), module.options.error_limit);
             let kept = &state.shelf(*severity).kept;
@@ -242,6 +251,11 @@ impl<'a> Finding<'a> {
         if severity == Severity::Error && !self.cite.rule.is_isolated() && inst.result().offset() == inst.offset {
             inst.result().mark(Flags::SUSPECT);
         }
+        if severity == Severity::Error
+            && matches!(self.cite.rule.class(), ErrorClass::Capability | ErrorClass::Extension)
+        {
+            inst.module.findings.0.borrow_mut().unavailable = self.site.location();
+        }
         if !self.is_echo {
             self.record(severity);
         }
@@ -284,7 +298,9 @@ impl<'a> Finding<'a> {
             severity,
             message: fmt::from_fn(self.message).to_string(),
             location: self.site.location(),
-            found: blamed.map(|def| def.description().to_string()),
+            found: blamed
+                .filter(|def| rule.is_fatal() || !matches!(def.sort(), Sort::Label | Sort::Function))
+                .map(|def| def.description().to_string()),
             related,
             notes,
             help,

@@ -73,7 +73,7 @@ pub struct Module<'m> {
     findings: &'m Findings,
     text_names: Option<&'m dyn IdNames>,
     /// The OpName of each id, sorted. Built for the first message.
-    names: OnceCell<Vec<(Id, Offset)>>,
+    names: OnceCell<Vec<describe::Name>>,
 }
 
 impl core::ops::Deref for Module<'_> {

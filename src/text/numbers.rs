@@ -149,7 +149,7 @@ impl Float {
         let sign = if bits >> (self.width() - 1) & 1 == 1 { "-" } else { "" };
         let biased = (bits >> self.fraction & ((1 << self.exponent) - 1)) as i64;
         let significand = bits & ((1 << self.fraction) - 1) | u64::from(biased != 0) << self.fraction;
-        let Some(top) = significand.checked_ilog2() else { return write!(out, "{sign}0x0p+0") };
+        let Some(top) = significand.checked_ilog2() else { return write!(out, "{sign}0") };
         write!(out, "{sign}0x1")?;
         let (mut rest, mut point) = (significand << (63 - top) << 1, ".");
         while rest != 0 {

@@ -65,6 +65,7 @@ impl Case {
             }
             mended_rules.extend(marks[before..].iter().map(|mark| mark.rule.clone()));
             let replacement = mend.filter(|_| marks.len() > before).or(line.trim().strip_prefix("; add:"));
+            let replacement = replacement.or(line.split_once("; mend:").map(|(_, mend)| mend));
             mended += &replacement.map_or(line.into(), |lines| lines.replace(" && ", " "));
             mended += "\n";
         }

@@ -58,6 +58,7 @@ impl Describer<'_> {
                 _ => self.container("vector", "component", component, count),
             },
             Pattern::Shape(ops, element, count) => match ops.first().copied().unwrap_or_default() {
+                Op::TypeVoid => "void".into(),
                 Op::TypeVector => self.container("vector", "component", element, count),
                 Op::TypeMatrix => self.container("matrix", "column", element, count),
                 Op::TypeArray => self.container("array", "element", element, count),

@@ -13,13 +13,6 @@ use crate::report::Cite;
 pub use scopes::scope;
 pub use semantics::semantics;
 
-#[derive(Default)]
-pub struct Scratch {}
-
-pub fn begin(_cx: &mut Context) {}
-
-pub fn finish(_cx: &mut Context) {}
-
 /// Checks the form of a scope or semantics operand, and gives its value if that is known.
 fn known_word(cx: &Context, arg: Arg, cite: Cite) -> Result<Option<u32>, Reported> {
     let (ty, value) = (arg.ty(), arg.integer());
