@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Dominators, Graph, Node};
+use super::{Dominators, Graph, Node, Workspace};
 use crate::grammar::{Op, Sort};
 use crate::module::{Arg, Block, BlockIndex, Def, Function, Inst, Module};
 
@@ -12,6 +12,7 @@ pub struct Cfg {
     pub successors: Graph,
     pub predecessors: Graph,
     pub dominators: Dominators,
+    pub workspace: Workspace,
     /// Whether every block has a terminator, and every branch leads to a block of this function.
     pub is_sound: bool,
 }
@@ -42,7 +43,7 @@ impl Cfg {
             }));
         }
         self.predecessors.reverse(&self.successors);
-        self.dominators.compute(&self.successors, &self.predecessors, 0);
+        self.dominators.compute(&self.successors, &self.predecessors, 0, &mut self.workspace);
     }
 
     /// The node of a block, if it belongs to this function.

@@ -11,12 +11,17 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 struct Vertex {
     node: Node,
+    /// The depth-first parent at first.
+    dominator: u32,
+}
+
+/// What the algorithm keeps of a vertex while it runs.
+#[derive(Clone, Copy)]
+struct Work {
     /// The depth-first parent, until path compression moves it up.
     ancestor: u32,
     semi: u32,
     label: u32,
-    /// The depth-first parent at first.
-    dominator: u32,
     /// The first vertex that has this one as its semidominator, and the next with the same as this one.
     bucket: u32,
     next: u32,
@@ -35,15 +40,21 @@ struct Subtree {
 pub struct Dominators {
     vertices: Vec<Vertex>,
     subtrees: Vec<Subtree>,
+}
+
+/// The memory that finding dominators needs, which any number of trees can share.
+#[derive(Default)]
+pub struct Workspace {
+    work: Vec<Work>,
     stack: Vec<(u32, u32)>,
 }
 
 impl Dominators {
     /// `predecessors` is the reverse of `successors`. Swap them for post-dominators.
-    pub fn compute(&mut self, successors: &Graph, predecessors: &Graph, root: Node) {
-        self.search(successors, root);
-        self.find_dominators(predecessors);
-        self.number_subtrees();
+    pub fn compute(&mut self, successors: &Graph, predecessors: &Graph, root: Node, space: &mut Workspace) {
+        self.search(successors, root, space);
+        self.find_dominators(predecessors, space);
+        self.number_subtrees(space);
     }
 
     #[inline]
@@ -72,39 +83,33 @@ impl Dominators {
         self.vertices.iter().map(|vertex| vertex.node)
     }
 
-    fn search(&mut self, graph: &Graph, root: Node) {
+    fn search(&mut self, graph: &Graph, root: Node, space: &mut Workspace) {
         self.vertices.clear();
+        space.work.clear();
         self.subtrees.clear();
         self.subtrees.resize(graph.node_count(), Subtree { preorder: NONE, start: NONE, size: 0 });
-        self.stack.clear();
-        self.stack.push((root, NONE));
-        while let Some((node, parent)) = self.stack.pop() {
+        space.stack.clear();
+        space.stack.push((root, NONE));
+        while let Some((node, parent)) = space.stack.pop() {
             let Some(subtree) = self.subtrees.get_mut(node as usize).filter(|subtree| subtree.preorder == NONE) else {
                 continue;
             };
             let own = self.vertices.len() as u32;
             (subtree.preorder, subtree.size) = (own, 1);
-            self.vertices.push(Vertex {
-                node,
-                ancestor: parent,
-                semi: own,
-                label: own,
-                dominator: parent,
-                bucket: NONE,
-                next: NONE,
-            });
-            self.stack.extend(graph.edges(node).iter().rev().map(|&next| (next, own)));
+            self.vertices.push(Vertex { node, dominator: parent });
+            space.work.push(Work { ancestor: parent, semi: own, label: own, bucket: NONE, next: NONE });
+            space.stack.extend(graph.edges(node).iter().rev().map(|&next| (next, own)));
         }
     }
 
-    fn find_dominators(&mut self, predecessors: &Graph) {
+    fn find_dominators(&mut self, predecessors: &Graph, space: &mut Workspace) {
         for own in (0..self.vertices.len()).rev() {
-            let mut waiting = self.vertices[own].bucket;
+            let mut waiting = space.work[own].bucket;
             while waiting != NONE {
-                let least = self.evaluate(waiting, own as u32);
-                let dominator = if self.vertices[least as usize].semi < own as u32 { least } else { own as u32 };
+                let least = space.evaluate(waiting, own as u32);
+                let dominator = if space.work[least as usize].semi < own as u32 { least } else { own as u32 };
                 self.vertices[waiting as usize].dominator = dominator;
-                waiting = self.vertices[waiting as usize].next;
+                waiting = space.work[waiting as usize].next;
             }
             if own == 0 {
                 break;
@@ -113,54 +118,56 @@ impl Dominators {
             for &source in predecessors.edges(self.vertices[own].node) {
                 let source = self.subtrees[source as usize].preorder;
                 if source != NONE {
-                    let least = self.evaluate(source, own as u32);
-                    semi = semi.min(self.vertices[least as usize].semi);
+                    let least = space.evaluate(source, own as u32);
+                    semi = semi.min(space.work[least as usize].semi);
                 }
             }
-            self.vertices[own].semi = semi;
-            self.vertices[own].next = core::mem::replace(&mut self.vertices[semi as usize].bucket, own as u32);
+            space.work[own].semi = semi;
+            space.work[own].next = core::mem::replace(&mut space.work[semi as usize].bucket, own as u32);
         }
         for own in 1..self.vertices.len() {
-            let Vertex { dominator, semi, .. } = self.vertices[own];
-            if dominator != semi {
+            let dominator = self.vertices[own].dominator;
+            if dominator != space.work[own].semi {
                 self.vertices[own].dominator = self.vertices[dominator as usize].dominator;
             }
         }
     }
 
-    /// The vertex of least semidominator on the path up from `vertex` through the vertices after `current`.
-    fn evaluate(&mut self, vertex: u32, current: u32) -> u32 {
-        let mut top = vertex;
-        while top > current && self.vertices[top as usize].ancestor > current {
-            let above = self.vertices[top as usize].ancestor;
-            self.stack.push((top, above));
-            top = above;
-        }
-        while let Some((below, above)) = self.stack.pop() {
-            let (above, label) = (self.vertices[above as usize], self.vertices[below as usize].label);
-            if self.vertices[above.label as usize].semi < self.vertices[label as usize].semi {
-                self.vertices[below as usize].label = above.label;
-            }
-            self.vertices[below as usize].ancestor = above.ancestor;
-        }
-        self.vertices[vertex as usize].label
-    }
-
-    fn number_subtrees(&mut self) {
+    fn number_subtrees(&mut self, space: &mut Workspace) {
         for vertex in self.vertices.iter().skip(1).rev() {
             let above = self.vertices[vertex.dominator as usize].node;
             self.subtrees[above as usize].size += self.subtrees[vertex.node as usize].size;
         }
         // `next` now holds where the vertex's next child starts.
         for own in 0..self.vertices.len() {
-            let Vertex { node, dominator, .. } = self.vertices[own];
+            let Vertex { node, dominator } = self.vertices[own];
             let subtree = &mut self.subtrees[node as usize];
-            subtree.start = self.vertices.get_mut(dominator as usize).map_or(0, |above| {
+            subtree.start = space.work.get_mut(dominator as usize).map_or(0, |above| {
                 above.next += subtree.size;
                 above.next - subtree.size
             });
-            self.vertices[own].next = subtree.start + 1;
+            space.work[own].next = subtree.start + 1;
         }
+    }
+}
+
+impl Workspace {
+    /// The vertex of least semidominator on the path up from `vertex` through the vertices after `current`.
+    fn evaluate(&mut self, vertex: u32, current: u32) -> u32 {
+        let mut top = vertex;
+        while top > current && self.work[top as usize].ancestor > current {
+            let above = self.work[top as usize].ancestor;
+            self.stack.push((top, above));
+            top = above;
+        }
+        while let Some((below, above)) = self.stack.pop() {
+            let (above, label) = (self.work[above as usize], self.work[below as usize].label);
+            if self.work[above.label as usize].semi < self.work[label as usize].semi {
+                self.work[below as usize].label = above.label;
+            }
+            self.work[below as usize].ancestor = above.ancestor;
+        }
+        self.work[vertex as usize].label
     }
 }
 
@@ -195,7 +202,7 @@ mod tests {
                 graph.push((0..below(widest)).map(|_| below(nodes)).chain(next));
             }
             reversed.reverse(&graph);
-            tree.compute(&graph, &reversed, 0);
+            tree.compute(&graph, &reversed, 0, &mut Workspace::default());
             let reachable = reached(&graph, None);
             for above in 0..nodes {
                 assert_eq!(tree.is_reachable(above), reachable[above as usize]);

@@ -9,7 +9,7 @@ mod structure;
 
 pub use calls::CallGraph;
 pub use cfg::{Cfg, branch_targets};
-pub use dominators::Dominators;
+pub use dominators::{Dominators, Workspace};
 pub use graph::{Graph, Link, Node};
 pub use search::DepthFirst;
 pub use structure::{Construct, ConstructIndex, ConstructKind, Structure};

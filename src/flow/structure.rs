@@ -132,14 +132,14 @@ impl Structure {
     /// Finds structural dominance and the constructs, after [`Self::declare`].
     ///
     /// The constructs are those of the specification only if each header dominates the blocks that it declares.
-    pub fn analyze(&mut self, cfg: &Cfg) {
+    pub fn analyze(&mut self, cfg: &mut Cfg) {
         self.successors.clear();
         for (node, role) in cfg.nodes().zip(&self.roles) {
             let declared = role.merge.get().into_iter().chain(role.continue_target.get());
             self.successors.push(declared.chain(cfg.successors.edges(node).iter().copied()));
         }
         self.predecessors.reverse(&self.successors);
-        self.dominators.compute(&self.successors, &self.predecessors, 0);
+        self.dominators.compute(&self.successors, &self.predecessors, 0, &mut cfg.workspace);
         let sources = cfg.nodes().filter(|&node| self.predecessors.edges(node).is_empty());
         self.search.run(&self.successors, [0].into_iter().chain(sources).chain(cfg.nodes()));
 

@@ -22,7 +22,7 @@ pub(crate) fn control_flow_dot(module: &Module, diagnostic: &Diagnostic) -> Opti
     let (mut cfg, mut structure) = (Cfg::default(), Structure::default());
     cfg.build(module, function);
     structure.declare(module, &cfg);
-    structure.analyze(&cfg);
+    structure.analyze(&mut cfg);
     let blamed = cfg.nodes().rfind(|&node| cfg.label(module, node).offset() <= site.inst.offset);
     let drawing = Drawing { module, cfg: &cfg, structure: &structure, site, blamed };
 
@@ -122,7 +122,9 @@ impl Drawing<'_> {
             "solid" => "color=black",
             _ => "color=gray50, fontcolor=gray50",
         };
-        writeln!(out, "  b{from} -> b{to} [label=\"{name}\", style={style}, {color}];")
+        // Only forward edges rank the blocks, so that control runs down the page.
+        let ranks = !self.structure.search.retreats(from, to);
+        writeln!(out, "  b{from} -> b{to} [label=\"{name}\", style={style}, {color}, constraint={ranks}];")
     }
 }
 

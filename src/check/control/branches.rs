@@ -1,9 +1,7 @@
 //! The operands of branches and merge instructions, each taken by itself.
 
-use core::fmt::Display;
-
 use crate::check::Context;
-use crate::grammar::{LoopControl, SelectionControl, Version};
+use crate::grammar::{LoopControl, Version};
 use crate::module::{Arg, Checked, Inst};
 use crate::report::Level;
 use crate::wording::count;
@@ -49,30 +47,17 @@ pub fn switch<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     fault!(cite, inst.at(place), "{inst} has two cases for the value {value}").emit()
 }
 
-pub fn selection_merge<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (flatten, keep) = (SelectionControl::Flatten, SelectionControl::DontFlatten);
-    let control = SelectionControl(inst.arg(1).word());
-    exclusive_hints(inst.arg(1), control.intersects(flatten) && control.intersects(keep), flatten, keep, Level::Warn)
-}
-
 pub fn loop_merge<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (hints, control) = (inst.arg(2), LoopControl(inst.arg(2).word()));
     if control.intersects(LoopControl::DontUnroll) {
         for other in [LoopControl::Unroll, LoopControl::PeelCount, LoopControl::PartialCount] {
-            exclusive_hints(hints, control.intersects(other), other, LoopControl::DontUnroll, Level::Error)?;
+            ensure!(!control.intersects(other), "loop-control", hints, "{inst} asks for both {other} and DontUnroll");
         }
     }
     if control.intersects(LoopControl::IterationMultiple) {
         let earlier = [LoopControl::DependencyLength, LoopControl::MinIterations, LoopControl::MaxIterations];
         let multiple = hints.plus(1 + earlier.into_iter().filter(|&hint| control.intersects(hint)).count());
-        ensure!(multiple.word() != 0, "control-hints", multiple, "the IterationMultiple of {inst} must not be 0");
+        ensure!(multiple.word() != 0, "loop-control", multiple, "the IterationMultiple of {inst} must not be 0");
     }
-    Ok(())
-}
-
-#[inline]
-pub fn exclusive_hints<T: Display>(mask: Arg, has_both: bool, first: T, second: T, level: Level) -> Checked {
-    let cite = rule!("control-hints").at_level(level);
-    ensure!(!has_both, cite, mask, "{} asks for both {first} and {second}", mask.inst);
     Ok(())
 }

@@ -1,8 +1,7 @@
 //! Function definitions: their types, parameters and returns.
 
-use super::branches::exclusive_hints;
 use crate::check::Context;
-use crate::grammar::{AddressingModel, Capability, FunctionControl, Op};
+use crate::grammar::{AddressingModel, Capability, Op};
 use crate::module::{Checked, Def, Flags, FunctionIndex, Inst, Module, Traits, Type};
 use crate::report::Level;
 use crate::wording::count;
@@ -36,10 +35,7 @@ pub fn function<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     inst.arg(1).must_be(signature.op() == Op::TypeFunction, "an OpTypeFunction", cite)?;
     let returned = signature.element();
     let expected = format_args!("{returned}, the return type of {}", signature.def());
-    inst.result_type().must_be(inst.ty() == returned || signature.is_suspect(), expected, cite)?;
-    let (inline, never) = (FunctionControl::Inline, FunctionControl::DontInline);
-    let control = FunctionControl(inst.arg(0).word());
-    exclusive_hints(inst.arg(0), control.intersects(inline) && control.intersects(never), inline, never, Level::Warn)
+    inst.result_type().must_be(inst.ty() == returned || signature.is_suspect(), expected, cite)
 }
 
 pub fn parameter<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

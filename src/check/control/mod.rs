@@ -70,15 +70,20 @@ pub fn function(cx: &mut Context, index: FunctionIndex) {
     (cx.scratch.control.structure, cx.scratch.control.tallies) = (structure, tallies);
 }
 
-fn control_flow(cx: &Context, index: FunctionIndex, structure: &mut Structure, tallies: &mut Vec<Tally>) -> Checked {
-    let (module, cfg) = (cx.module, &*cx.cfg);
-    if !structure.declare(module, cfg) {
+fn control_flow(
+    cx: &mut Context,
+    index: FunctionIndex,
+    structure: &mut Structure,
+    tallies: &mut Vec<Tally>,
+) -> Checked {
+    let module = cx.module;
+    if !structure.declare(module, cx.cfg) {
         return Ok(());
     }
-    Flow { module, cfg, structure }.check_blocks()?;
+    Flow { module, cfg: cx.cfg, structure }.check_blocks()?;
     if module.has(Capability::Shader) {
-        structure.analyze(cfg);
-        let flow = Flow { module, cfg, structure };
+        structure.analyze(cx.cfg);
+        let flow = Flow { module, cfg: cx.cfg, structure };
         flow.check_structure(tallies)?;
         reconvergence::joins(cx, flow, index);
     }

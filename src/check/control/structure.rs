@@ -58,17 +58,27 @@ impl Flow<'_> {
             }
             let first = tallies[target as usize].latch.keep_first(node);
             if first != node && self.structure.dominators.is_reachable(target) {
-                return fault!(
-                    "back-edge",
-                    self.edge(node, target),
-                    "{block} is the second block to branch back to the loop header {header}"
-                )
-                .see(self.terminator(first), "the first branches here")
-                .help("branch to the loop's continue target instead")
-                .emit();
+                return self.second_back_edge(target, first, node);
             }
         }
         Ok(())
+    }
+
+    /// Blames the branch that is not in the continue construct, or else the later one.
+    #[cold]
+    fn second_back_edge(self, header: Node, first: Node, second: Node) -> Checked {
+        let target = self.structure.role(header).continue_target.get();
+        let is_proper = |node| target.is_some_and(|target| self.structure.dominators.dominates(target, node));
+        let (kept, blamed) = if is_proper(second) && !is_proper(first) { (second, first) } else { (first, second) };
+        let (block, start) = (self.label(blamed), self.label(header));
+        fault!(
+            "back-edge",
+            self.edge(blamed, header),
+            "{block} branches back to {start}, but a loop has only one back edge"
+        )
+        .see(self.terminator(kept), "the loop's back edge")
+        .help("branch to the loop's continue target instead")
+        .emit()
     }
 
     /// Demands that a header dominates what it declares, and that a loop closes through its continue target.
@@ -208,10 +218,14 @@ impl Flow<'_> {
         let mut targets = self.cfg.successors.edges(node).iter();
         let Some(&other) = targets.find(|&&target| target != header && Some(target) != merge) else { return Ok(()) };
         let (block, target) = (self.label(node), self.label(other));
-        fault!("continue-construct", self.edge(node, other), "{block} has the back edge of a loop, so its other branch must go to the loop's merge block, not to {target}")
-            .see(block, "the branching block")
-            .see(self.merge(header), "the loop is declared here")
-            .emit()
+        fault!(
+            "continue-construct",
+            self.edge(node, other),
+            "{block} has a loop's back edge, so it can branch only to the merge block, not to {target}"
+        )
+        .see(block, "the branching block")
+        .see(self.merge(header), "the loop is declared here")
+        .emit()
     }
 
     #[cold]
