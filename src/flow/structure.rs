@@ -65,6 +65,7 @@ pub struct Role {
     pub continue_target: Link,
     /// The first header that has it as its merge block.
     pub merge_of: Link,
+    /// Whether a loop that starts at another block continues here.
     pub is_continue_target: bool,
     pub ends_in_switch: bool,
     /// Whether an OpSwitch names it.
@@ -118,7 +119,7 @@ impl Structure {
             }
             if let Some(block) = continue_target {
                 self.roles[node as usize].continue_target.keep_first(block);
-                self.roles[block as usize].is_continue_target = true;
+                self.roles[block as usize].is_continue_target |= block != node;
             }
             let ends_in_switch = cfg.terminator(module, node).op == Op::Switch;
             self.roles[node as usize].ends_in_switch = ends_in_switch;
