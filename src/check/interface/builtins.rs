@@ -64,11 +64,11 @@ impl Scratch {
             if clauses.is_empty() && builtin.entry().is_some() {
                 let level = if builtin == BuiltIn::VertexId { Level::Error } else { Level::Warn };
                 let cite = rule!("builtin-unsupported").at_level(level);
-                held.report(fault!(cite, held.site(), "Vulkan does not have {held}"))?;
+                fault!(cite, decoration, "Vulkan does not have {held}").see(held.site(), "declared here").emit()?;
             }
             if let Some(other) = part.own(Decoration::Location).or_else(|| part.own(Decoration::Component)) {
                 let cite = error_if(part.member.is_none(), rule!("location-misplaced" @ 4915));
-                held.report(fault!(cite, held.site(), "{held} cannot have a {other}").see(other, "given here"))?;
+                held.report(fault!(cite, other, "{held} cannot have a {other}").see(held.site(), "declared here"))?;
             }
         }
         // A wrong storage class and a wrong type are two mistakes.
@@ -145,9 +145,9 @@ impl Scratch {
             (true, _) => (rule!("builtin-duplicate" @ 9659), "outputs"),
             (false, _) => (rule!("builtin-duplicate" @ 9658), "inputs"),
         };
-        fault!(cite, module.inst(second), "{entry} has the built-in {} twice among its {direction}", BuiltIn(builtin))
+        fault!(cite, entry, "{entry} has the built-in {} twice among its {direction}", BuiltIn(builtin))
             .see(module.inst(first), "first here")
-            .see(entry, "the entry point")
+            .see(module.inst(second), "and again here")
             .emit()
     }
 }

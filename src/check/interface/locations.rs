@@ -7,7 +7,7 @@ use super::listed::{Listed, Part, error_if};
 use super::tables::MESH_STAGES;
 use super::varyings::INTERPOLATION;
 use crate::grammar::{Decoration, ExecutionModel};
-use crate::module::{Checked, Decorated, EntryPoint, Id, Traits, Type};
+use crate::module::{Checked, Decorated, EntryPoint, Id, Offset, Traits, Type};
 use crate::report::Cite;
 use crate::wording::count;
 
@@ -36,6 +36,8 @@ struct Claim {
     lanes: u8,
     /// A bit for each decoration that steers interpolation.
     interpolation: u8,
+    /// Its Location decoration.
+    given: Offset,
     variable: Id,
     member: Option<u32>,
     /// Its place in the interface list.
@@ -142,6 +144,7 @@ impl Scratch {
             end: u64::from(location) + u64::from(footprint.locations),
             lanes: lanes.rotate_left(location % 2 * 4),
             interpolation: steering.fold(0, |bits, &kind| bits << 1 | u8::from(part.inherited(kind).is_some())),
+            given: given.inst().offset,
             variable: part.variable.id(),
             member: part.member.map(|(_, index)| index),
             order: self.claims.len(),
@@ -184,9 +187,10 @@ fn overlaps(entry: EntryPoint, claims: &[Claim]) {
             let (one, other) = (part(holder), part(claim));
             let _ = fault!(
                 cite,
-                entry,
-                "{one} and {other} of {entry} both take component {component} of location {location}"
+                module.inst(claim.given),
+                "{one} and {other} both take component {component} of location {location}"
             )
+            .see(entry, format_args!("both belong to {entry}"))
             .see(
                 one.variable,
                 format_args!("takes {} from location {}", count(holder.end - holder.start, "location"), holder.start),

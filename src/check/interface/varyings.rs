@@ -75,7 +75,9 @@ pub fn invariants(module: &Module) {
 
 fn misplaced(listed: Listed, kind: Decoration, cite: Cite) -> Checked {
     let (variable, model, direction) = (listed.variable, listed.entry.model(), listed.direction());
-    fault!(cite, variable, "{variable} is an {direction} of {}, so it cannot be decorated {kind}", shader(model))
+    let site = listed.find(kind).map_or(variable.inst(), |decoration| decoration.inst());
+    fault!(cite, site, "{variable} is an {direction} of {}, so it cannot be decorated {kind}", shader(model))
+        .see(variable, "declared here")
         .see(listed.entry, "listed here")
         .cause(variable.id())
         .emit()

@@ -60,7 +60,8 @@ pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
     if !WORKGROUP_STAGES.contains(entry.model()) && entry.model() != ExecutionModel::Kernel {
         return Ok(());
     }
-    let mode = entry.mode(ExecutionMode::LocalSize).or_else(|| entry.mode(ExecutionMode::LocalSizeId));
+    let modes = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].map(|mode| entry.mode(mode));
+    let mode = modes.into_iter().flatten().max_by_key(|mode| mode.offset);
     let is_stated = mode.is_some() || object.is_some() || entry.has_mode(ExecutionMode::TileShadingRateQCOM);
     if !is_stated && entry.inst.module.is_vulkan() {
         return fault!("workgroup-size" @ 10685, entry, "{entry} has no workgroup size")
