@@ -10,7 +10,12 @@ use crate::wording::count;
 struct Walker<'a, 'm> {
     cx: &'a mut Context<'m>,
     inst: Inst<'m>,
-    /// The flags and traits of all ids so far.
+    seen: Seen,
+}
+
+/// What the operands of an instruction add up to.
+#[derive(Clone, Copy, Default)]
+struct Seen {
     flags: Flags,
     traits: Traits,
     /// Whether it has a scope or semantics operand, or names an entry that has rows.
@@ -22,17 +27,10 @@ pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) ->
     if entry.gated {
         environment::availability(cx, inst.at(0), entry);
     }
-    let mut walker = Walker { cx, inst, flags: Flags(0), traits: Traits(0), has_nested: false };
-    let walked = walk(entry, inst.words, &mut walker);
-    let Walker { flags, traits, has_nested, .. } = walker;
-    if let Err(cause) = walked {
-        poison(inst);
-        // The length of a literal follows from a type, which may be what is wrong.
-        return if flags.intersects(Flags::BROKEN | Flags::SUSPECT) { Err(Reported) } else { malformed(inst, cause) };
-    }
-    if flags.intersects(Flags::BROKEN | Flags::SUSPECT) {
-        inherit(inst, flags)?;
-    }
+    let Seen { flags, traits, has_nested } = match plain(cx, inst, entry) {
+        Some(seen) => seen,
+        None => walk_operands(cx, inst, entry)?,
+    };
     if entry.stepped {
         steps::run(cx, inst.with_arguments_at(1 + usize::from(entry.leading)), entry)?;
     }
@@ -54,6 +52,68 @@ pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) ->
     Ok(())
 }
 
+/// Accepts an instruction in its plain form whose ids are all sound and in scope.
+#[inline(always)]
+fn plain(cx: &mut Context, inst: Inst, entry: &Entry) -> Option<Seen> {
+    let (module, form, length) = (cx.module, entry.plain, inst.words.len());
+    if length < form.shortest.into() || length > form.longest.into() || module.has_bad_result {
+        return None;
+    }
+    let mut seen = Seen::default();
+    if entry.leading == 2 {
+        let ty = inst.result_type().def();
+        is_plain_use(cx, inst, ty, Sort::Type).then_some(())?;
+        seen.flags = ty.flags();
+    }
+    let values = inst.words.get(1 + usize::from(entry.leading)..length.min(form.ids_end.into()))?;
+    for &word in values {
+        let def = module.def(Id(word));
+        is_plain_use(cx, inst, def, Sort::Value).then_some(())?;
+        (seen.flags, seen.traits) = (seen.flags | def.flags(), seen.traits | def.traits());
+    }
+    if seen.flags.intersects(Flags::BROKEN | Flags::SUSPECT) {
+        return None;
+    }
+    if seen.flags.intersects(Flags::GLOBAL) {
+        values.iter().for_each(|&word| note_global_use(cx, inst, module.def(Id(word))));
+    }
+    Some(seen)
+}
+
+/// Whether `def` is an earlier, dominating definition of just this sort.
+#[inline(always)]
+fn is_plain_use(cx: &Context, inst: Inst, def: Def, sort: Sort) -> bool {
+    let is_in_scope =
+        || def.block() == cx.block || def.block() == BlockIndex::MODULE || cx.cfg.dominates(def.block(), cx.block);
+    def.sort() == sort && def.offset() < inst.offset && is_in_scope()
+}
+
+#[inline(always)]
+fn note_global_use(cx: &mut Context, inst: Inst, def: Def) {
+    if let Some(function) = cx.function.filter(|_| def.flags().intersects(Flags::GLOBAL)) {
+        cx.global_uses.push(GlobalUse { function, variable: def.id(), offset: inst.offset });
+    }
+}
+
+#[inline(never)]
+fn walk_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Result<Seen, Reported> {
+    let mut walker = Walker { cx, inst, seen: Seen::default() };
+    let walked = walk(entry, inst.words, &mut walker);
+    let is_tainted = walker.seen.flags.intersects(Flags::BROKEN | Flags::SUSPECT);
+    if let Err(cause) = walked {
+        poison(inst);
+        // The length of a literal follows from a type, which may be what is wrong.
+        if !is_tainted {
+            malformed(inst, cause)?;
+        }
+        return Err(Reported);
+    }
+    if is_tainted {
+        inherit(inst, walker.seen.flags)?;
+    }
+    Ok(walker.seen)
+}
+
 impl Visitor for Walker<'_, '_> {
     #[inline]
     fn number_words(&self) -> usize {
@@ -67,36 +127,38 @@ impl Visitor for Walker<'_, '_> {
 
     #[inline(always)]
     fn id(&mut self, operand: &'static Operand, place: usize, word: u32) {
-        let (def, here) = (self.inst.module.def(Id(word)), self.cx.block);
-        (self.flags, self.traits) = (self.flags | def.flags(), self.traits | def.traits());
-        self.has_nested |= matches!(operand.kind, OperandKind::IdScope | OperandKind::IdMemorySemantics);
-        let is_in_scope =
-            def.block() == BlockIndex::MODULE || def.block() == here || self.cx.cfg.dominates(def.block(), here);
-        let is_plain = def.sort() == operand.sort && def.offset() < self.inst.offset && is_in_scope;
-        if !is_plain && unusual_use(self.cx, self.inst.at(place), operand, def).is_err() {
-            self.flags = self.flags | Flags::BROKEN;
+        let (def, seen) = (self.inst.module.def(Id(word)), &mut self.seen);
+        (seen.flags, seen.traits) = (seen.flags | def.flags(), seen.traits | def.traits());
+        seen.has_nested |= matches!(operand.kind, OperandKind::IdScope | OperandKind::IdMemorySemantics);
+        let sort = if operand.sort == Sort::Any && def.is_defined() { def.sort() } else { operand.sort };
+        let is_fine = if operand.forward || operand.sort == Sort::Label {
+            let is_near = self.cx.function.is_none()
+                || def.block() == BlockIndex::MODULE
+                || self.cx.cfg.node(def.block()).is_some();
+            def.sort() == sort && is_near
+        } else {
+            is_plain_use(self.cx, self.inst, def, sort)
+        };
+        if !is_fine && unusual_use(self.cx, self.inst.at(place), operand, def).is_err() {
+            seen.flags = seen.flags | Flags::BROKEN;
         }
-        if def.flags().intersects(Flags::GLOBAL)
-            && let Some(function) = self.cx.function
-        {
-            self.cx.global_uses.push(GlobalUse { function, variable: Id(word), offset: self.inst.offset });
-        }
+        note_global_use(self.cx, self.inst, def);
     }
 
     #[inline(always)]
     fn literal(&mut self, operand: &'static Operand, place: usize, _: usize) {
-        if operand.category == Category::ResultId {
+        if operand.category == Category::ResultId && self.inst.module.has_bad_result {
             let (module, id) = (self.inst.module, Id(self.inst.word(place)));
             if module.def(id).offset() != self.inst.offset || id.0 >= module.bound {
                 let _ = bad_result(self.inst.at(place));
-                self.flags = self.flags | if id.0 < module.bound { Flags::BROKEN } else { Flags(0) };
+                self.seen.flags = self.seen.flags | if id.0 < module.bound { Flags::BROKEN } else { Flags(0) };
             }
         }
     }
 
     #[inline(always)]
     fn entry(&mut self, entry: &'static Entry, _: &'static Operand, place: usize, _: usize) {
-        self.has_nested |= entry.stepped;
+        self.seen.has_nested |= entry.stepped;
         if entry.gated {
             environment::availability(self.cx, self.inst.at(place), entry);
         }

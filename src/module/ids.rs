@@ -82,6 +82,7 @@ pub(super) struct IdTable {
     /// The larger ids that the module defines, sorted.
     sparse: Vec<(Id, u32)>,
     listed_sparse: bool,
+    has_refused: bool,
 }
 
 /// A slot from here on holds the type reserved for an id, in place of a definition.
@@ -94,7 +95,7 @@ impl IdTable {
         self.dense.clear();
         self.dense.resize((bound as usize).min(words.len() + 4096), 0);
         self.sparse.clear();
-        self.listed_sparse = false;
+        (self.listed_sparse, self.has_refused) = (false, false);
     }
 
     /// Makes room for every result id beyond the dense table.
@@ -140,10 +141,18 @@ impl IdTable {
     #[inline]
     pub fn define(&mut self, definition: Definition, words: &[u32]) -> bool {
         let next = self.definitions.len() as u32;
-        let Some(slot @ (0 | ANNOUNCED..)) = self.slot_mut(definition.id, words) else { return false };
+        let Some(slot @ (0 | ANNOUNCED..)) = self.slot_mut(definition.id, words) else {
+            self.has_refused = true;
+            return false;
+        };
         *slot = next;
         self.definitions.push(definition);
         true
+    }
+
+    /// Whether some result id is 0, defined twice, or not below `bound`.
+    pub fn has_bad_result(&self, bound: u32) -> bool {
+        self.has_refused || self.sparse.last().is_some_and(|(id, _)| id.0 >= bound)
     }
 
     /// Notes the type that an OpTypeForwardPointer has reserved for an id that is not yet defined.
@@ -165,7 +174,7 @@ impl IdTable {
 
     #[inline]
     pub fn get(&self, id: Id) -> &Definition {
-        &self.definitions[self.index(id)]
+        self.definitions.get(self.slot(id) as usize).unwrap_or_else(|| &self.definitions[0])
     }
 }
 

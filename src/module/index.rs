@@ -35,6 +35,7 @@ impl Tables {
         indexer.close_function();
         self.decorations.finish(&mut self.ids);
         self.modes.sort_unstable();
+        self.has_bad_result = self.ids.has_bad_result(self.bound);
         Ok(())
     }
 

@@ -51,6 +51,8 @@ pub struct Tables {
     pub extensions: Extensions,
     /// The first OpMemoryModel.
     pub models: Option<(AddressingModel, MemoryModel)>,
+    /// Whether some result id is 0, defined twice or out of bounds.
+    pub has_bad_result: bool,
     pub functions: Vec<Function>,
     /// The blocks of all functions in module order, after one that stands for the module's own scope.
     pub blocks: Vec<Block>,
