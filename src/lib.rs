@@ -1,4 +1,35 @@
-//! A SPIR-V validator.
+//! A SPIR-V validator that reports every error at once, for Vulkan, OpenCL and OpenGL.
+//!
+//! ```
+//! use spvet::{Options, Target, Validator};
+//!
+//! let source = "OpCapability Shader
+//!               OpCapability Linkage
+//!               OpMemoryModel Logical GLSL450
+//!     %double = OpTypeFloat 64";
+//! let options = Options::new(Target::SPV_1_3);
+//! let words = spvet::text::assemble(source, options.target)?.into_words();
+//!
+//! let report = Validator::new().validate(&words, &options);
+//! assert!(!report.is_valid());
+//! assert!(report.errors().any(|error| error.message.contains("Float64")));
+//! # Ok::<(), spvet::text::AssemblyError>(())
+//! ```
+//!
+//! [`validate`] and [`validate_bytes`] check one module; a [`Validator`] keeps its working memory for the next.
+//! [`Options`] names the [`Target`]: the default applies only the rules of SPIR-V itself. A [`Report`] lists each
+//! [`Diagnostic`] with its [`Rule`], and [`output`] formats it. [`compat`] has the interface of the `spirv-tools` crate.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `render` | Diagnostics with annotated snippets |
+//! | `serde` | `Serialize` for reports, JSON and SARIF output, and device files |
+//! | `cli` (default) | The `spvet` command, with both of the above |
+//!
+//! With `default-features = false` the crate is `no_std` with `alloc`, and depends only on `phf` at run time. It has no
+//! `unsafe` code. The minimum Rust version is 1.95.
 
 #![no_std]
 #![forbid(unsafe_code)]
