@@ -62,8 +62,7 @@ pub fn forward_references<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if set.plus(2).rest().any(|arg| arg.def().offset() >= inst.offset) {
         return Ok(());
     }
-    let cite = rule!("extended-forward-references").at_level(crate::report::Level::Warn);
-    fault!(cite, inst, "{} names no id that is defined later", inst.op).help("use OpExtInst").emit()
+    fault!("extended-forward-references", inst, "{} names no id that is defined later", inst.op).help("use OpExtInst").emit()
 }
 
 /// Runs for an instruction that names a non-semantic import or the result of a non-semantic instruction.

@@ -67,7 +67,7 @@ fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
 fn opaque_member(cx: &Context, member: Arg) -> Checked {
     let ty = member.as_type();
     let (is_allowed, cite) = if cx.has(Capability::DescriptorHeapEXT) {
-        (!holdings::of(cx, ty).handle, rule!("opaque-member" @ 11482).at_level(Level::Warn))
+        (!holdings::of(cx, ty).handle, rule!("opaque-member" @ 11482))
     } else if holdings::of(cx, ty).texture {
         (cx.has(Capability::BindlessTextureNV), rule!("opaque-member" @ 4667))
     } else {

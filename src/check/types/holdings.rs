@@ -61,7 +61,7 @@ pub fn fill(module: &Module, table: &mut Vec<Holdings>) {
             }
             Op::TypeTensorARM => Holdings { lacks_null: ty.inst().arg(2).present().is_none(), ..plain },
             Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
-                Holdings { lacks_null: true, texture: true, ..plain }
+                Holdings { lacks_null: true, texture: true, handle: ty.op() == Op::TypeSampledImage, ..plain }
             }
             Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => Holdings { lacks_null: true, ..plain },
             op => Holdings { lacks_null: true, handle: op.is(OpSet::OPAQUE_TYPES), ..plain },
