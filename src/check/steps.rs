@@ -124,7 +124,7 @@ fn explain(cx: &Context, inst: Inst, alternatives: &[Signature], cite: Cite) -> 
     let expected = core::fmt::from_fn(|out| {
         let failed_here = failures.clone().filter(|(place, ..)| *place == furthest);
         let mut texts: alloc::vec::Vec<_> = failed_here
-            .map(|(_, pattern, registers)| alloc::format!("{}", pattern.expected(cx.module, &registers)))
+            .map(|(_, pattern, registers)| alloc::string::ToString::to_string(&pattern.expected(cx.module, &registers)))
             .collect();
         texts.dedup();
         write!(out, "{}", any_of(&texts))
