@@ -18,6 +18,8 @@ fn a_reused_validator_allocates_nothing_for_a_clean_module() {
     let shaped = shapes::ALL.iter().map(|shape| (words(&(shape.text)(50)), Options::new(TARGET)));
     let mut validator = Validator::new();
     let mut modules: Vec<_> = support::modules().into_iter().chain(shaped).collect();
+    // Values for specialization constants are converted by way of text.
+    modules.retain(|(_, options)| options.specialization.is_none());
     modules.retain(|(words, options)| validator.validate(words, options).diagnostics().is_empty());
     assert!(modules.len() > 50);
     for (words, options) in &modules {
