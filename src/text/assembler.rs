@@ -172,8 +172,7 @@ impl<'t> Assembler<'t> {
     }
 
     fn operand(&mut self, entry: &Entry, operand: &'static Operand, token: Token<'t>) -> Result<()> {
-        let unknown =
-            |what: &str| error(token, format!("{token} is not a valid {what} for {entry}"));
+        let unknown = |what: &str| error(token, format!("{token} is not a valid {what} for {entry}"));
         let first_format = || self.current().get(1).and_then(|&id| self.formats.get(&Id(id)).copied());
         match operand.category {
             Category::Id | Category::ResultId if token.id_name().is_none() => return unknown("id"),

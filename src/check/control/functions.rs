@@ -113,7 +113,8 @@ pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn function_values(cx: &Context) {
     for value in cx.defs().filter(|def| def.traits().intersects(Traits::FUNCTION)) {
         let has_free_type = value.inst().is_non_semantic() || value.op() == Op::AsmINTEL;
-        let is_allowed = value.ty().op() != Op::TypeFunction || has_free_type || value.flags().intersects(Flags::SUSPECT);
+        let is_allowed =
+            value.ty().op() != Op::TypeFunction || has_free_type || value.flags().intersects(Flags::SUSPECT);
         let _ = value.inst().result_type().must_be(is_allowed, "a type that has values", rule!("function-type-use"));
     }
 }

@@ -62,7 +62,9 @@ pub fn forward_references<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if set.plus(2).rest().any(|arg| arg.def().offset() >= inst.offset) {
         return Ok(());
     }
-    fault!("extended-forward-references", inst, "{} names no id that is defined later", inst.op).help("use OpExtInst").emit()
+    fault!("extended-forward-references", inst, "{} names no id that is defined later", inst.op)
+        .help("use OpExtInst")
+        .emit()
 }
 
 /// Runs for an instruction that names a non-semantic import or the result of a non-semantic instruction.
