@@ -113,40 +113,12 @@ impl Emitter<'_> {
         });
         let (leading, stepped, covered) =
             (leading as u8, self.rows.has_steps(entry), self.rows.covered.contains(&entry.serial));
-        let (plain_min, plain_max, ids_end) = self.plain_form(entry, is_core);
         quote!(Entry {
             name: #name, aliases: &[#(#aliases),*], value: #value, class: #class, operands: &[#(#operands),*],
             capabilities: &[#(Capability::#capabilities),*], extensions: &[#(Extension::#extensions),*],
             first: #first, last: #last, serial: #serial, leading: #leading, result: Sort::#result, sets: #sets,
             gated: #gated, stepped: #stepped, covered: #covered,
-            plain: Plain { shortest: #plain_min, longest: #plain_max, ids_end: #ids_end },
         })
-    }
-
-    /// The lengths at which a core instruction has only earlier values and then integers, and where the values end.
-    fn plain_form(&self, entry: &Entry, is_core: bool) -> (u16, u16, u16) {
-        const NEVER: (u16, u16, u16) = (1, 0, 0);
-        let start = (1 + entry.operands.len() - entry.arguments().len()) as u16;
-        let (mut shortest, mut longest, mut ids_end) = (start, start, start);
-        let repeats = entry.operands.iter().filter(|operand| operand.quantifier == Quantifier::Repeated).count();
-        for (place, operand) in entry.arguments().iter().enumerate() {
-            let key = (entry.serial, place);
-            let is_value =
-                self.rows.sorts.get(&key).is_none_or(|&sort| sort == Sort::Value) && !self.rows.forward.contains(&key);
-            let is_id = operand.kind == "IdRef" && is_value && ids_end == longest;
-            match operand.quantifier {
-                Quantifier::One if is_id || operand.kind == "LiteralInteger" => {
-                    (shortest, longest) = (longest + 1, longest + 1)
-                }
-                Quantifier::One => return NEVER,
-                Quantifier::Repeated if repeats == 1 && (is_id || operand.kind == "LiteralInteger") => {
-                    longest = u16::MAX
-                }
-                _ => break,
-            }
-            ids_end = if is_id { longest } else { ids_end };
-        }
-        if is_core { (shortest, longest, ids_end) } else { NEVER }
     }
 
     fn operand(&self, operand: &Operand, sort: Sort, forward: bool) -> TokenStream {

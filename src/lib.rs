@@ -39,6 +39,13 @@ extern crate alloc;
 
 include!(concat!(env!("OUT_DIR"), "/rule_macro.rs"));
 
+/// Repeats a statement. A loop over a constant table, unrolled by this, folds into the code that the table describes.
+macro_rules! four_times {
+    ($($statement:tt)*) => {
+        $($statement)* $($statement)* $($statement)* $($statement)*
+    };
+}
+
 #[macro_use]
 mod module;
 mod check;

@@ -37,12 +37,21 @@ impl Condition {
         }
     }
 
-    /// Recurses over the rule's text, never over the module.
+    #[inline]
     pub fn holds(&self, module: &Module) -> bool {
         match *self {
-            Self::Api(api, least) => module.api() == api && module.options.target.api_version() >= least,
-            Self::Spirv(least) => module.version >= least,
             Self::Capability(capability) => module.has(capability),
+            Self::Api(api, least) => module.api() == api && module.options.target.api_version() >= least,
+            _ => self.holds_otherwise(module),
+        }
+    }
+
+    /// Recurses over the rule's text, never over the module.
+    #[inline(never)]
+    fn holds_otherwise(&self, module: &Module) -> bool {
+        match *self {
+            Self::Capability(_) | Self::Api(..) => self.holds(module),
+            Self::Spirv(least) => module.version >= least,
             Self::Extension(extension) => module.has_extension(extension),
             Self::AddressingModel(model) => module.addressing() == model,
             Self::MemoryModel(model) => module.memory_model() == model,

@@ -13,6 +13,7 @@ mod environment;
 mod extended;
 mod header;
 mod images;
+mod instructions;
 mod interface;
 mod memory;
 mod operands;
@@ -24,8 +25,8 @@ mod types;
 use alloc::vec::Vec;
 
 use crate::flow::{CallGraph, Cfg};
-use crate::grammar::{Models, Op};
-use crate::module::{BlockIndex, FunctionIndex, HEADER_WORDS, Inst, Module, Offset};
+use crate::grammar::Models;
+use crate::module::{BlockIndex, Module};
 pub(crate) use condition::Condition;
 pub(crate) use context::{Context, GlobalUse};
 pub(crate) use header::{header, misframed};
@@ -76,7 +77,7 @@ impl Checker {
         memory::begin(cx);
         types::begin(cx);
 
-        instructions(cx);
+        instructions::check_all(cx);
 
         control::finish(cx);
         types::finish(cx);
@@ -86,52 +87,4 @@ impl Checker {
         images::finish(cx);
         extended::finish(cx);
     }
-}
-
-fn instructions(cx: &mut Context) {
-    let module = cx.module;
-    let (mut offset, mut functions) = (HEADER_WORDS, 0);
-    while let Some(&head) = module.words.get(offset) {
-        let (op, length) = (Op(head as u16), (head >> 16) as usize);
-        let entry = op.entry();
-        let inst = Inst::new(module, &module.words[offset..offset + length], Offset(offset as u32), op, entry);
-        offset += length;
-        match op {
-            Op::Function => {
-                leave_function(cx);
-                enter_function(cx, FunctionIndex(functions));
-                functions += 1;
-            }
-            Op::Label if cx.function.is_some() => {
-                let is_entry_block = module.blocks[cx.block.0 as usize].label == inst.offset;
-                cx.block.0 += u32::from(!is_entry_block);
-            }
-            _ => {}
-        }
-        // An error ends the checks of its instruction only.
-        let _ = match entry {
-            Some(entry) => {
-                control::placement(cx, inst, entry);
-                operands::check(cx, inst, entry)
-            }
-            None => operands::unknown_opcode(inst),
-        };
-        if op == Op::FunctionEnd {
-            leave_function(cx);
-        }
-    }
-    leave_function(cx);
-}
-
-fn enter_function(cx: &mut Context, index: FunctionIndex) {
-    let function = &cx.module.functions[index.0 as usize];
-    (cx.function, cx.block, cx.models) = (Some(index), BlockIndex(function.blocks.start), cx.calls.models(index));
-    cx.cfg.build(cx.module, function);
-}
-
-fn leave_function(cx: &mut Context) {
-    if let Some(index) = cx.function {
-        control::function(cx, index);
-    }
-    (cx.function, cx.block, cx.models) = (None, BlockIndex::MODULE, Models::default());
 }

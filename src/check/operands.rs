@@ -2,14 +2,14 @@
 //! sort, and available where it is used.
 
 use super::{Context, GlobalUse, environment, extended, images, memory, steps, sync, types};
-use crate::grammar::walk::{Malformed, Visitor, walk};
+use crate::grammar::walk::{Malformed, Visitor, walk, walk_unrolled};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, OperandKind, Sort};
 use crate::module::{Arg, BlockIndex, Checked, Def, Flags, Id, Inst, Reported, Traits};
 use crate::wording::count;
 
 struct Walker<'a, 'm> {
     cx: &'a mut Context<'m>,
-    inst: Inst<'m>,
+    inst: &'a Inst<'m>,
     seen: Seen,
 }
 
@@ -22,17 +22,22 @@ struct Seen {
     has_nested: bool,
 }
 
-#[inline(always)]
-pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+/// With `UNROLLED`, the caller's `entry` is a constant.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn check<'m, const UNROLLED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
     if entry.gated {
-        environment::availability(cx, inst.at(0), entry);
+        environment::availability(cx, &inst, 0, entry);
     }
-    let Seen { flags, traits, has_nested } = match plain(cx, inst, entry) {
-        Some(seen) => seen,
-        None => walk_operands(cx, inst, entry)?,
-    };
+    let mut walker = Walker { cx, inst: &inst, seen: Seen::default() };
+    let walked =
+        if UNROLLED { walk_unrolled(entry, inst.words, &mut walker) } else { walk(entry, inst.words, &mut walker) };
+    let Seen { flags, traits, has_nested } = walker.seen;
+    if walked.is_err() || flags.intersects(Flags::BROKEN | Flags::SUSPECT) {
+        troubled(&inst, walked, flags)?;
+    }
     if entry.stepped {
-        steps::run(cx, inst.with_arguments_at(1 + usize::from(entry.leading)), entry)?;
+        let own = inst.with_arguments_at(1 + usize::from(entry.leading));
+        if UNROLLED { steps::run_unrolled(cx, own, entry) } else { steps::run(cx, own, entry) }?;
     }
     if has_nested {
         nested(cx, inst, entry)?;
@@ -52,66 +57,21 @@ pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) ->
     Ok(())
 }
 
-/// Accepts an instruction in its plain form whose ids are all sound and in scope.
-#[inline(always)]
-fn plain(cx: &mut Context, inst: Inst, entry: &Entry) -> Option<Seen> {
-    let (module, form, length) = (cx.module, entry.plain, inst.words.len());
-    if length < form.shortest.into() || length > form.longest.into() || module.has_bad_result {
-        return None;
-    }
-    let mut seen = Seen::default();
-    if entry.leading == 2 {
-        let ty = inst.result_type().def();
-        is_plain_use(cx, inst, ty, Sort::Type).then_some(())?;
-        seen.flags = ty.flags();
-    }
-    let values = inst.words.get(1 + usize::from(entry.leading)..length.min(form.ids_end.into()))?;
-    for &word in values {
-        let def = module.def(Id(word));
-        is_plain_use(cx, inst, def, Sort::Value).then_some(())?;
-        (seen.flags, seen.traits) = (seen.flags | def.flags(), seen.traits | def.traits());
-    }
-    if seen.flags.intersects(Flags::BROKEN | Flags::SUSPECT) {
-        return None;
-    }
-    if seen.flags.intersects(Flags::GLOBAL) {
-        values.iter().for_each(|&word| note_global_use(cx, inst, module.def(Id(word))));
-    }
-    Some(seen)
-}
-
 /// Whether `def` is an earlier, dominating definition of just this sort.
 #[inline(always)]
-fn is_plain_use(cx: &Context, inst: Inst, def: Def, sort: Sort) -> bool {
+fn is_plain_use(cx: &Context, inst: &Inst, def: Def, sort: Sort) -> bool {
     let is_in_scope =
         || def.block() == cx.block || def.block() == BlockIndex::MODULE || cx.cfg.dominates(def.block(), cx.block);
     def.sort() == sort && def.offset() < inst.offset && is_in_scope()
 }
 
-#[inline(always)]
-fn note_global_use(cx: &mut Context, inst: Inst, def: Def) {
-    if let Some(function) = cx.function.filter(|_| def.flags().intersects(Flags::GLOBAL)) {
-        cx.global_uses.push(GlobalUse { function, variable: def.id(), offset: inst.offset });
-    }
-}
-
-#[inline(never)]
-fn walk_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Result<Seen, Reported> {
-    let mut walker = Walker { cx, inst, seen: Seen::default() };
-    let walked = walk(entry, inst.words, &mut walker);
-    let is_tainted = walker.seen.flags.intersects(Flags::BROKEN | Flags::SUSPECT);
-    if let Err(cause) = walked {
-        poison(inst);
-        // The length of a literal follows from a type, which may be what is wrong.
-        if !is_tainted {
-            malformed(inst, cause)?;
-        }
-        return Err(Reported);
-    }
-    if is_tainted {
-        inherit(inst, walker.seen.flags)?;
-    }
-    Ok(walker.seen)
+/// Deals with an instruction that does not fit the grammar, or that names a broken or suspect id.
+#[cold]
+fn troubled(&inst: &Inst, walked: Result<(), Malformed>, flags: Flags) -> Checked {
+    let Err(cause) = walked else { return inherit(inst, flags) };
+    poison(inst);
+    // The length of a literal follows from a type, which may be what is wrong.
+    if flags.intersects(Flags::BROKEN | Flags::SUSPECT) { Err(Reported) } else { malformed(inst, cause) }
 }
 
 impl Visitor for Walker<'_, '_> {
@@ -125,9 +85,9 @@ impl Visitor for Walker<'_, '_> {
         self.inst.module.def(Id(import)).ext_set()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn id(&mut self, operand: &'static Operand, place: usize, word: u32) {
-        let (def, seen) = (self.inst.module.def(Id(word)), &mut self.seen);
+        let (def, seen) = (self.cx.module.def(Id(word)), &mut self.seen);
         (seen.flags, seen.traits) = (seen.flags | def.flags(), seen.traits | def.traits());
         seen.has_nested |= matches!(operand.kind, OperandKind::IdScope | OperandKind::IdMemorySemantics);
         let sort = if operand.sort == Sort::Any && def.is_defined() { def.sort() } else { operand.sort };
@@ -139,15 +99,20 @@ impl Visitor for Walker<'_, '_> {
         } else {
             is_plain_use(self.cx, self.inst, def, sort)
         };
-        if !is_fine && unusual_use(self.cx, self.inst.at(place), operand, def).is_err() {
+        if !is_fine && unusual_use(self.cx, self.inst, place, operand).is_err() {
             seen.flags = seen.flags | Flags::BROKEN;
         }
-        note_global_use(self.cx, self.inst, def);
+        if operand.sort != Sort::Type
+            && def.flags().intersects(Flags::GLOBAL)
+            && let Some(function) = self.cx.function
+        {
+            self.cx.global_uses.push(GlobalUse { function, variable: def.id(), offset: self.inst.offset });
+        }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn literal(&mut self, operand: &'static Operand, place: usize, _: usize) {
-        if operand.category == Category::ResultId && self.inst.module.has_bad_result {
+        if operand.category == Category::ResultId && self.cx.has_bad_result {
             let (module, id) = (self.inst.module, Id(self.inst.word(place)));
             if module.def(id).offset() != self.inst.offset || id.0 >= module.bound {
                 let _ = bad_result(self.inst.at(place));
@@ -156,18 +121,19 @@ impl Visitor for Walker<'_, '_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn entry(&mut self, entry: &'static Entry, _: &'static Operand, place: usize, _: usize) {
         self.seen.has_nested |= entry.stepped;
         if entry.gated {
-            environment::availability(self.cx, self.inst.at(place), entry);
+            environment::availability(self.cx, self.inst, place, entry);
         }
     }
 }
 
 /// Any use other than that of an earlier, dominating definition of just the sort asked for.
-#[inline(never)]
-fn unusual_use(cx: &Context, arg: Arg, operand: &Operand, def: Def) -> Checked {
+#[cold]
+fn unusual_use(cx: &Context, inst: &Inst, place: usize, operand: &Operand) -> Checked {
+    let (arg, def) = (inst.at(place), inst.at(place).def());
     if !def.is_defined() {
         return fault!("undefined-id", arg, "{arg} is {}, which is never defined", cx.name(arg.id()))
             .cause(arg.id())

@@ -37,31 +37,56 @@ struct Slot {
     pattern: Pattern,
 }
 
-#[inline]
 pub fn run<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
-    for step in STEPS[usize::from(entry.serial)] {
-        if step.when.is_some_and(|condition| !cx.holds(condition)) {
-            continue;
-        }
-        match &step.check {
-            Check::Call(function) => function(cx, inst)?,
-            Check::Signature(alternatives) => {
-                if !alternatives
-                    .iter()
-                    .any(|signature| signature.fit(inst, &mut Registers::default()).is_ok() && signature.is_offered(cx))
-                {
-                    explain(cx, inst, alternatives, step.cite)?;
-                }
-            }
-            Check::Models(allowed) => cx.limit_models(inst, subject(inst, entry), *allowed, step.cite)?,
-            Check::Needs(condition) if !cx.holds(condition) => {
-                let cite = step.cite;
-                fault!(cite, inst, "{} needs {condition}", subject(inst, entry)).cause(entry.serial).emit()?;
-            }
-            Check::Needs(_) => {}
+    run_each(STEPS[usize::from(entry.serial)], cx, inst, entry)
+}
+
+#[inline(never)]
+fn run_each<'m>(steps: &[Step], cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+    steps.iter().try_for_each(|step| step.run(cx, inst, entry))
+}
+
+/// The same, written out so that a constant `entry` leaves straight code.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn run_unrolled<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+    let mut steps = STEPS[usize::from(entry.serial)];
+    four_times! {
+        if let [step, rest @ ..] = steps {
+            step.run(cx, inst, entry)?;
+            steps = rest;
         }
     }
-    Ok(())
+    if steps.is_empty() { Ok(()) } else { run_each(steps, cx, inst, entry) }
+}
+
+impl Step {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn run<'m>(&self, cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+        if self.when.is_some_and(|condition| !cx.holds(condition)) {
+            return Ok(());
+        }
+        match self.check {
+            Check::Call(function) => function(cx, inst),
+            Check::Signature([usual @ Signature { condition: None, .. }, ..]) if usual.fits_unrolled(inst) => Ok(()),
+            Check::Signature(alternatives) => any_signature(cx, inst, alternatives, self.cite),
+            Check::Models(allowed) if cx.models.without(allowed).is_empty() => Ok(()),
+            Check::Models(allowed) => cx.limit_models(inst, subject(inst, entry), allowed, self.cite),
+            Check::Needs(condition) if cx.holds(condition) => Ok(()),
+            Check::Needs(condition) => unmet(inst, entry, condition, self.cite),
+        }
+    }
+}
+
+#[inline(never)]
+fn any_signature(cx: &Context, inst: Inst, alternatives: &[Signature], cite: Cite) -> Checked {
+    let fits =
+        |signature: &Signature| signature.is_offered(cx) && signature.fit(inst, &mut Registers::default()).is_ok();
+    if alternatives.iter().any(fits) { Ok(()) } else { explain(cx, inst, alternatives, cite) }
+}
+
+#[cold]
+fn unmet(inst: Inst, entry: &'static Entry, condition: &Condition, cite: Cite) -> Checked {
+    fault!(cite, inst, "{} needs {condition}", subject(inst, entry)).cause(entry.serial).emit()
 }
 
 /// The instruction, or the enumerant within it, that a row is about.
@@ -78,28 +103,53 @@ impl Signature {
         self.condition.is_none_or(|condition| cx.holds(condition))
     }
 
-    /// Fails with the place of the first operand that does not fit, and its pattern.
-    #[inline]
-    fn fit(&self, inst: Inst, registers: &mut Registers) -> Result<(), (usize, &Pattern)> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fits_result(&self, inst: Inst, registers: &mut Registers) -> bool {
         let result = inst.result_type().def();
-        registers.bind_result(result.as_type());
-        if !self.result.matches(result, result.as_type(), registers) {
+        registers.bind_result(inst.result_type().id());
+        matches!(self.result, Pattern::Any) || self.result.matches_inline(result, result.as_type(), registers)
+    }
+
+    /// Fails with the place of the first operand that does not fit, and its pattern.
+    fn fit(&self, inst: Inst, registers: &mut Registers) -> Result<(), (usize, &Pattern)> {
+        if !self.fits_result(inst, registers) {
             return Err((1, &self.result));
         }
-        for Slot { place, stride, pattern } in self.operands {
-            let mut arg = inst.arg((*place).into());
-            while arg.present().is_some() {
-                let def = arg.def();
-                if !pattern.matches(def, def.ty(), registers) {
-                    return Err((arg.place, pattern));
+        let misfit = self.operands.iter().find_map(|slot| Some((slot.misfit(inst, registers)?, &slot.pattern)));
+        misfit.map_or(Ok(()), Err)
+    }
+
+    /// False also for a signature of more than four operands, which [`Self::fit`] then judges.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fits_unrolled(&self, inst: Inst) -> bool {
+        let (mut slots, registers) = (self.operands, &mut Registers::default());
+        if !self.fits_result(inst, registers) {
+            return false;
+        }
+        four_times! {
+            if let [slot, rest @ ..] = slots {
+                if slot.misfit(inst, registers).is_some() {
+                    return false;
                 }
-                if *stride == 0 {
-                    break;
-                }
-                arg = arg.plus((*stride).into());
+                slots = rest;
             }
         }
-        Ok(())
+        slots.is_empty()
+    }
+}
+
+impl Slot {
+    /// The place of the first argument that does not fit.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn misfit(&self, inst: Inst, registers: &mut Registers) -> Option<usize> {
+        let mut arg = inst.arg(self.place.into());
+        loop {
+            let def = arg.present()?.def();
+            if !self.pattern.matches_inline(def, def.ty(), registers) {
+                return Some(arg.place);
+            }
+            arg = Some(arg.plus(self.stride.into())).filter(|_| self.stride != 0)?;
+        }
     }
 }
 

@@ -27,17 +27,6 @@ pub struct Entry {
     /// Whether its rows leave anything to check beyond the sorts of its operands.
     pub(crate) stepped: bool,
     pub(crate) covered: bool,
-    pub(crate) plain: Plain,
-}
-
-/// The commonest form of instruction, which needs no walk: its arguments are values, and then integers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plain {
-    /// The word counts at which an instruction has this form.
-    pub shortest: u16,
-    pub longest: u16,
-    /// The place after the last value.
-    pub ids_end: u16,
 }
 
 impl Entry {

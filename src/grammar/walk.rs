@@ -41,9 +41,46 @@ pub(crate) static OPAQUE: [Operand; 1] = [Operand {
 }];
 
 /// Visits all operands of `words`, which is a whole instruction of `entry`.
-#[inline(always)]
 pub(crate) fn walk(entry: &'static Entry, words: &[u32], visitor: &mut impl Visitor) -> Result<(), Malformed> {
-    let end = list(entry.operands, words, 1, visitor)?;
+    finish(entry.operands, words, 1, visitor)
+}
+
+/// The same, written out so that a constant `entry` leaves straight code.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn walk_unrolled(entry: &'static Entry, words: &[u32], visitor: &mut impl Visitor) -> Result<(), Malformed> {
+    let (mut operands, mut place) = (entry.operands, 1);
+    four_times! {
+        if let [operand @ Operand { quantity: Quantity::One, .. }, rest @ ..] = operands
+            && !matches!(operand.category, Category::ExtendedInstruction | Category::Opcode)
+        {
+            let word = *words.get(place).ok_or(Malformed::Missing(operand))?;
+            (operands, place) = (rest, field(operand, word, words, place, visitor)?);
+        }
+    }
+    match operands {
+        [each @ Operand { quantity: Quantity::Repeated, category: Category::Id | Category::Integer, .. }] => {
+            for (place, &word) in words.iter().enumerate().skip(place) {
+                if each.category == Category::Id {
+                    visitor.id(each, place, word)
+                } else {
+                    visitor.literal(each, place, 1)
+                }
+            }
+            Ok(())
+        }
+        [] | [Operand { quantity: Quantity::Optional | Quantity::Repeated, .. }, ..] if place == words.len() => Ok(()),
+        _ => finish(operands, words, place, visitor),
+    }
+}
+
+#[inline(never)]
+fn finish<V: Visitor>(
+    operands: &'static [Operand],
+    words: &[u32],
+    place: usize,
+    visitor: &mut V,
+) -> Result<(), Malformed> {
+    let end = list(operands, words, place, visitor)?;
     if end < words.len() { surplus(words, end, visitor) } else { Ok(()) }
 }
 
@@ -60,7 +97,7 @@ fn surplus(words: &[u32], start: usize, visitor: &mut impl Visitor) -> Result<()
 }
 
 /// Returns the place after the last operand.
-#[inline(always)]
+#[inline(never)]
 fn list<V: Visitor>(
     mut operands: &'static [Operand],
     words: &[u32],
@@ -78,46 +115,55 @@ fn list<V: Visitor>(
             };
         };
         index += 1;
-        let mut next = place + 1;
-        match operand.category {
-            Category::Id => visitor.id(operand, place, word),
-            Category::ResultId | Category::Float | Category::Pair => visitor.literal(operand, place, 1),
-            Category::Integer if Op(words[0] as u16) != Op::Switch => visitor.literal(operand, place, 1),
-            Category::Integer | Category::TypedNumber => {
-                next = place + visitor.number_words();
-                if next > words.len() {
-                    return Err(Malformed::Missing(operand));
-                }
-                visitor.literal(operand, place, next - place);
-            }
-            Category::String => {
-                next = place + string_words(&words[place..]).ok_or(Malformed::Unterminated(operand, place))?;
-                visitor.literal(operand, place, next - place);
-            }
-            Category::Enum => {
-                visitor.literal(operand, place, 1);
-                next = enumerant(operand, word, words, place, next, visitor)?;
-            }
-            Category::Mask => {
-                visitor.literal(operand, place, 1);
-                let mut bits = word;
-                while bits != 0 {
-                    next = enumerant(operand, 1 << bits.trailing_zeros(), words, place, next, visitor)?;
-                    bits &= bits - 1;
-                }
-            }
-            Category::ExtendedInstruction | Category::Opcode => {
-                visitor.literal(operand, place, 1);
-                (operands, index, place) = (embedded(operand, words, place, visitor)?, 0, next);
-                continue;
-            }
+        if matches!(operand.category, Category::ExtendedInstruction | Category::Opcode) {
+            visitor.literal(operand, place, 1);
+            (operands, index, place) = (embedded(operand, words, place, visitor)?, 0, place + 1);
+            continue;
         }
-        place = next;
+        place = field(operand, word, words, place, visitor)?;
         if operand.quantity == Quantity::Repeated && index == operands.len() {
             index -= if index > 1 && operands[index - 2].quantity == Quantity::Repeated { 2 } else { 1 };
         }
     }
     Ok(place)
+}
+
+/// Visits the operand that starts with `word`, and returns the place after it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn field<V: Visitor>(
+    operand: &'static Operand,
+    word: u32,
+    words: &[u32],
+    place: usize,
+    visitor: &mut V,
+) -> Result<usize, Malformed> {
+    let length = match operand.category {
+        Category::Id => {
+            visitor.id(operand, place, word);
+            return Ok(place + 1);
+        }
+        Category::Enum => {
+            visitor.literal(operand, place, 1);
+            return enumerant(operand, word, words, place, place + 1, visitor);
+        }
+        Category::Mask => {
+            visitor.literal(operand, place, 1);
+            let (mut bits, mut next) = (word, place + 1);
+            while bits != 0 {
+                next = enumerant(operand, 1 << bits.trailing_zeros(), words, place, next, visitor)?;
+                bits &= bits - 1;
+            }
+            return Ok(next);
+        }
+        Category::Integer if Op(words[0] as u16) != Op::Switch => 1,
+        Category::Integer | Category::TypedNumber => Some(visitor.number_words())
+            .filter(|length| place + length <= words.len())
+            .ok_or(Malformed::Missing(operand))?,
+        Category::String => string_words(&words[place..]).ok_or(Malformed::Unterminated(operand, place))?,
+        _ => 1,
+    };
+    visitor.literal(operand, place, length);
+    Ok(place + length)
 }
 
 #[inline(always)]
@@ -137,19 +183,9 @@ fn enumerant<V: Visitor>(
             visitor.literal(only, next, 1);
             Ok(next + 1)
         }
-        _ => parameters(entry, words, next, visitor),
+        // This nests as deep as the grammar's parameters do, whatever the input.
+        parameters => list(parameters, words, next, visitor),
     }
-}
-
-/// Nests as deep as the grammar's parameters do, whatever the input.
-#[inline(never)]
-fn parameters<V: Visitor>(
-    entry: &'static Entry,
-    words: &[u32],
-    place: usize,
-    visitor: &mut V,
-) -> Result<usize, Malformed> {
-    list(entry.operands, words, place, visitor)
 }
 
 /// The operands of the instruction that OpExtInst or OpSpecConstantOp names at `place`.

@@ -78,7 +78,7 @@ pub(super) struct Definition {
 pub(super) struct IdTable {
     pub definitions: Vec<Definition>,
     /// By id, for as many ids as a module of this size can be expected to use.
-    dense: Vec<u32>,
+    pub dense: Vec<u32>,
     /// The larger ids that the module defines, sorted.
     sparse: Vec<(Id, u32)>,
     listed_sparse: bool,
@@ -93,7 +93,7 @@ impl IdTable {
         self.definitions.clear();
         self.definitions.push(Definition { flags: Cell::new(Flags::BROKEN), ..Definition::default() });
         self.dense.clear();
-        self.dense.resize((bound as usize).min(words.len() + 4096), 0);
+        self.dense.resize((bound as usize).min(words.len() + (1 << 16)), 0);
         self.sparse.clear();
         (self.listed_sparse, self.has_refused) = (false, false);
     }
@@ -186,9 +186,16 @@ pub struct Def<'m> {
 }
 
 impl<'m> Module<'m> {
-    #[inline]
+    #[inline(always)]
     pub fn def(&self, id: Id) -> Def<'_> {
-        Def { module: self, record: self.ids.get(id) }
+        let dense = self.slots.get(id.0 as usize).and_then(|&slot| self.definitions.get(slot as usize));
+        Def { module: self, record: dense.unwrap_or_else(|| self.rare_definition(id)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn rare_definition(&self, id: Id) -> &Definition {
+        self.ids.get(id)
     }
 
     /// Every definition, in module order.
@@ -207,7 +214,7 @@ impl<'m> Def<'m> {
     /// Numbers the definitions from 1 in module order, for side tables; 0 for an undefined id.
     #[inline]
     pub fn index(self) -> usize {
-        self.module.ids.index(self.id())
+        self.module.definitions.element_offset(self.record).unwrap_or(0)
     }
 
     #[inline]

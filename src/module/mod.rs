@@ -72,6 +72,10 @@ pub struct Module<'m> {
     pub words: &'m [u32],
     pub options: &'m Options,
     tables: &'m Tables,
+    /// The parts of `tables` that every look-up reads, a pointer nearer.
+    slots: &'m [u32],
+    definitions: &'m [ids::Definition],
+    type_records: &'m [types::TypeRecord],
     findings: &'m Findings,
     text_names: Option<&'m dyn IdNames>,
     /// The OpName of each id, sorted. Built for the first message.
@@ -96,7 +100,8 @@ impl<'m> Module<'m> {
         findings: &'m Findings,
         text_names: Option<&'m dyn IdNames>,
     ) -> Self {
-        Self { words, options, tables, findings, text_names, names: OnceCell::new() }
+        let (slots, definitions, type_records) = (&tables.ids.dense, &tables.ids.definitions, &tables.types);
+        Self { words, options, tables, slots, definitions, type_records, findings, text_names, names: OnceCell::new() }
     }
 
     /// Whether the module declares this capability or one that implies it.

@@ -196,7 +196,7 @@ pub struct Type<'m> {
 impl<'m> Module<'m> {
     #[inline]
     pub(super) fn type_at(&self, index: TypeIndex) -> Type<'_> {
-        Type { module: self, record: &self.types[index.0 as usize] }
+        Type { module: self, record: &self.type_records[index.0 as usize] }
     }
 
     /// Every type by rising [`Type::index`], the unknown one first.
@@ -379,7 +379,7 @@ impl<'m> Type<'m> {
 
     #[inline]
     fn part(self, id: Id) -> Self {
-        let record = self.module.ids.get(id);
+        let record = self.module.def(id).record;
         let earlier = record.sort == Sort::Type && record.link < self.record.index.0;
         self.module.type_at(TypeIndex(if earlier { record.link } else { 0 }))
     }

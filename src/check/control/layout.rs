@@ -37,7 +37,9 @@ pub struct Layout {
 /// Checks where an instruction stands. It runs first, for every instruction.
 #[inline(always)]
 pub fn placement<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) {
-    if cx.scratch.control.layout.place != Place::Body || entry.is(OpSet::PLACED) {
+    if let Some(section) = Section::of(inst.op, entry) {
+        let _ = cx.scratch.control.layout.sections.enter(section, inst);
+    } else if cx.scratch.control.layout.place != Place::Body || entry.is(OpSet::PLACED) {
         let _ = place(cx, inst, entry);
     }
 }
@@ -45,9 +47,6 @@ pub fn placement<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry
 #[inline(never)]
 fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
     let layout = &mut cx.scratch.control.layout;
-    if let Some(section) = Section::of(inst.op, entry) {
-        return layout.sections.enter(section, inst);
-    }
     if layout.place != Place::Outside {
         return layout.in_function(inst, entry);
     }

@@ -28,7 +28,7 @@ pub enum Section {
 
 impl Section {
     /// The one section that can hold an instruction, if there is only one.
-    #[inline]
+    #[inline(always)]
     pub fn of(op: Op, entry: &Entry) -> Option<Self> {
         Some(match op {
             _ if entry.is(OpSet::GLOBAL_DECLARATIONS) => Self::Globals,
@@ -91,6 +91,7 @@ impl Sections {
         self.enter(self.current.max(Section::Globals), inst)
     }
 
+    #[inline(never)]
     fn change(&mut self, section: Section, inst: Inst, is_single: bool) -> Checked {
         let first = self.starts[section as usize];
         if is_single && first != Offset::NONE {

@@ -4,7 +4,7 @@ pub mod capabilities;
 
 use super::Context;
 use crate::grammar::{BuiltIn, Capability, ENTRY_COUNT, Entry, Extension, GroupOperation, Op, OperandKind, Version};
-use crate::module::{Arg, Checked};
+use crate::module::{Checked, Inst};
 use crate::wording::any_of;
 
 pub struct Scratch {
@@ -22,17 +22,18 @@ pub fn begin(cx: &mut Context) {
     cx.scratch.environment = Scratch::default();
 }
 
-/// Checks that the module may use an opcode, enumerant or extended instruction, which `site` names.
+/// Checks that the module may use an opcode, enumerant or extended instruction, which the word at `place` names.
 #[inline]
-pub fn availability(cx: &mut Context, site: Arg, entry: &'static Entry) {
+pub fn availability(cx: &mut Context, inst: &Inst, place: usize, entry: &'static Entry) {
     let (word, bit) = (usize::from(entry.serial / 64), 1 << (entry.serial % 64));
-    if cx.scratch.environment.available[word] & bit == 0 && first_use(cx, site, entry).is_ok() {
+    if cx.scratch.environment.available[word] & bit == 0 && first_use(cx, inst, place, entry).is_ok() {
         cx.scratch.environment.available[word] |= bit;
     }
 }
 
 #[inline(never)]
-fn first_use(cx: &Context, site: Arg, entry: &'static Entry) -> Checked {
+fn first_use(cx: &Context, inst: &Inst, place: usize, entry: &'static Entry) -> Checked {
+    let site = inst.at(place);
     let is_of = |kind: OperandKind| kind.enumerants().as_ptr_range().contains(&&raw const *entry);
     let subject = core::fmt::from_fn(|out| match site.place {
         0 => write!(out, "{entry}"),

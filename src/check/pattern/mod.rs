@@ -4,7 +4,7 @@ mod expected;
 
 use super::Condition;
 use crate::grammar::{Member, Op, Sort, StorageClasses};
-use crate::module::{Def, Scalars, Type};
+use crate::module::{Def, Id, Scalars, Type};
 
 include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
@@ -58,8 +58,8 @@ pub struct Registers([u32; 8]);
 
 impl Registers {
     #[inline]
-    pub fn bind_result(&mut self, ty: Type) {
-        self.0[0] = ty.id().0;
+    pub fn bind_result(&mut self, ty: Id) {
+        self.0[0] = ty.0;
     }
 
     #[inline]
@@ -74,13 +74,14 @@ impl Registers {
 
 impl Number {
     /// A count that waits for specialization is unknown, not unequal.
-    #[inline]
+    #[inline(always)]
     fn matches(self, value: Option<u32>, registers: &mut Registers) -> bool {
-        value.is_none_or(|value| match self {
-            Self::Any => true,
-            Self::OneOf(values) => values.contains(&value),
-            Self::Variable(register) => registers.unify(register, value),
-        })
+        match (self, value) {
+            (Self::Any, _) | (_, None) => true,
+            (Self::OneOf([only]), Some(value)) => *only == value,
+            (Self::OneOf(values), Some(value)) => values.contains(&value),
+            (Self::Variable(register), Some(value)) => registers.unify(register, value),
+        }
     }
 }
 
@@ -95,8 +96,20 @@ impl Pattern {
         self.matches(ty.def(), ty, &mut Registers::default())
     }
 
+    /// [`Self::matches`], with the commonest compound patterns in line too.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn matches_inline(&self, def: Def, ty: Type, registers: &mut Registers) -> bool {
+        match *self {
+            Self::Lanes(component, count) => {
+                component.matches(def, ty.lane(), registers) && count.matches(ty.count(), registers)
+            }
+            Self::Type(inner) => def.sort() == Sort::Type && inner.matches(def, def.as_type(), registers),
+            _ => self.matches(def, ty, registers),
+        }
+    }
+
     /// `def` is the operand, and `ty` its type or the part of it in hand.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches(&self, def: Def, ty: Type, registers: &mut Registers) -> bool {
         match *self {
             Self::Any => true,
@@ -106,11 +119,11 @@ impl Pattern {
         }
     }
 
+    #[inline(never)]
     fn matches_compound(&self, def: Def, ty: Type, registers: &mut Registers) -> bool {
         match *self {
-            Self::Any | Self::Same(_) | Self::Scalar(..) => self.matches(def, ty, registers),
-            Self::Lanes(component, count) => {
-                component.matches(def, ty.lane(), registers) && count.matches(ty.count(), registers)
+            Self::Any | Self::Same(_) | Self::Scalar(..) | Self::Lanes(..) | Self::Type(_) => {
+                self.matches_inline(def, ty, registers)
             }
             Self::Shape(ops, element, count) => {
                 ops.contains(&ty.op())
@@ -144,7 +157,6 @@ impl Pattern {
             Self::Test(test, _) => test(ty),
             Self::Named(_, inner) => inner.matches(def, ty, registers),
             Self::Sort(sort) => sort == Sort::Any || sort == def.sort(),
-            Self::Type(inner) => def.sort() == Sort::Type && inner.matches(def, def.as_type(), registers),
             Self::Constant(inner) => def.is_constant() && inner.matches(def, ty, registers),
             Self::Fixed(inner) => def.is_constant() && !def.is_spec_constant() && inner.matches(def, ty, registers),
             Self::DefinedBy(serials) => def.inst().entry().is_some_and(|entry| serials.contains(&entry.serial)),
