@@ -52,6 +52,14 @@ pub struct Workspace {
 impl Dominators {
     /// `predecessors` is the reverse of `successors`. Swap them for post-dominators.
     pub fn compute(&mut self, successors: &Graph, predecessors: &Graph, root: Node, space: &mut Workspace) {
+        // Most functions have one block.
+        if successors.node_count() == 1 {
+            self.vertices.clear();
+            self.vertices.push(Vertex { node: 0, dominator: NONE });
+            self.subtrees.clear();
+            self.subtrees.push(Subtree { preorder: 0, start: 0, size: 1 });
+            return;
+        }
         self.search(successors, root, space);
         self.find_dominators(predecessors, space);
         self.number_subtrees(space);

@@ -68,6 +68,10 @@ pub(crate) fn walk_unrolled(entry: &'static Entry, words: &[u32], visitor: &mut 
             }
             Ok(())
         }
+        [mask @ Operand { category: Category::Mask, .. }] if place < words.len() => {
+            let end = field(mask, words[place], words, place, visitor)?;
+            if end < words.len() { surplus(words, end, visitor) } else { Ok(()) }
+        }
         [] | [Operand { quantity: Quantity::Optional | Quantity::Repeated, .. }, ..] if place == words.len() => Ok(()),
         _ => finish(operands, words, place, visitor),
     }

@@ -70,6 +70,7 @@ impl DecorationTable {
     }
 
     /// Sorts the records and links each decorated definition to its run.
+    #[inline(never)]
     pub fn finish(&mut self, ids: &mut IdTable) {
         self.sort();
         if !self.applications.is_empty() {
@@ -96,9 +97,8 @@ impl DecorationTable {
     }
 
     fn sort(&mut self) {
-        let key = |record: &Record| [record.target.0, record.slot, record.kind.0, record.offset.0];
-        self.records
-            .sort_unstable_by_key(|record| key(record).iter().fold(0, |all, &part| all << 32 | u128::from(part)));
+        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        self.records.sort_unstable_by_key(|it| (pair(it.target.0, it.slot), pair(it.kind.0, it.offset.0)));
     }
 
     /// Copies at most two decorations of each known kind to a target. That shows a repeat and keeps the table linear.

@@ -120,6 +120,11 @@ impl IdTable {
         if (id.0 as usize) < self.dense.len() {
             return self.dense.get_mut(id.0 as usize).filter(|_| id != Id(0));
         }
+        self.sparse_slot_mut(id, words)
+    }
+
+    #[cold]
+    fn sparse_slot_mut(&mut self, id: Id, words: &[u32]) -> Option<&mut u32> {
         if !self.listed_sparse {
             self.list_sparse_ids(words);
         }
@@ -138,7 +143,7 @@ impl IdTable {
     }
 
     /// Returns whether the definition is the first of its id; only that one is kept.
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, definition: Definition, words: &[u32]) -> bool {
         let next = self.definitions.len() as u32;
         let Some(slot @ (0 | ANNOUNCED..)) = self.slot_mut(definition.id, words) else {

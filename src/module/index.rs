@@ -42,7 +42,7 @@ impl Tables {
     fn reset(&mut self, words: &[u32]) {
         let header = |place: usize| words.get(place).copied().unwrap_or(0);
         (self.version, self.bound) = (Version::from_word(header(1)), header(3));
-        (self.capabilities, self.extensions, self.models) = Default::default();
+        (self.capabilities, self.extensions, self.models, self.value_traits) = Default::default();
         self.functions.clear();
         self.blocks.clear();
         self.blocks.push(Block::default());
@@ -69,6 +69,7 @@ impl Indexer<'_> {
             Sort::Value => {
                 definition.ty = self.tables.declared_type(Id(word(1)));
                 definition.traits = self.tables.types[definition.ty.0 as usize].traits;
+                self.tables.value_traits = self.tables.value_traits | definition.traits;
                 match op {
                     Op::Variable | Op::UntypedVariableKHR if self.block == BlockIndex::MODULE => {
                         return self.global(definition);
@@ -136,6 +137,7 @@ impl Indexer<'_> {
         }
     }
 
+    #[inline(never)]
     fn declare_type(&mut self, mut definition: Definition, inst: &[u32]) {
         let tables = &mut *self.tables;
         let is_pointer = matches!(definition.op, Op::TypePointer | Op::TypeUntypedPointerKHR);

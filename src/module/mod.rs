@@ -53,6 +53,8 @@ pub struct Tables {
     pub models: Option<(AddressingModel, MemoryModel)>,
     /// Whether some result id is 0, defined twice or out of bounds.
     pub has_bad_result: bool,
+    /// The traits of all values together.
+    pub value_traits: Traits,
     pub functions: Vec<Function>,
     /// The blocks of all functions in module order, after one that stands for the module's own scope.
     pub blocks: Vec<Block>,

@@ -20,7 +20,7 @@ use core::mem::take;
 use super::Context;
 use crate::flow::Structure;
 use crate::grammar::Capability;
-use crate::module::{Checked, FunctionIndex, Offset};
+use crate::module::{Checked, FunctionIndex, Offset, Traits};
 use blocks::Flow;
 pub use layout::placement;
 use structure::Tally;
@@ -50,7 +50,9 @@ pub fn begin(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     layout::finish(cx);
-    functions::function_values(cx);
+    if cx.value_traits.intersects(Traits::FUNCTION) {
+        functions::function_values(cx);
+    }
     calls::recursion(cx);
     graph::finish(cx);
 }

@@ -115,6 +115,8 @@ impl Pattern {
             Self::Any => true,
             Self::Same(register) => registers.unify(register, ty.id().0),
             Self::Scalar(kinds, width) => ty.is(kinds) && width.matches(Some(ty.width()), registers),
+            Self::Not(Self::Shape([op], Self::Any, Number::Any)) => ty.op() != *op,
+            Self::OneOf([Self::Scalar(these, Number::Any), Self::Scalar(those, Number::Any)]) => ty.is(*these | *those),
             _ => self.matches_compound(def, ty, registers),
         }
     }
@@ -159,7 +161,10 @@ impl Pattern {
             Self::Sort(sort) => sort == Sort::Any || sort == def.sort(),
             Self::Constant(inner) => def.is_constant() && inner.matches(def, ty, registers),
             Self::Fixed(inner) => def.is_constant() && !def.is_spec_constant() && inner.matches(def, ty, registers),
-            Self::DefinedBy(serials) => def.inst().entry().is_some_and(|entry| serials.contains(&entry.serial)),
+            Self::DefinedBy(serials) => {
+                let entry = if def.sort() == Sort::Value { def.inst().entry() } else { def.op().entry() };
+                entry.is_some_and(|entry| serials.contains(&entry.serial))
+            }
         }
     }
 }

@@ -51,7 +51,8 @@ impl Layouts {
         cx.globals().for_each(|variable| self.variable(cx, variable));
         let has_device_pointers = cx.has(Capability::PhysicalStorageBufferAddresses);
         if cx.is_vulkan() && (has_device_pointers || cx.version > Version::V1_4) {
-            cx.defs().for_each(|def| self.definition(cx, def));
+            let matters = |def: &Def| has_device_pointers || def.is_variable();
+            cx.defs().filter(matters).for_each(|def| self.definition(cx, def));
         }
         if cx.is_vulkan() && cx.has(Capability::UntypedPointersKHR) {
             cx.insts().for_each(|inst| self.untyped_access(cx, inst, origins));
