@@ -61,32 +61,67 @@ impl Indexer<'_> {
     #[inline(always)]
     fn instruction(&mut self, op: Op, entry: &Entry, inst: &[u32], offset: Offset) {
         let word = |place: usize| inst.get(place).copied().unwrap_or(0);
-        let id = Id(word(entry.leading.into()));
-        let mut definition =
-            Definition { id, offset, op, sort: entry.result, block: self.block, ..Definition::default() };
         match entry.result {
-            Sort::None => return self.declaration(op, entry, inst, offset),
-            Sort::Value => {
-                definition.ty = self.tables.declared_type(Id(word(1)));
-                definition.traits = self.tables.types[definition.ty.0 as usize].traits;
-                self.tables.value_traits = self.tables.value_traits | definition.traits;
-                match op {
-                    Op::Variable | Op::UntypedVariableKHR if self.block == BlockIndex::MODULE => {
-                        return self.global(definition);
-                    }
-                    Op::FunctionCall => self.call(offset, Id(word(3))),
-                    Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                        let set = self.tables.ids.get(Id(word(3)));
-                        definition.flags = Cell::new(Flags(set.flags.get().0 & Flags::NON_SEMANTIC.0));
-                    }
-                    _ if entry.is(OpSet::CONSTANTS) => definition.flags = Cell::new(Flags::CONSTANT),
-                    _ => {}
-                }
+            Sort::None => self.declaration(op, entry, inst, offset),
+            Sort::Value => self.value(op, entry, [word(1), word(2), word(3)].map(Id), offset),
+            sort => self.other_result(
+                Definition {
+                    id: Id(word(entry.leading.into())),
+                    offset,
+                    op,
+                    sort,
+                    block: self.block,
+                    ..Definition::default()
+                },
+                inst,
+            ),
+        }
+    }
+
+    /// `first` is the operand after the result.
+    #[inline(always)]
+    fn value(&mut self, op: Op, entry: &Entry, [ty, id, first]: [Id; 3], offset: Offset) {
+        let (ty, block) = (self.tables.declared_type(ty), self.block);
+        let traits = self.tables.types[ty.0 as usize].traits;
+        self.tables.value_traits = self.tables.value_traits | traits;
+        let flags = match op {
+            Op::Variable | Op::UntypedVariableKHR if block == BlockIndex::MODULE => Flags::GLOBAL,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                Flags(self.tables.ids.get(first).flags.get().0 & Flags::NON_SEMANTIC.0)
             }
+            _ if entry.is(OpSet::CONSTANTS) => Flags::CONSTANT,
+            _ => Flags(0),
+        };
+        if op == Op::FunctionCall {
+            self.call(offset, first);
+        }
+        let link = self.tables.globals.len() as u32;
+        let definition = Definition {
+            id,
+            offset,
+            ty,
+            block,
+            link,
+            decorated: 0,
+            traits,
+            op,
+            sort: Sort::Value,
+            flags: Cell::new(flags),
+        };
+        if self.tables.ids.define(definition, self.words) && flags == Flags::GLOBAL {
+            self.tables.globals.push(id);
+        }
+    }
+
+    #[inline(always)]
+    fn other_result(&mut self, mut definition: Definition, inst: &[u32]) {
+        let Definition { id, offset, op, .. } = definition;
+        match definition.sort {
             Sort::Type => return self.declare_type(definition, inst),
             Sort::Label => definition.block = self.open_block(offset),
             Sort::Function => {
-                (definition.ty, definition.block) = (self.tables.declared_type(Id(word(1))), BlockIndex::MODULE);
+                (definition.ty, definition.block) =
+                    (self.tables.declared_type(Id(inst.get(1).copied().unwrap_or(0))), BlockIndex::MODULE);
                 definition.link = self.open_function(id, offset).0;
             }
             _ if op == Op::ExtInstImport => {
@@ -154,13 +189,6 @@ impl Indexer<'_> {
                 Some(held) => *held = record,
                 None => tables.types.push(record),
             }
-        }
-    }
-
-    fn global(&mut self, definition: Definition) {
-        let (id, link) = (definition.id, self.tables.globals.len() as u32);
-        if self.tables.ids.define(Definition { link, flags: Cell::new(Flags::GLOBAL), ..definition }, self.words) {
-            self.tables.globals.push(id);
         }
     }
 
