@@ -91,7 +91,7 @@ fn assembling_a_disassembly_gives_the_same_words() {
     let mut compared = 0;
     for (words, options) in samples().filter(|(words, options)| validate(words, options).is_valid()) {
         let disassembly = text::disassemble(&words).unwrap();
-        let again = text::assemble(&disassembly, options.target).unwrap().into_words();
+        let again = text::assemble(&disassembly, options.target).expect(&disassembly).into_words();
         // Text cannot hold what follows a string's closing zero, or bytes that are not UTF-8.
         let has_damaged_string = text::disassemble(&again).as_ref() == Ok(&disassembly) && disassembly.contains('"');
         assert!(again == words || has_damaged_string, "{disassembly}");

@@ -29,7 +29,7 @@ impl Format {
     pub fn of_type(inst: &[u32]) -> Option<Self> {
         let (&[head, _, width @ 1..=128], rest) = inst.split_first_chunk()? else { return None };
         let float = match (Op(head as u16), rest.first().copied().map(FPEncoding), width) {
-            (Op::TypeInt, ..) => return Some(Self::Integer { width, signed: rest.first() == Some(&1) }),
+            (Op::TypeInt, ..) => return Some(Self::Integer { width, signed: rest.first() > Some(&0) }),
             (Op::TypeFloat, None, 16) => Some(Float { exponent: 5, fraction: 10 }),
             (Op::TypeFloat, None, 32) => Some(SINGLE),
             (Op::TypeFloat, None, 64) => Some(DOUBLE),

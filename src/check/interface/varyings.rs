@@ -191,7 +191,10 @@ fn flat(listed: Listed, footprints: &mut Footprints) -> Checked {
             continue;
         }
         let is_plain = part.member.is_none() && (ty.lane().is_int() || ty.is_float());
-        if is_plain || is_exempt.iter().all(|&kind| part.inherited(kind).is_none()) {
+        // An array that is a built-in, such as SampleMask, is never interpolated.
+        let is_flat =
+            part.own(Decoration::BuiltIn).is_some() || is_exempt.iter().any(|&kind| part.inherited(kind).is_some());
+        if is_plain || !is_flat {
             let cite = error_if(is_plain, rule!("flat-input"));
             return fault!(cite, variable, "{part} is a fragment input of type {ty}, so it must be decorated Flat")
                 .help("in GLSL, declare it `flat`; in HLSL, `nointerpolation`")
