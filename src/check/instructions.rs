@@ -28,13 +28,14 @@ pub fn check_all(cx: &mut Context) {
             functions += 1;
         }
         dispatch!(op, (cx, inst, offset),
-            Capability Name MemberName Line Decorate MemberDecorate
-            TypeInt TypeFloat TypeVector TypeStruct TypePointer TypeFunction Constant ConstantComposite
-            Variable Load Store AccessChain InBoundsPtrAccessChain
-            Function FunctionParameter FunctionEnd FunctionCall
-            Label Branch BranchConditional SelectionMerge Phi Return
-            CompositeConstruct CompositeExtract VectorShuffle Bitcast UConvert
-            IAdd ISub IMul FAdd FSub FMul VectorTimesScalar IEqual ULessThan BitwiseAnd
+            Capability ExtInstImport MemoryModel EntryPoint ExecutionMode Name MemberName Line Decorate MemberDecorate
+            TypeVoid TypeBool TypeInt TypeFloat TypeVector TypeArray TypeStruct TypePointer TypeFunction
+            Constant ConstantComposite ConstantNull Variable Load Store AccessChain InBoundsPtrAccessChain
+            Function FunctionParameter FunctionEnd FunctionCall ExtInst
+            Label Branch BranchConditional SelectionMerge LoopMerge Phi Return ReturnValue
+            CompositeConstruct CompositeExtract VectorShuffle CopyObject Select Bitcast UConvert SConvert
+            IAdd ISub IMul UDiv FAdd FSub FMul VectorTimesScalar IEqual ULessThan SLessThan
+            BitwiseAnd BitwiseOr ShiftLeftLogical ShiftRightLogical
         );
     }
     leave_function(cx);
