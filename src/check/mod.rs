@@ -21,6 +21,7 @@ mod pattern;
 mod steps;
 mod sync;
 mod types;
+mod usage;
 
 use alloc::vec::Vec;
 
