@@ -62,8 +62,8 @@ fn an_error_points_at_its_token() {
 
 #[test]
 fn any_signedness_but_zero_reads_as_signed() {
-    let words = |source: &str| text::assemble(source, Target::VULKAN_1_3).unwrap().into_words();
+    let words = |source: &str| assemble(source, Target::VULKAN_1_3).unwrap().into_words();
     let module = words("%1 = OpTypeInt 16 13\n%2 = OpConstant %1 -1");
     assert_eq!(module.last(), Some(&u32::MAX));
-    assert_eq!(words(&text::disassemble(&module).unwrap()), module);
+    assert_eq!(words(&disassemble(&module).unwrap()), module);
 }
