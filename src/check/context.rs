@@ -101,7 +101,7 @@ impl<'m> Context<'m> {
         calls.take(SHOWN_CALLS).fold(fault, |fault, call| fault.see(self.inst(call), "through this call"))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn holds(&self, condition: &Condition) -> bool {
         condition.holds(self.module)
     }

@@ -35,6 +35,8 @@ fn presence_bit(kind: Decoration) -> u64 {
 pub(super) struct DecorationTable {
     records: Vec<Record>,
     runs: Vec<Run>,
+    /// The presence bits of all records.
+    kinds: u64,
     /// Each group with a target and slot that it is applied to.
     applications: Vec<(Id, Id, u32)>,
     /// The decorations of the group that is being spread.
@@ -77,6 +79,7 @@ impl DecorationTable {
             self.spread_groups();
             self.sort();
         }
+        self.kinds = self.records.iter().fold(0, |all, record| all | presence_bit(record.kind));
         let mut start = 0;
         for records in self.records.chunk_by(|a, b| a.target == b.target) {
             let (own, members) = records.split_at(records.iter().take_while(|record| record.slot == 0).count());
@@ -168,6 +171,12 @@ impl<'m> Decorated<'m> {
 }
 
 impl<'m> Module<'m> {
+    /// False only if nothing in the module has this decoration.
+    #[inline]
+    pub fn may_use(&self, kind: Decoration) -> bool {
+        self.decorations.kinds & presence_bit(kind) != 0
+    }
+
     /// Every decoration, sorted by target, member and kind.
     pub fn decorations(&self) -> impl ExactSizeIterator<Item = Decorated<'_>> + Clone {
         self.decorated(&self.decorations.records)

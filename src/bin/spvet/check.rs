@@ -1,6 +1,7 @@
-//! Checks one file and renders its report. This is the part that runs in parallel.
+//! Checks files and renders their reports. This is the part that runs in parallel.
 
 use std::io::{self, IsTerminal};
+use std::mem::take;
 use std::path::Path;
 
 use clap::ColorChoice;
@@ -62,7 +63,7 @@ pub struct Verdict {
     pub located: Option<Box<Located>>,
 }
 
-impl Weighed for Outcome {
+impl Weighed for Vec<Outcome> {
     fn bytes(&self) -> usize {
         const DIAGNOSTIC_BYTES: usize = 1024;
         let held = |verdict: &Verdict| {
@@ -72,7 +73,7 @@ impl Weighed for Outcome {
                 + verdict.graph.as_ref().map_or(0, String::len)
                 + diagnostics * DIAGNOSTIC_BYTES
         };
-        size_of::<Self>() + self.as_ref().map_or_else(String::len, held)
+        self.iter().map(|outcome| size_of::<Outcome>() + outcome.as_ref().map_or_else(String::len, held)).sum()
     }
 }
 
@@ -80,13 +81,45 @@ impl Weighed for Outcome {
 #[derive(Default)]
 pub struct Worker {
     validator: Validator,
+    /// The file that was read last.
     buffer: Vec<u8>,
+    /// The small files that wait to be checked, end to end.
+    waiting: Vec<u32>,
 }
 
+/// A larger file, or one that is not whole words, is checked as soon as it is read.
+const LARGEST_WAITING_BYTES: usize = 16 << 10;
+
 impl Worker {
-    pub fn check(&mut self, entry: Entry, settings: &Settings) -> Outcome {
-        let (path, options) = (entry?, &settings.options);
-        let bytes = files::read(&path, &mut self.buffer).map_err(|cause| files::unreadable(&path, &cause))?;
+    /// Reads all the small files before it checks any: system calls in between would evict the validator's code from
+    /// the processor's caches.
+    pub fn check_all(&mut self, entries: Vec<Entry>, settings: &Settings) -> Vec<Outcome> {
+        let (mut buffer, mut waiting) = (take(&mut self.buffer), take(&mut self.waiting));
+        let (mut outcomes, mut deferred) = (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
+        waiting.clear();
+        for entry in entries {
+            let outcome = entry.and_then(|path| {
+                match files::read(&path, &mut buffer).map_err(|cause| files::unreadable(&path, &cause))? {
+                    Some(bytes) if bytes.len() <= LARGEST_WAITING_BYTES && bytes.len() % 4 == 0 => {
+                        deferred.push((outcomes.len(), path, waiting.len()..waiting.len() + bytes.len() / 4));
+                        waiting.extend(bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)));
+                        Ok(Verdict::default())
+                    }
+                    bytes => Ok(self.check(&path, bytes, settings)),
+                }
+            });
+            outcomes.push(outcome);
+        }
+        for (place, path, words) in deferred {
+            outcomes[place] = Ok(self.check(&path, Some(bytemuck::cast_slice(&waiting[words])), settings));
+        }
+        (self.buffer, self.waiting) = (buffer, waiting);
+        outcomes
+    }
+
+    /// `bytes` is nothing for a file beyond the size limit.
+    fn check(&mut self, path: &Path, bytes: Option<&[u8]>, settings: &Settings) -> Verdict {
+        let options = &settings.options;
         let input = bytes.map_or_else(Input::too_large, |bytes| Input::new(bytes, options.target));
         let report = match &settings.device {
             Some(device) => self.validator.validate_for_device(&input, options, device),
@@ -101,12 +134,12 @@ impl Worker {
             ..Verdict::default()
         };
         if let Some(requirements) = requirements.as_ref().filter(|_| settings.format != Format::Json) {
-            verdict.stdout = format!("{}: {requirements}\n", files::plain(&path));
+            verdict.stdout = format!("{}: {requirements}\n", files::plain(path));
         }
         if report.diagnostics().is_empty() && settings.format != Format::Json {
-            return Ok(verdict);
+            return verdict;
         }
-        let located = self.validator.locate(name(&path, settings.format), &input, report);
+        let located = self.validator.locate(name(path, settings.format), &input, report);
         match settings.format {
             Format::Human if settings.is_colored => verdict.stderr = output::human_colored(&located),
             Format::Human => verdict.stderr = output::human(&located),
@@ -116,7 +149,7 @@ impl Worker {
             Format::Json => verdict.stdout = json_line(&located, requirements.as_ref()),
             Format::Sarif => verdict.located = Some(located.into()),
         }
-        Ok(verdict)
+        verdict
     }
 }
 

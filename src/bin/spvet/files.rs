@@ -33,6 +33,13 @@ pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
     })
 }
 
+/// Groups the entries. Batches start small and grow with the run, so that a few large files still spread over threads.
+pub fn batches(mut entries: impl Iterator<Item = Entry> + Send) -> impl Iterator<Item = Vec<Entry>> + Send {
+    const LARGEST: usize = 64;
+    let sizes = (0..).map(|batch: usize| (1 + batch / 2).min(LARGEST));
+    sizes.map(move |size| entries.by_ref().take(size).collect::<Vec<_>>()).take_while(|batch| !batch.is_empty())
+}
+
 /// A walk that holds only the names in the folders that it is inside. It follows links to files, but not to folders.
 struct Folders {
     extensions: &'static [&'static str],

@@ -64,8 +64,9 @@ fn validate(args: &Args) -> io::Result<Status> {
     let mut printer = Printer::new(args, &settings);
     let new_worker = || {
         let (mut worker, settings) = (Worker::default(), &settings);
-        move |entry| worker.check(entry, settings)
+        move |entries| worker.check_all(entries, settings)
     };
-    pool::run(files::walk(args), args.jobs, new_worker, |outcome| printer.print(outcome))?;
+    let print = |outcomes: Vec<_>| outcomes.into_iter().try_for_each(|outcome| printer.print(outcome));
+    pool::run(files::batches(files::walk(args)), args.jobs, new_worker, print)?;
     printer.finish()
 }

@@ -33,9 +33,11 @@ pub fn run<Item: Send, Output: Weighed + Send, Worker: FnMut(Item) -> Output>(
     new_worker: impl Fn() -> Worker + Sync,
     sink: impl FnMut(Output) -> io::Result<()> + Send,
 ) -> io::Result<()> {
-    let first: Vec<_> = items.by_ref().take(MOST_THREADS).collect();
+    let mut first: Vec<_> = items.by_ref().take(2).collect();
     let processors = || thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = if jobs == 0 && first.len() > 1 { processors() } else { jobs }.min(first.len());
+    let wanted = if jobs == 0 && first.len() > 1 { processors() } else { jobs }.min(MOST_THREADS);
+    first.extend(items.by_ref().take(wanted.saturating_sub(2)));
+    let threads = wanted.min(first.len());
     let items = first.into_iter().chain(items);
     if threads <= 1 {
         return items.map(new_worker()).try_for_each(sink);

@@ -93,9 +93,9 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
 fn member<'m>(index: Arg<'m>, ty: Type<'m>, origin: &mut Origin) -> Result<Type<'m>, Reported> {
     let found = index.integer().and_then(|number| Some((number as u32, ty.member(number.try_into().ok()?)?)));
     let Some((number, member)) = found else { return no_member(index, ty).map(|()| ty.element()) };
-    origin.is_non_writable |= ty.member_decoration(number, Decoration::NonWritable).is_some();
-    origin.is_row_major |=
-        ty.member_decoration(number, Decoration::RowMajor).is_some() && !unarrayed(member).is_struct();
+    let has = |kind| ty.module.may_use(kind) && ty.member_decoration(number, kind).is_some();
+    origin.is_non_writable |= has(Decoration::NonWritable);
+    origin.is_row_major |= has(Decoration::RowMajor) && !unarrayed(member).is_struct();
     Ok(member)
 }
 

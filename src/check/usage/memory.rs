@@ -11,7 +11,11 @@ const MOST_DECORATIONS: usize = 32;
 
 /// A load, a copy or an atomic.
 #[inline]
-pub fn read<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    if cx.may_use(Decoration::NonReadable) { read_source(inst) } else { Ok(()) }
+}
+
+fn read_source(inst: Inst) -> Checked {
     let source = inst.arg(usize::from(matches!(inst.op, Op::CopyMemory | Op::CopyMemorySized)));
     match source.ty().storage() {
         Some(StorageClass::StorageBuffer | StorageClass::Uniform | StorageClass::PhysicalStorageBuffer) => {
@@ -69,8 +73,11 @@ pub fn atomic<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// OpLoad or OpStore.
 pub fn kernel_access<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (pointer, root) = (inst.arg(0), path::root(inst.arg(0).def()));
-    if root.op() == Op::FunctionParameter {
+    let pointer = inst.arg(0);
+    if cx.may_use(Decoration::FuncParamAttr)
+        && let root = path::root(pointer.def())
+        && root.op() == Op::FunctionParameter
+    {
         for decoration in root.decorations().take(MOST_DECORATIONS).filter(|it| it.kind() == Decoration::FuncParamAttr)
         {
             let attribute = Attribute(decoration.value());
