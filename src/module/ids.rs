@@ -53,6 +53,8 @@ bits! {
         CONSTANT = 16,
         /// A pointer type that an OpTypeForwardPointer names.
         FORWARD = 32,
+        /// A pointer type whose OpTypeForwardPointer has been checked.
+        FORWARD_SEEN = 64,
     }
 }
 

@@ -187,6 +187,15 @@ fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked 
     if is_in_bounds {
         return Ok(());
     }
+    let can_step =
+        matches!(class, StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer);
+    // Untyped pointers reach further storage classes.
+    if cx.is_vulkan() && !can_step && !cx.has(Capability::UntypedPointersKHR) {
+        inst.result().mark(Flags::SUSPECT);
+        let cite = graded(inst, rule!("pointer-step" @ 7650));
+        fault!(cite, base, "in Vulkan, {inst} steps only through buffers and Workgroup storage, not through {class}")
+            .emit()?;
+    }
     let (cite, capability) = match class {
         StorageClass::Workgroup if cx.is_vulkan() => (rule!("pointer-step" @ 7651), Capability::VariablePointers),
         StorageClass::StorageBuffer if cx.is_vulkan() => {

@@ -3,7 +3,7 @@
 use super::holdings;
 use crate::check::Context;
 use crate::grammar::{Capability, Op, StorageClass as Class};
-use crate::module::{Arg, Checked, Inst, Type};
+use crate::module::{Arg, Checked, Flags, Inst, Type};
 use crate::report::Level;
 
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -81,6 +81,8 @@ pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (named, class) = (inst.arg(0), Class(inst.arg(1).word()));
     let (def, declaration, cite) = (named.def(), named.def().inst(), rule!("forward-pointer"));
     named.must_be(matches!(def.op(), Op::TypePointer | Op::TypeUntypedPointerKHR), "a pointer type", cite)?;
+    ensure!(!def.flags().intersects(Flags::FORWARD_SEEN), "duplicate-type", inst, "{def} is announced a second time");
+    def.mark(Flags::FORWARD_SEEN);
     let declared = Class(declaration.arg(0).word());
     if declared != class {
         fault!(cite, inst.arg(1), "{def} is announced as a pointer into {class}, but declared as one into {declared}")
