@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::mem::take;
+use std::ops::Range;
 use std::path::Path;
 
 use clap::ColorChoice;
@@ -81,39 +82,37 @@ impl Weighed for Vec<Outcome> {
 #[derive(Default)]
 pub struct Worker {
     validator: Validator,
-    /// The file that was read last.
+    /// The last file that was not read ahead.
     buffer: Vec<u8>,
     /// The small files that wait to be checked, end to end.
-    waiting: Vec<u32>,
+    ahead: Vec<u32>,
 }
 
-/// A larger file, or one that is not whole words, is checked as soon as it is read.
-const LARGEST_WAITING_BYTES: usize = 16 << 10;
+/// Only a file of fewer words is read ahead.
+const SMALL_WORDS: usize = 4 << 10;
 
 impl Worker {
     /// Reads all the small files before it checks any: system calls in between would evict the validator's code from
     /// the processor's caches.
     pub fn check_all(&mut self, entries: Vec<Entry>, settings: &Settings) -> Vec<Outcome> {
-        let (mut buffer, mut waiting) = (take(&mut self.buffer), take(&mut self.waiting));
-        let (mut outcomes, mut deferred) = (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
-        waiting.clear();
-        for entry in entries {
-            let outcome = entry.and_then(|path| {
-                match files::read(&path, &mut buffer).map_err(|cause| files::unreadable(&path, &cause))? {
-                    Some(bytes) if bytes.len() <= LARGEST_WAITING_BYTES && bytes.len() % 4 == 0 => {
-                        deferred.push((outcomes.len(), path, waiting.len()..waiting.len() + bytes.len() / 4));
-                        waiting.extend(bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)));
-                        Ok(Verdict::default())
-                    }
-                    bytes => Ok(self.check(&path, bytes, settings)),
-                }
-            });
-            outcomes.push(outcome);
-        }
-        for (place, path, words) in deferred {
-            outcomes[place] = Ok(self.check(&path, Some(bytemuck::cast_slice(&waiting[words])), settings));
-        }
-        (self.buffer, self.waiting) = (buffer, waiting);
+        let (mut buffer, mut ahead, mut end) = (take(&mut self.buffer), take(&mut self.ahead), 0);
+        let read_ahead = |entry: &Entry| {
+            let start = end;
+            ahead.resize(ahead.len().max(start + SMALL_WORDS), 0);
+            end += entry.as_ref().ok()?.read_small(&mut ahead[start..start + SMALL_WORDS])?;
+            Some(start..end)
+        };
+        let ranges: Vec<_> = entries.iter().map(read_ahead).collect();
+        let check = |(entry, range): (Entry, Option<Range<usize>>)| {
+            let path = entry?.path;
+            let bytes = match range {
+                Some(range) => Some(bytemuck::cast_slice(&ahead[range])),
+                None => files::read(&path, &mut buffer).map_err(|cause| files::unreadable(&path, &cause))?,
+            };
+            Ok(self.check(&path, bytes, settings))
+        };
+        let outcomes = entries.into_iter().zip(ranges).map(check).collect();
+        (self.buffer, self.ahead) = (buffer, ahead);
         outcomes
     }
 

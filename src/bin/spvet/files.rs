@@ -13,8 +13,26 @@ use crate::args::Args;
 
 pub const STANDARD_INPUT: &str = "-";
 
+const LARGEST_BATCH: usize = 64;
+
 /// A file to check, or why a path yields none.
-pub type Entry = Result<PathBuf, String>;
+pub type Entry = Result<Found, String>;
+
+pub struct Found {
+    pub path: PathBuf,
+    /// Whether its folder lists it as a regular file, rather than a pipe or a device.
+    is_regular: bool,
+}
+
+impl Found {
+    /// Reads a regular file of whole words that is shorter than `room`, and returns how many it has. That takes one
+    /// call, since a read from a regular file falls short only at its end.
+    pub fn read_small(&self, room: &mut [u32]) -> Option<usize> {
+        let mut file = self.is_regular.then(|| File::open(&self.path))?.ok()?;
+        let length = file.read(bytemuck::cast_slice_mut(room)).ok()?;
+        (length < size_of_val(room) && length % 4 == 0).then_some(length / 4)
+    }
+}
 
 /// The paths as given, with each folder replaced by the modules below it, sorted by name.
 pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
@@ -23,7 +41,7 @@ pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
         let is_folder = path != Path::new(STANDARD_INPUT) && path.is_dir();
         let mut folders = Folders { extensions, open: Vec::new() };
         let first = match is_folder.then(|| folders.enter(path.clone())) {
-            None => Ok(path.clone()),
+            None => Ok(Found { path: path.clone(), is_regular: false }),
             Some(Err(message)) => Err(message),
             Some(Ok(())) => folders.next().unwrap_or_else(|| {
                 Err(format!("the folder {} holds no .{} file", printable(path), extensions.join(" or .")))
@@ -35,8 +53,7 @@ pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
 
 /// Groups the entries. Batches start small and grow with the run, so that a few large files still spread over threads.
 pub fn batches(mut entries: impl Iterator<Item = Entry> + Send) -> impl Iterator<Item = Vec<Entry>> + Send {
-    const LARGEST: usize = 64;
-    let sizes = (0..).map(|batch: usize| (1 + batch / 2).min(LARGEST));
+    let sizes = (0..).map(|batch: usize| (1 + batch / 2).min(LARGEST_BATCH));
     sizes.map(move |size| entries.by_ref().take(size).collect::<Vec<_>>()).take_while(|batch| !batch.is_empty())
 }
 
@@ -90,7 +107,7 @@ impl Iterator for Folders {
             let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
             path.extend([folder.as_os_str(), &name]);
             if !is_folder {
-                return Some(Ok(path));
+                return Some(Ok(Found { path, is_regular: true }));
             }
             if let Err(message) = self.enter(path) {
                 return Some(Err(message));
