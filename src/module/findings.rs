@@ -17,10 +17,11 @@ use crate::report::{Cite, Diagnostic, ErrorClass, Label, Level, Location, Report
 
 /// Starts a [`Finding`]: `fault!("rule-id" @ vuid, site, "message", ...)`, ended by `.emit()`.
 ///
-/// The VUID is optional, and a variable that holds a `Cite` may stand for both.
+/// The VUID is optional, and a variable that holds a `Cite` may stand for both. The message takes copies of what it
+/// names, so that a check which passes can keep those in registers.
 macro_rules! fault {
     ($rule:tt $(@ $vuid:tt)?, $site:expr, $($message:tt)+) => {
-        $crate::module::Finding::new(rule!($rule $(@ $vuid)?), $site.into(), &|out| write!(out, $($message)+))
+        $crate::module::Finding::new(rule!($rule $(@ $vuid)?), $site.into(), &move |out| write!(out, $($message)+))
     };
 }
 

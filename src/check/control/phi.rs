@@ -86,7 +86,8 @@ fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {
     }
     let is_missing = |&&source: &&Node| phis.named_by[source as usize] != inst.offset;
     let Some(&missing) = phis.parents.iter().find(is_missing) else { return Ok(()) };
-    fault!("phi-parents", inst, "{inst} has no value for {}, which branches to {block}", cfg.label(cx.module, missing))
+    let parent = cfg.label(cx.module, missing);
+    fault!("phi-parents", inst, "{inst} has no value for {parent}, which branches to {block}")
         .see(cfg.terminator(cx.module, missing), "the branch is here")
         .cause(block.id())
         .emit()

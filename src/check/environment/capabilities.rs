@@ -33,7 +33,7 @@ pub fn permitted<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 pub fn extension_needs<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let declared = inst.arg(0).text().extension();
+    let (declared, version) = (inst.arg(0).text().extension(), cx.version);
     for &(extension, ref condition, cite) in
         EXTENSION_NEEDS.iter().filter(|(extension, ..)| Some(*extension) == declared)
     {
@@ -41,8 +41,7 @@ pub fn extension_needs<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             cx.holds(condition),
             cite,
             inst.arg(0),
-            "{extension} needs {condition}; the module is SPIR-V {}",
-            cx.version
+            "{extension} needs {condition}; the module is SPIR-V {version}"
         );
     }
     Ok(())

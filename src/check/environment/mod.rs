@@ -35,7 +35,7 @@ pub fn availability(cx: &mut Context, inst: &Inst, place: usize, entry: &'static
 fn first_use(cx: &Context, inst: &Inst, place: usize, entry: &'static Entry) -> Checked {
     let site = inst.at(place);
     let is_of = |kind: OperandKind| kind.enumerants().as_ptr_range().contains(&&raw const *entry);
-    let subject = core::fmt::from_fn(|out| match site.place {
+    let subject = &core::fmt::from_fn(|out| match site.place {
         0 => write!(out, "{entry}"),
         _ if site.inst.op == Op::Capability => write!(out, "the {entry} capability"),
         _ if site.inst.extended().is_some() && site.place == 4 => write!(out, "{}", site.inst),
