@@ -1,7 +1,7 @@
 //! Works out the values of constants.
 //!
-//! Arithmetic on floats and pointers is not folded: no rule depends on such a value. Nor is an operation whose result
-//! is undefined, such as a division by zero. What is not folded stays a specialization constant of unknown value.
+//! An operation is not folded if the specification leaves its result open: an address, a float that needs rounding, or
+//! a division by zero. What is not folded stays a specialization constant of unknown value.
 
 use alloc::vec::Vec;
 
@@ -113,6 +113,21 @@ impl Folder {
         Some(Value::Parts { start, end: self.pool.len() })
     }
 
+    /// Copies each level that the indexes pass through, and links the copy of the next level into it.
+    fn insert(&mut self, inst: Inst, object: Value, composite: Value) -> Option<Value> {
+        let outermost = self.pool.len();
+        self.pool.push(composite);
+        let (mut place, mut ty) = (outermost, inst.ty());
+        for index in inst.args(2).map(|index| index.word() as usize) {
+            let (old, start) = (self.pool[place], self.pool.len());
+            self.pool[place] = self.compose(ty, |this, index| this.part(old, index))?;
+            place = start.checked_add(index).filter(|&place| place < self.pool.len())?;
+            ty = ty.member(index).unwrap_or_else(|| ty.element());
+        }
+        self.pool[place] = object;
+        Some(self.pool[outermost])
+    }
+
     fn operation(&mut self, inst: Inst) -> Option<Value> {
         let [first, second, third] = [0, 1, 2].map(|index| self.value(inst.arg(index).def()));
         let literal = |index| inst.arg(index).word() as usize;
@@ -120,8 +135,7 @@ impl Folder {
             Op::CompositeExtract => {
                 Some(inst.args(1).fold(first, |whole, index| self.part(whole, index.word() as usize)))
             }
-            Op::CompositeInsert if inst.arg_count() == 3 => self
-                .compose(inst.ty(), |this, index| if index == literal(2) { first } else { this.part(second, index) }),
+            Op::CompositeInsert => self.insert(inst, first, second),
             Op::VectorShuffle => {
                 let split = self.count(inst.arg(0).ty())?;
                 self.compose(inst.ty(), |this, index| match literal(2 + index).checked_sub(split) {
@@ -159,7 +173,7 @@ fn select(condition: Value, yes: Value, no: Value) -> Option<Value> {
     Some(if bits(condition)? != 0 { yes } else { no })
 }
 
-/// One component of an integer or logical operation.
+/// One component of an operation.
 fn scalar(inst: Inst, operand: impl Fn(Arg) -> Value) -> Option<Value> {
     let a = bits(operand(inst.arg(0)))?;
     let b = inst.arg(1).present().map_or(Some(0), |arg| bits(operand(arg)))?;
@@ -198,7 +212,7 @@ fn scalar(inst: Inst, operand: impl Fn(Arg) -> Value) -> Option<Value> {
         Op::SLessThanEqual => (signed_a <= signed_b).into(),
         Op::SGreaterThan => (signed_a > signed_b).into(),
         Op::SGreaterThanEqual => (signed_a >= signed_b).into(),
-        _ => return None,
+        _ => super::exact::operation(inst, a, b)?,
     };
     Some(Value::Scalar(truncate(result, inst.ty())))
 }

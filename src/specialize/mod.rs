@@ -2,6 +2,7 @@
 //!
 //! Each specialization constant with a known value becomes a plain constant under the same id, and loses its SpecId.
 
+mod exact;
 mod fold;
 mod value;
 
