@@ -44,6 +44,7 @@ pub(crate) struct Scratch {
     interface: interface::Scratch,
     memory: memory::Scratch,
     types: types::Scratch,
+    usage: usage::Scratch,
 }
 
 /// All memory of this pass, kept from one module to the next.
@@ -87,5 +88,6 @@ impl Checker {
         interface::finish(cx);
         images::finish(cx);
         extended::finish(cx);
+        usage::finish(cx);
     }
 }

@@ -56,8 +56,10 @@ fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Che
             layout.sections.enter(Section::Globals, inst)
         }
         Op::Line | Op::NoLine => layout.sections.pass_preamble(inst),
-        // SPV_INTEL_memory_access_aliasing gives its declarations no section.
-        Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Ok(()),
+        // SPV_INTEL_memory_access_aliasing gives its declarations no section. Those before the decorations are closed.
+        Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
+            layout.sections.enter(layout.sections.current.max(Section::Decorations), inst)
+        }
         _ if inst.is_non_semantic() || is_early_debug_info(inst) => layout.sections.pass_preamble(inst),
         _ if layout.sections.current == Section::Graphs || entry.class() == Some("Graph") => {
             layout.sections.enter(Section::Graphs, inst)?;

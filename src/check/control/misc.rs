@@ -100,6 +100,8 @@ pub fn conditional_copy<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 pub fn size_of<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let is_function = inst.arg(0).def().op() == Op::Function || inst.arg(0).def().op() == Op::TypeFunction;
+    inst.arg(0).must_be(!is_function, "a pointer", rule!("operand-type"))?;
     let is_concrete =
         inst.arg(0).ty().pointee().is_some_and(|ty| !ty.contains(Traits::VOID | Traits::OPAQUE | Traits::BOOL));
     inst.arg(0).must_be(is_concrete, "a pointer to a type that has a size", rule!("operand-type").at_level(Level::Warn))

@@ -8,6 +8,7 @@ pub mod opencl;
 pub mod rays;
 pub mod reflection;
 pub mod source_text;
+pub mod tosa;
 pub mod vendor;
 
 use alloc::vec::Vec;

@@ -3,6 +3,7 @@
 use crate::check::Context;
 use crate::grammar::Op;
 use crate::module::{Checked, Inst, Type};
+use crate::report::Level;
 
 pub fn is_storage_image(ty: Type) -> bool {
     ty.op() == Op::TypeImage && matches!(ty.inst().arg(5).word(), 0 | 2)
@@ -20,4 +21,15 @@ pub fn block_shape<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(found) = width.integer().filter(|found| found % multiple != 0) else { return Ok(()) };
     fault!("block-io-shape", width, "{width} must be a multiple of {multiple} for {bytes}-byte elements, not {found}")
         .emit()
+}
+
+/// The size and the alignment come last, whichever way the grammar reads the pipe and the pointer before them.
+pub fn blocking_packet<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (size, alignment, cite) = (inst.at(3), inst.at(4), rule!("operand-type").at_level(Level::Warn));
+    for arg in [size, alignment] {
+        arg.must_be(arg.ty().is_int() && arg.ty().width() == 32, "a 32-bit integer", cite)?;
+    }
+    let divides =
+        size.integer().zip(alignment.integer()).is_none_or(|(size, unit)| size != 0 && size.is_multiple_of(unit));
+    alignment.must_be(divides, "a divisor of a Packet Size of at least 1", cite)
 }

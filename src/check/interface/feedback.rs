@@ -46,9 +46,12 @@ impl Scratch {
 
     fn output(&mut self, listed: Listed, footprints: &mut Footprints) -> Checked {
         let (variable, mut block_buffer) = (listed.variable, None);
+        // Elsewhere, only the core specification's rules on strides and streams apply.
+        let is_vulkan = variable.module.is_vulkan();
         for part in listed.parts() {
             let size = u64::from(footprints.of(part.ty).bytes);
-            let bytes = part.own(Decoration::Offset).map(|it| u64::from(it.value())).map(|start| (start, start + size));
+            let offset = part.own(Decoration::Offset).filter(|_| is_vulkan);
+            let bytes = offset.map(|it| u64::from(it.value())).map(|start| (start, start + size));
             let (buffer, stride) = (value(part, Decoration::XfbBuffer), value(part, Decoration::XfbStride));
             if let Some((start, _)) = bytes {
                 ensure!(
@@ -62,7 +65,7 @@ impl Scratch {
             let Some(buffer) = buffer else { continue };
             let first = *block_buffer.get_or_insert(buffer);
             ensure!(
-                first == buffer,
+                first == buffer || !is_vulkan,
                 "xfb-buffer" @ 4697,
                 variable,
                 "{part} goes to buffer {buffer}, but the rest of its block to buffer {first}"
@@ -70,7 +73,7 @@ impl Scratch {
             let stream = value(part, Decoration::Stream).unwrap_or(0);
             self.captures.push(Capture { buffer, bytes, stride, stream, variable: variable.id() });
         }
-        wide_block(listed, footprints)
+        if is_vulkan { wide_block(listed, footprints) } else { Ok(()) }
     }
 }
 

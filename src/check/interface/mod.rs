@@ -136,6 +136,8 @@ impl Scratch {
             if cx.has(Capability::ShaderViewportMaskNV) {
                 let _ = builtin_uses::viewports(listed.clone());
             }
+        }
+        if cx.is_vulkan() || cx.has(Capability::TransformFeedback) {
             self.feedback.check(listed, &mut self.footprints);
         }
     }

@@ -12,7 +12,9 @@ use crate::wording::count;
 
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let base = inst.arg(0);
-    inst.result_type().must_be(inst.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
+    if inst.ty().op() != Op::TypePointer {
+        return super::pointer_vectors::chain(inst);
+    }
     base.must_be(base.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
     let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
     let (reached, declared) = (chain(cx, base, base.ty().element(), has_element)?, inst.ty().element());

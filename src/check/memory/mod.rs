@@ -7,6 +7,7 @@ pub mod cooperative;
 pub mod logical;
 mod masks;
 mod origins;
+mod pointer_vectors;
 mod storage;
 pub mod tensors;
 mod variable_pointers;

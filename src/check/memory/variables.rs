@@ -10,7 +10,9 @@ use crate::report::Level;
 use crate::wording::any_of;
 
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    inst.result_type().must_be(inst.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
+    if inst.ty().op() != Op::TypePointer {
+        return super::pointer_vectors::variable(inst);
+    }
     let class = storage_class(cx, inst)?;
     declaration(cx, inst, class, inst.ty().element(), inst.arg(1))
 }

@@ -62,7 +62,7 @@ pub fn address<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn explicit_cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let class = StorageClass(inst.arg(1).word());
     inst.result_type().must_be(
-        inst.ty().storage() == Some(class),
+        inst.ty().lane().storage() == Some(class),
         format_args!("a pointer into {class}"),
         rule!("operand-type"),
     )

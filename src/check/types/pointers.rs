@@ -83,6 +83,7 @@ pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     named.must_be(matches!(def.op(), Op::TypePointer | Op::TypeUntypedPointerKHR), "a pointer type", cite)?;
     ensure!(!def.flags().intersects(Flags::FORWARD_SEEN), "duplicate-type", inst, "{def} is announced a second time");
     def.mark(Flags::FORWARD_SEEN);
+    ensure!(def.offset() > inst.offset, cite, named, "{def} is announced after its declaration");
     let declared = Class(declaration.arg(0).word());
     if declared != class {
         fault!(cite, inst.arg(1), "{def} is announced as a pointer into {class}, but declared as one into {declared}")

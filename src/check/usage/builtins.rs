@@ -1,11 +1,9 @@
 //! Constants stored in built-in outputs that take only some values.
 
-use super::path;
+use super::path::Search;
 use crate::check::Context;
-use crate::grammar::{
-    BuiltIn, Decoration, ExecutionMode, ExecutionModel, FragmentShadingRate as Rate, Op, StorageClass,
-};
-use crate::module::{Arg, Checked, EntryPoint, Inst};
+use crate::grammar::{BuiltIn, ExecutionMode, ExecutionModel, FragmentShadingRate as Rate, Op, StorageClass};
+use crate::module::{Arg, Checked, EntryPoint, Inst, Offset};
 use crate::report::Cite;
 
 /// The corners of a triangle.
@@ -16,7 +14,7 @@ pub fn stored<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if pointer.ty().storage() != Some(StorageClass::Output) || !object.def().is_constant() {
         return Ok(());
     }
-    let cite = match path::decoration(pointer.def(), Decoration::BuiltIn).map(|found| BuiltIn(found.value())) {
+    let cite = match Search::BuiltIn.find(cx, pointer.def()).map(|found| BuiltIn(found.value())) {
         Some(BuiltIn::PrimitiveShadingRateKHR) => return shading_rate(object),
         Some(BuiltIn::PrimitiveIndicesNV) => rule!("builtin-value" @ 4341),
         Some(BuiltIn::PrimitivePointIndicesEXT) => rule!("builtin-value" @ 12335),
@@ -43,16 +41,34 @@ fn is_mesh(entry: EntryPoint) -> bool {
     matches!(entry.model(), ExecutionModel::MeshEXT | ExecutionModel::MeshNV)
 }
 
-fn vertex_indices(cx: &Context, object: Arg, cite: Cite) -> Checked {
+/// The OpSetMeshOutputsEXT with the largest Vertex Count, where one that is no constant counts as largest.
+fn most_vertices<'m>(cx: &mut Context<'m>) -> Inst<'m> {
+    let module = cx.module;
+    module.inst(*cx.scratch.usage.most_vertices.get_or_insert_with(|| {
+        let all = module.insts().filter(|inst| inst.op == Op::SetMeshOutputsEXT);
+        all.max_by_key(|inst| inst.arg(0).integer().unwrap_or(u64::MAX)).map_or(Offset::NONE, |inst| inst.offset)
+    }))
+}
+
+fn vertex_indices(cx: &mut Context, object: Arg, cite: Cite) -> Checked {
     let entry = cx.function.and_then(|function| cx.reaching_entry(function, is_mesh));
     let Some(mode) = entry.and_then(|entry| entry.mode(ExecutionMode::OutputVertices)) else { return Ok(()) };
     let largest = match object.def().op() {
         Op::ConstantComposite => object.def().inst().args(0).take(MOST_INDICES).filter_map(Arg::integer).max(),
         _ => object.integer(),
     };
-    let vertices = mode.arg(2).word();
-    let Some(index) = largest.filter(|&index| index >= vertices.into()) else { return Ok(()) };
-    fault!(cite, object, "the vertex index {index} must be less than OutputVertices, which is {vertices}")
-        .see(mode, "the execution mode")
+    let (Some(index), vertices) = (largest, mode.arg(2).word()) else { return Ok(()) };
+    if index >= vertices.into() {
+        return fault!(cite, object, "the vertex index {index} must be less than OutputVertices, which is {vertices}")
+            .see(mode, "the execution mode")
+            .emit();
+    }
+    if entry.is_some_and(|entry| entry.model() == ExecutionModel::MeshNV) {
+        return Ok(());
+    }
+    let counts = most_vertices(cx);
+    let Some(vertices) = counts.arg(0).integer().filter(|&vertices| index >= vertices) else { return Ok(()) };
+    fault!(cite, object, "the vertex index {index} must be less than the Vertex Count, which is at most {vertices}")
+        .see(counts, "the count is set here")
         .emit()
 }

@@ -1,8 +1,9 @@
-//! The images of kernels, and the handles of bindless textures.
+//! The images of kernels, image footprints, and the handles of bindless textures.
 
-use crate::check::Context;
-use crate::grammar::{AccessQualifier, Capability, Dim, ImageOperands, Op};
+use crate::check::{Context, Pattern};
+use crate::grammar::{AccessQualifier, Capability, Dim, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode};
 use crate::module::{Checked, Inst};
+use crate::report::Level;
 use crate::wording::count;
 
 /// Holds the conversions after an OpSamplerImageAddressingModeNV against it.
@@ -74,4 +75,52 @@ pub fn opencl_access<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let expected = "four 16-bit or 32-bit floats or 32-bit integers in OpenCL";
         texel.must_be(is_number && ty.count() == Some(4), expected, rule!("kernel-image"))
     }
+}
+
+/// OpImageSampleExplicitLod in OpenCL.
+pub fn opencl_sampler<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (pair, coordinate) = (inst.arg(0).def(), inst.arg(1));
+    let sampler = pair.inst().arg(1).def();
+    if pair.op() != Op::SampledImage || sampler.op() != Op::ConstantSampler || !coordinate.ty().lane().is_int() {
+        return Ok(());
+    }
+    let [addressing, normalized, filter] = [0, 1, 2].map(|index| sampler.inst().arg(index).word());
+    let fault = match SamplerAddressingMode(addressing) {
+        _ if normalized != 0 => "takes normalized coordinates",
+        _ if SamplerFilterMode(filter) != SamplerFilterMode::Nearest => "filters",
+        SamplerAddressingMode::Repeat | SamplerAddressingMode::RepeatMirrored => "repeats the image",
+        _ => return Ok(()),
+    };
+    fault!("kernel-image", coordinate, "{coordinate} cannot be an integer, since the sampler {sampler} {fault}")
+        .see(sampler, "the sampler")
+        .emit()
+}
+
+/// OpImageSampleFootprintNV.
+pub fn footprint_operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    use ImageOperands as Operands;
+    let (dim, granularity, site) = (Dim(inst.arg(0).ty().element().inst().arg(1).word()), inst.arg(2), inst.arg(4));
+    let (mask, is_flat) = (Operands(site.word()), dim != Dim::Dim3D);
+    let types = rule!("operand-type").at_level(Level::Warn);
+    let is_known = |value| if is_flat { matches!(value, 1..=7 | 11..=15) } else { matches!(value, 1 | 3 | 10..=14) };
+    granularity.must_be(
+        granularity.integer().is_none_or(is_known),
+        format_args!("one of those for {dim} images"),
+        types,
+    )?;
+    let is_supported = match Operands(mask.0 & !Operands::MinLod.0) {
+        Operands(0) | Operands::Bias => true,
+        Operands::Grad => is_flat,
+        _ => mask == Operands::Lod,
+    };
+    if !is_supported {
+        let cite = rule!("image-operand").at_level(Level::Warn);
+        return fault!(cite, site, "{inst} cannot have {mask} for a {dim} image").emit();
+    }
+    let gradients = if mask.intersects(Operands::Grad) { 2 } else { 0 };
+    for value in inst.args(5).take(gradients) {
+        let fits = Pattern::IMAGE_FLOATS.accepts(value.def()) && value.ty().count() == Some(2);
+        value.must_be(fits, "a vector of two 32-bit floats", types)?;
+    }
+    inst.args(5 + gradients).try_for_each(|value| value.must_match(Pattern::IMAGE_FLOAT, types))
 }

@@ -1,6 +1,7 @@
 //! Accesses that a decoration, a parameter attribute or a missing capability rules out.
 
-use super::path;
+use super::holdings;
+use super::path::{self, Search};
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, FunctionParameterAttribute as Attribute, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, Inst};
@@ -12,30 +13,50 @@ const MOST_DECORATIONS: usize = 32;
 /// A load, a copy or an atomic.
 #[inline]
 pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if cx.may_use(Decoration::NonReadable) { read_source(inst) } else { Ok(()) }
+    if cx.may_use(Decoration::NonReadable) { read_sources(cx, inst) } else { Ok(()) }
 }
 
-fn read_source(inst: Inst) -> Checked {
-    let source = inst.arg(usize::from(matches!(inst.op, Op::CopyMemory | Op::CopyMemorySized)));
+#[inline(never)]
+fn read_sources<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    match inst.op {
+        Op::CopyMemory | Op::CopyMemorySized => read_source(cx, inst.arg(1)),
+        Op::CooperativeVectorMatrixMulNV => read_source(cx, inst.arg(2)),
+        Op::CooperativeVectorMatrixMulAddNV => read_source(cx, inst.arg(2)).and_then(|()| read_source(cx, inst.arg(5))),
+        _ => read_source(cx, inst.arg(0)),
+    }
+}
+
+fn read_source<'m>(cx: &mut Context<'m>, source: Arg<'m>) -> Checked {
+    let (inst, pointer) = (source.inst, source.def());
     match source.ty().storage() {
         Some(StorageClass::StorageBuffer | StorageClass::Uniform | StorageClass::PhysicalStorageBuffer) => {
-            readable(source, source.def())
+            let data = if inst.op == Op::Load { inst.ty() } else { source.ty().element() };
+            if data.struct_depth() != 0 && inst.op != Op::CopyMemorySized && holdings::of(cx, data).non_readable {
+                return fault!(
+                    "non-readable-read",
+                    source,
+                    "{inst} reads all of {data}, which has a NonReadable member"
+                )
+                .cause(data.id())
+                .emit();
+            }
+            readable(cx, source, pointer)
         }
-        Some(StorageClass::Image) if source.def().op() == Op::ImageTexelPointer => {
-            readable(source, source.def().inst().arg(0).def())
+        Some(StorageClass::Image) if pointer.op() == Op::ImageTexelPointer => {
+            readable(cx, source, pointer.inst().arg(0).def())
         }
         _ => Ok(()),
     }
 }
 
-pub fn read_image<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn read_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = inst.arg(0).def();
-    if image.op() == Op::Load { readable(inst.arg(0), image.inst().arg(0).def()) } else { Ok(()) }
+    if image.op() == Op::Load { readable(cx, inst.arg(0), image.inst().arg(0).def()) } else { Ok(()) }
 }
 
-fn readable(source: Arg, pointer: Def) -> Checked {
-    let Some(decoration) = path::decoration(pointer, Decoration::NonReadable) else { return Ok(()) };
-    let (inst, root) = (source.inst, path::root(pointer));
+fn readable<'m>(cx: &mut Context<'m>, source: Arg, pointer: Def<'m>) -> Checked {
+    let Some(decoration) = Search::NonReadable.find(cx, pointer) else { return Ok(()) };
+    let (inst, root) = (source.inst, path::root(cx, pointer));
     let part = if decoration.member().is_some() { "a member of " } else { "" };
     // Compilers take atomics on write-only buffers.
     let is_atomic = inst.entry().is_some_and(|entry| entry.class() == Some("Atomic"));
@@ -56,7 +77,7 @@ pub fn atomic<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         }
         // In Vulkan, `read-only-storage` reports the atomics that write.
         Some(StorageClass::Uniform) if inst.op == Op::AtomicLoad || !cx.is_vulkan() => {
-            let root = path::root(pointer.def());
+            let root = path::root(cx, pointer.def());
             let data = root.ty().pointee().map(|ty| if ty.is_array() { ty.element() } else { ty });
             let is_uniform = root.is_variable() && data.is_some_and(|ty| ty.has(Decoration::Block));
             ensure!(
@@ -71,28 +92,45 @@ pub fn atomic<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-/// OpLoad or OpStore.
+/// An instruction of a kernel that reads or writes through its pointer operands.
+#[inline]
 pub fn kernel_access<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let pointer = inst.arg(0);
-    if cx.may_use(Decoration::FuncParamAttr)
-        && let root = path::root(pointer.def())
-        && root.op() == Op::FunctionParameter
-    {
-        for decoration in root.decorations().take(MOST_DECORATIONS).filter(|it| it.kind() == Decoration::FuncParamAttr)
-        {
-            let attribute = Attribute(decoration.value());
-            if attribute == Attribute::NoReadWrite || attribute == Attribute::NoWrite && inst.op == Op::Store {
-                fault!("parameter-access", pointer, "{inst} goes through the parameter {root}, which is {attribute}")
-                    .see(decoration.inst(), "the attribute")
-                    .cause(root.id())
-                    .emit()?;
-            }
+    if cx.may_use(Decoration::FuncParamAttr) { parameter_accesses(cx, inst) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn parameter_accesses<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    match inst.op {
+        Op::Load | Op::AtomicLoad => through_parameter(cx, inst.arg(0), false),
+        Op::CopyMemory | Op::CopyMemorySized => {
+            through_parameter(cx, inst.arg(0), true)?;
+            through_parameter(cx, inst.arg(1), false)
         }
+        // Of OpenCL.std, only the vector loads read.
+        Op::ExtInst => {
+            let is_load = inst.entry().is_some_and(|entry| entry.name().starts_with("vload"));
+            inst.args(1)
+                .take(2)
+                .find(|arg| arg.ty().is_pointer())
+                .map_or(Ok(()), |arg| through_parameter(cx, arg, !is_load))
+        }
+        _ => through_parameter(cx, inst.arg(0), true),
     }
-    if cx.has(Capability::Float16Buffer) && !cx.has(Capability::Float16) {
-        let ty = if inst.op == Op::Store { inst.arg(1).ty() } else { inst.ty() };
-        let is_half = !ty.is_pointer() && ty.lane().is_float() && ty.lane().width() == 16;
-        ensure!(!is_half, "half-buffer-access", pointer, "{inst} of {ty} needs the Float16 capability");
+}
+
+fn through_parameter<'m>(cx: &mut Context<'m>, pointer: Arg<'m>, writes: bool) -> Checked {
+    let (inst, root) = (pointer.inst, path::root(cx, pointer.def()));
+    if root.op() != Op::FunctionParameter {
+        return Ok(());
+    }
+    for decoration in root.decorations().take(MOST_DECORATIONS).filter(|it| it.kind() == Decoration::FuncParamAttr) {
+        let attribute = Attribute(decoration.value());
+        if attribute == Attribute::NoReadWrite || attribute == Attribute::NoWrite && writes {
+            fault!("parameter-access", pointer, "{inst} goes through the parameter {root}, which is {attribute}")
+                .see(decoration.inst(), "the attribute")
+                .cause(root.id())
+                .emit()?;
+        }
     }
     Ok(())
 }

@@ -54,8 +54,13 @@ impl Starts {
         Self(self.0.rotate_left((offset % ROW) as u32))
     }
 
+    fn repeated(self, stride: u64, elements: u64) -> Self {
+        Self((0..elements).fold(0, |all, element| all | self.shifted(element * stride).0))
+    }
+
     pub fn iter(self) -> impl Iterator<Item = u64> {
-        (0..ROW).filter(move |place| self.0 >> place & 1 != 0)
+        let rests = iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros().into())
     }
 }
 
@@ -75,6 +80,8 @@ pub struct Record {
     /// The place among the roots of one that holds the type.
     root: Option<u32>,
     pub starts: Starts,
+    /// The same, with the elements of runtime arrays past the first.
+    pub later_starts: Starts,
     pub shape: Shape,
     pub dimensions: Dimensions,
 }
@@ -82,6 +89,7 @@ pub struct Record {
 const UNUSED: Record = Record {
     root: None,
     starts: Starts(0),
+    later_starts: Starts(0),
     shape: Shape::UNKNOWN,
     dimensions: Dimensions { last: Some(0), room: u64::MAX, strides: 0 },
 };
@@ -141,28 +149,30 @@ impl Tables {
     fn mark(&mut self, cx: &Context, roots: &[Root]) {
         self.records.clear();
         self.records.resize(cx.types().len(), UNUSED);
-        let reach = |records: &mut [Record], ty: Type, root: u32, starts: Starts| {
+        let reach = |records: &mut [Record], ty: Type, root: u32, [starts, later]: [Starts; 2]| {
             let record = &mut records[ty.index()];
             record.root.get_or_insert(root);
             record.starts.0 |= starts.0;
+            record.later_starts.0 |= later.0;
         };
         for (place, root) in (0..).zip(roots) {
-            reach(&mut self.records, cx.def(root.ty).as_type(), place, Starts(1));
+            reach(&mut self.records, cx.def(root.ty).as_type(), place, [Starts(1); 2]);
         }
         for ty in cx.types().rev() {
-            let Record { root: Some(root), starts, .. } = self.records[ty.index()] else { continue };
+            let Record { root: Some(root), starts, later_starts, .. } = self.records[ty.index()] else { continue };
             if ty.is_array() {
                 let stride = stride_of(ty).and_then(bytes).unwrap_or(0) % ROW;
                 let elements = if stride == 0 { 1 } else { u64::from(ty.count().unwrap_or(1)).min(ROW) };
-                let all = (0..elements).fold(0, |all, element| all | starts.shifted(element * stride).0);
-                reach(&mut self.records, ty.element(), root, Starts(all));
+                let is_endless = stride != 0 && ty.op() == Op::TypeRuntimeArray && ty.struct_depth() != 0;
+                let later = later_starts.repeated(stride, if is_endless { ROW } else { elements });
+                reach(&mut self.records, ty.element(), root, [starts.repeated(stride, elements), later]);
             } else if ty.is_struct() {
                 for (index, member) in (0..).zip(ty.members()) {
                     let is_aggregate = member.is_struct() || member.is_array();
                     let offset = if is_aggregate { offset_of(ty, index).map_or(Some(0), bytes) } else { Some(0) };
                     // A member that is not placed until specialization is not checked before it.
                     if let Some(offset) = offset {
-                        reach(&mut self.records, member, root, starts.shifted(offset));
+                        reach(&mut self.records, member, root, [starts.shifted(offset), later_starts.shifted(offset)]);
                     }
                 }
             }

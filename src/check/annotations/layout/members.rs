@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Rules;
-use super::measure::{Pass, ROW, Shape, bytes, offset_of};
+use super::measure::{Pass, ROW, Shape, Starts, bytes, offset_of};
 use super::report::Fault;
 use crate::grammar::{Decoration, Op};
 use crate::module::{Checked, Reported, Type};
@@ -102,11 +102,14 @@ impl Pass<'_, '_> {
             if offset % shape.alignment(rules) != 0 {
                 return self.report(ty, Fault::Misaligned { decoration, value: offset, shape }, members);
             }
+            let straddle = |starts: Starts| starts.iter().find(|start| straddles(start + offset % ROW, shape.size));
             if own.is_vector()
                 && rules != Rules::Scalar
-                && let Some(start) = starts.iter().find(|start| straddles(start + offset % ROW, shape.size))
+                && let Some(later) = straddle(self.record(ty).later_starts)
             {
-                return self.report(ty, Fault::Straddle { decoration, member, start }, members);
+                let lenient = self.leniently();
+                let (pass, start) = straddle(starts).map_or((&lenient, later), |start| (self, start));
+                pass.report(ty, Fault::Straddle { decoration, member, start }, members)?;
             }
             if let Some((before, its_type)) = previous {
                 if its_type.op() == Op::TypeRuntimeArray {

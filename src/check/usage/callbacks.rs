@@ -1,0 +1,47 @@
+//! The functions that cooperative matrix instructions call for single elements.
+
+use crate::check::Context;
+use crate::grammar::{Op, OpSet};
+use crate::module::{Checked, Inst, Traits};
+
+/// An instruction or enumerant with an operand that names such a function.
+pub fn note<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let place = match inst.op {
+        Op::CooperativeMatrixReduceNV => 2,
+        Op::CooperativeMatrixPerElementOpNV => 1,
+        _ => 0,
+    };
+    cx.scratch.usage.callbacks.push((inst.arg(place).id(), inst.offset));
+    Ok(())
+}
+
+fn is_tangled(inst: Inst) -> bool {
+    let has_matrix = || (inst.result().traits() | inst.arg(0).def().traits()).intersects(Traits::COOPERATIVE_MATRIX);
+    inst.is(OpSet::TANGLED) || inst.is(OpSet::TANGLED_ON_MATRICES) && has_matrix()
+}
+
+#[cold]
+pub fn search(cx: &mut Context) {
+    let (module, own) = (cx.module, &mut cx.scratch.usage);
+    own.forget_visits(module.functions.len());
+    while let Some((id, offset)) = own.callbacks.pop() {
+        let (function, user) = (module.def(id), module.inst(offset));
+        let visited = function.as_function().and_then(|index| own.visited.get_mut(index.0 as usize));
+        if visited.is_none_or(|visited| core::mem::replace(visited, true)) {
+            continue;
+        }
+        for inst in module.insts_from(function.offset()).skip(1).take_while(|inst| inst.op != Op::Function) {
+            if inst.op == Op::FunctionCall {
+                own.callbacks.push((inst.arg(0).id(), offset));
+            } else if is_tangled(inst) {
+                let _ = fault!(
+                    "callback-tangled",
+                    inst,
+                    "{inst} involves other invocations, but {user} calls {function} for single elements"
+                )
+                .see(user, "called from here")
+                .emit();
+            }
+        }
+    }
+}
