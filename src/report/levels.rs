@@ -58,6 +58,12 @@ impl Levels {
         Ok(())
     }
 
+    /// False only if every rule that is off by default stays off.
+    #[inline]
+    pub(crate) fn may_raise(&self) -> bool {
+        self.strict || !self.rules.is_empty() || !self.vuids.is_empty()
+    }
+
     #[inline]
     pub(crate) fn of(&self, cite: Cite) -> Level {
         let raised = self.strict || self.deny_warnings && cite.level == Level::Warn;

@@ -9,7 +9,7 @@ use crate::wording::count;
 pub fn decorate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let target = inst.arg(0).def();
     if target.op() == Op::DecorationGroup {
-        ensure!(inst.op != Op::DecorateId, "decoration-group", inst, "{inst} cannot decorate the group {target}");
+        ensure!(inst.op == Op::Decorate, "decoration-group", inst, "{inst} cannot decorate the group {target}");
         let late = rule!("decoration-group").at_level(Level::Warn);
         ensure!(
             inst.offset < target.offset(),

@@ -4,7 +4,7 @@ use crate::check::Context;
 use crate::check::types::logical::logically_match;
 use crate::flow::{DepthFirst, Graph};
 use crate::grammar::{AddressingModel, Capability, Op, StorageClass};
-use crate::module::{Arg, Call, Checked, Decorated, Finding, Inst, Type};
+use crate::module::{Arg, Call, Checked, Decorated, Finding, Inst, Traits, Type};
 use crate::report::{Cite, Level};
 use crate::wording::count;
 
@@ -105,7 +105,12 @@ fn passed_pointer(cx: &Context, argument: Arg) -> Checked {
     let (pointer, Some(storage)) = (argument.def(), logical_storage(argument.ty())) else { return Ok(()) };
     match storage {
         _ if variable_pointers(storage).is_some_and(|capability| cx.has(capability)) => Ok(()),
-        StorageClass::UniformConstant => Ok(()),
+        StorageClass::UniformConstant => {
+            let is_whole = pointer.is_variable() || pointer.op() == Op::FunctionParameter;
+            let fits = is_whole || argument.ty().pointee().is_none_or(|ty| ty.contains(Traits::OPAQUE));
+            let cite = rule!("call-pointer").at_level(Level::Warn);
+            argument.must_be(fits, "a variable, a parameter, or a pointer to an image or a sampler", cite)
+        }
         StorageClass::Function
         | StorageClass::Private
         | StorageClass::Workgroup

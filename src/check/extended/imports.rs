@@ -2,8 +2,9 @@
 
 use crate::check::Context;
 use crate::grammar::walk::{Visitor, walk};
-use crate::grammar::{ExtSet, Extension, Op, OpSet, Operand, Version};
+use crate::grammar::{ExtSet, Extension, MemoryModel, Op, OpSet, Operand, Version};
 use crate::module::{Checked, Def, Id, Inst, Text};
+use crate::report::Level;
 
 /// The first version of NonSemantic.Shader.DebugInfo. Later ones only add to it, so all of them are accepted.
 const FIRST_SHADER_DEBUG_VERSION: u32 = 100;
@@ -21,6 +22,11 @@ pub fn import<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     } else {
         ensure!(import.ext_set().is_some(), "unknown-import", name, "no extended instruction set is named \"{text}\"");
     }
+    let fits = import.ext_set() != Some(ExtSet::OpenCl)
+        || cx.memory_model() == MemoryModel::OpenCL
+        || cx.module.models.is_none();
+    let cite = rule!("instruction-needs").at_level(Level::Warn);
+    ensure!(fits, cite, name, "\"{text}\" can be imported only with the OpenCL memory model");
     let (set, first, last) = match import.ext_set() {
         Some(set @ ExtSet::ShaderDebug) => (set, FIRST_SHADER_DEBUG_VERSION, None),
         Some(set) if [ExtSet::Clspv, ExtSet::GraphDebug, ExtSet::ArmMl].contains(&set) => {

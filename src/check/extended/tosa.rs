@@ -1,8 +1,12 @@
-//! The shapes of TOSA's tensors.
+//! The shapes of TOSA's tensors, and its enumerated attributes.
+
+use core::ops::RangeInclusive;
 
 use crate::check::Context;
 use crate::grammar::{Op, TosaOp};
-use crate::module::{Arg, Checked, Inst, Type};
+use crate::module::{Arg, Checked, Inst, Scalars, Type};
+use crate::report::Level;
+use crate::wording::any_of;
 
 /// A word for each operand, then one for the result. The last operand's word serves for its repeats.
 ///
@@ -108,4 +112,32 @@ impl<'m> Bindings<'m> {
         }
         Ok(())
     }
+}
+
+/// The values of `acc_type` that suit a tensor: 1 is INT32, 2 FP16, 3 FP32 and 4 INT48.
+fn accumulators(op: TosaOp, element: Type) -> RangeInclusive<u64> {
+    match element.width() {
+        16 if element.is_int() && op != TosaOp::AVG_POOL2D => 4..=4,
+        _ if element.is_int() => 1..=1,
+        8 => 2..=2,
+        16 if element.is(Scalars::IEEE) => 2..=3,
+        _ => 3..=3,
+    }
+}
+
+pub fn attributes<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    for (arg, operand) in inst.args(0).zip(inst.entry().map_or(&[][..], |entry| entry.operands())) {
+        let known = match operand.name() {
+            "nan_mode" | "mode" => 1..=2,
+            "rounding_mode" => 1..=3,
+            "acc_type" => match arg.rest().map(Arg::ty).find(|ty| ty.op() == Op::TypeTensorARM) {
+                Some(input) => accumulators(TosaOp(inst.word(4)), input.element()),
+                None => continue,
+            },
+            _ => continue,
+        };
+        let is_known = arg.integer().is_none_or(|value| known.contains(&value));
+        arg.must_be(is_known, any_of(known), rule!("operand-type").at_level(Level::Warn))?;
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use super::{operands, processing};
 use crate::check::Context;
 use crate::grammar::{AccessQualifier, Capability, Dim, ExecutionModel, ImageFormat, Models, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, Inst, Type};
-use crate::report::Level;
+use crate::report::{Cite, Level};
 use crate::wording::count;
 
 pub fn reserved<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -17,6 +17,9 @@ pub fn reserved<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn sample<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
     sampling(cx, &image, image.coordinate_size())?;
+    if cx.has(Capability::Kernel) {
+        must_not_be(image, AccessQualifier::WriteOnly)?;
+    }
     lenient(image).must_not_have_dim(&[Dim::Buffer])
 }
 
@@ -81,6 +84,8 @@ pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         inst.arg(1).must_be(is_origin(inst.arg(1).def()), expected, rule!("image-coordinate" @ 4660))?;
     }
     storage(cx, &image, Capability::StorageImageReadWithoutFormat)?;
+    lenient(image)
+        .must(image.sampled == STORAGE || inst.op != Op::ImageSparseRead, "be a storage image (Sampled 2)")?;
     must_not_be(image, AccessQualifier::WriteOnly)
 }
 
@@ -107,18 +112,23 @@ fn storage(cx: &Context, image: &Image, without_format: Capability) -> Checked {
     image.must(image.sampled != SAMPLED, "be a storage image (Sampled 2), but has Sampled 1")?;
     let cite = rule!("image-capability");
     if image.sampled == STORAGE {
-        let Image { dim, is_arrayed, is_multisampled, .. } = *image;
-        image.needs(dim == Dim::Dim1D, Capability::Image1D, "a 1D storage image", cite)?;
-        image.needs(dim == Dim::Rect, Capability::ImageRect, "a Rect storage image", cite)?;
-        image.needs(dim == Dim::Buffer, Capability::ImageBuffer, "a storage texel buffer", cite)?;
-        image.needs(dim == Dim::Cube && is_arrayed, Capability::ImageCubeArray, "a storage cube array", cite)?;
-        image.needs(is_multisampled && is_arrayed, Capability::ImageMSArray, "a multisampled storage array", cite)?;
+        storage_shape(image, cite)?;
     }
     let lacks_format = image.format == ImageFormat::Unknown && image.dim != Dim::SubpassData;
     let applies = lacks_format && (cx.is_vulkan() || !cx.has(Capability::Kernel));
     let cite = if cx.is_vulkan() { cite } else { cite.at_level(Level::Allow) };
     image.needs(applies, without_format, "an image of Unknown format", cite)?;
     transfer(cx, image, image.storage_coordinate_size())
+}
+
+/// The capabilities that the shape of a storage image needs.
+pub(super) fn storage_shape(image: &Image, cite: Cite) -> Checked {
+    let Image { dim, is_arrayed, is_multisampled, .. } = *image;
+    image.needs(dim == Dim::Dim1D, Capability::Image1D, "a 1D storage image", cite)?;
+    image.needs(dim == Dim::Rect, Capability::ImageRect, "a Rect storage image", cite)?;
+    image.needs(dim == Dim::Buffer, Capability::ImageBuffer, "a storage texel buffer", cite)?;
+    image.needs(dim == Dim::Cube && is_arrayed, Capability::ImageCubeArray, "a storage cube array", cite)?;
+    image.needs(is_multisampled && is_arrayed, Capability::ImageMSArray, "a multisampled storage array", cite)
 }
 
 /// What holds wherever a texel moves: its type, the coordinate and the image operands suit the image.
@@ -247,7 +257,7 @@ pub fn query<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             coordinate(&image, image.plane_size())?;
             lenient(image).must_be_single_sampled()
         }
-        Op::ImageQueryLevels => levels(cx, &image),
+        Op::ImageQueryLevels => levels(cx, &image).and_then(|()| lenient(image).must_be_single_sampled()),
         Op::ImageQuerySamples => {
             image.must_have_dim(&[Dim::Dim2D])?;
             image.must(image.is_multisampled, "be multisampled")

@@ -6,7 +6,7 @@ use super::access::texel;
 use super::shape::{Image, MIPMAPPED, STORAGE};
 use super::types::signedness_matches;
 use crate::check::{Context, Pattern};
-use crate::grammar::{Capability, Dim, ImageOperands, Op, OpSet};
+use crate::grammar::{Capability, Dim, ImageOperands, Op, OpSet, Version};
 use crate::module::{Arg, Checked, Inst, Scalars};
 use crate::report::{Cite, Level};
 use crate::wording::count;
@@ -38,7 +38,8 @@ pub fn check(cx: &Context, image: &Image) -> Checked {
         return Ok(());
     }
     if cx.is_opencl() {
-        ensure!(inst.op != Op::ImageWrite, "image-operand", site, "{inst} takes no image operands in OpenCL");
+        let is_allowed = inst.op != Op::ImageWrite || cx.is_opencl_3();
+        ensure!(is_allowed, "image-operand", site, "{inst} takes no image operands before OpenCL 3.0");
         let is_offset = bits.intersects(ImageOperands::ConstOffset);
         ensure!(!is_offset, "image-operand", site, "OpenCL has no ConstOffset operand");
     }
@@ -62,6 +63,13 @@ pub fn check(cx: &Context, image: &Image) -> Checked {
         value = value.plus(bit.entry().map_or(0, |entry| entry.operands().len()));
     }
     Ok(())
+}
+
+impl Context<'_> {
+    /// Whether the target takes what OpenCL's extensions and optional features add.
+    pub(super) fn is_opencl_3(&self) -> bool {
+        self.is_opencl() && self.options.target.api_version() >= Version::new(3, 0)
+    }
 }
 
 /// One bit of the mask at `site`.
@@ -90,7 +98,9 @@ impl Operand<'_, '_> {
             }
             ImageOperands::Lod if is_explicit || is_lod_gather => self.level(value, Pattern::IMAGE_FLOAT),
             ImageOperands::Lod => {
-                let is_allowed = is_fetch || (is_read || is_write) && cx.has(Capability::ImageReadWriteLodAMD);
+                let is_mipmap = cx.is_opencl_3() && cx.has(Capability::ImageMipmap);
+                let is_allowed =
+                    is_fetch || (is_read || is_write) && (cx.has(Capability::ImageReadWriteLodAMD) || is_mipmap);
                 self.only_for(is_allowed, "fetching, and sampling with an explicit level of detail")?;
                 self.level(value, Pattern::IMAGE_INT)
             }

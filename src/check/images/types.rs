@@ -59,15 +59,24 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         component.must_be(ty.is_void(), "void in OpenCL", cite)?;
         let may_be_arrayed = matches!(image.dim, Dim::Dim1D | Dim::Dim2D);
         ensure!(may_be_arrayed || !image.is_arrayed, cite, arrayed, "OpenCL has no arrayed {} images", image.dim);
-        ensure!(!image.is_multisampled, cite, ms, "OpenCL has no multisampled images");
+        let is_shared = image.dim == Dim::Dim2D && cx.is_opencl_3();
+        ensure!(
+            !image.is_multisampled || is_shared,
+            cite,
+            ms,
+            "OpenCL has multisampled images only in 2D, and from 3.0 on"
+        );
         ensure!(image.sampled == UNKNOWN_USE, cite, sampled, "{sampled} must be 0 in OpenCL");
         ensure!(format.plus(1).present().is_some(), cite, inst, "{inst} needs an access qualifier in OpenCL");
         let cite = cite.at_level(Level::Warn);
         ensure!(image.format == ImageFormat::Unknown, cite, format, "{format} must be Unknown in OpenCL");
     }
-    let is_cube_array = image.dim == Dim::Cube && image.is_arrayed && image.sampled == SAMPLED;
+    let is_cube_array = image.dim == Dim::Cube && image.is_arrayed && image.sampled != STORAGE;
     let cite = rule!("image-capability").at_level(Level::Warn);
     image.needs(is_long, Capability::Int64ImageEXT, "64-bit texels", cite)?;
+    if image.sampled == STORAGE && cx.is_enabled(cite.at_level(Level::Allow)) {
+        super::access::storage_shape(&Image::new(dim, image.ty), cite.at_level(Level::Allow))?;
+    }
     Image::new(dim, image.ty).needs(
         is_cube_array,
         Capability::SampledCubeArray,

@@ -71,6 +71,13 @@ impl Scratch {
                 held.report(fault!(cite, other, "{held} cannot have a {other}").see(held.site(), "declared here"))?;
             }
         }
+        if clauses.is_empty()
+            && cx.is_opencl()
+            && let Some(storage) = target.ty().storage()
+        {
+            let cite = rule!("builtin-storage").at_level(Level::Warn);
+            ensure!(storage == StorageClass::Input, cite, target, "{held} must be in Input storage, not in {storage}");
+        }
         // A wrong storage class and a wrong type are two mistakes.
         let general = clauses.iter().filter(|clause| clause.models.is_none() && applies(clause.when, cx));
         general.map(|clause| held.check(&clause.demand, clause.cite)).fold(Ok(()), Result::and)
@@ -260,6 +267,12 @@ impl<'m> Held<'m> {
             (Demand::Sized(form), Some(listed)) if *form == self.form() => self.sized(listed, cite),
             (Demand::Decorated(kind), _) if self.part.inherited(*kind).is_none() => {
                 self.report(fault!(cite, self.site(), "{self} must be decorated {kind} too"))
+            }
+            // That mode promises a write, so it is not for a depth that is only listed.
+            (Demand::Mode(ExecutionMode::DepthReplacing), Some(Listed { used_at: None, variable, .. }))
+                if variable.inst().arg(1).present().is_none() =>
+            {
+                Ok(())
             }
             (Demand::Mode(mode), Some(listed)) if !listed.entry.has_mode(*mode) => self.report(fault!(
                 cite,

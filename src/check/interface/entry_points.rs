@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::check::Context;
-use crate::grammar::{Capability, Decoration, ExecutionModel, Models, Op, StorageClass};
+use crate::grammar::{Capability, Decoration, ExecutionModel, FunctionParameterAttribute, Models, Op, StorageClass};
 use crate::module::{Checked, EntryPoint, Inst, Module, Offset, Traits, Type};
 
 #[derive(Default)]
@@ -130,7 +130,10 @@ fn kernel_arguments(function: Inst) {
 fn is_kernel_argument(ty: Type, parameter: Inst) -> bool {
     match ty.storage() {
         // A struct is passed by value as a pointer to a private copy.
-        Some(StorageClass::Function) => parameter.result().has(Decoration::FuncParamAttr),
+        Some(StorageClass::Function) => {
+            let mut attributes = parameter.result().decorations().filter(|it| it.kind() == Decoration::FuncParamAttr);
+            attributes.any(|it| it.value() == FunctionParameterAttribute::ByVal.0)
+        }
         Some(storage) => {
             matches!(storage, StorageClass::CrossWorkgroup | StorageClass::Workgroup | StorageClass::UniformConstant)
                 || matches!(storage, StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA)

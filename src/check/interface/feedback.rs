@@ -15,6 +15,7 @@ struct Capture {
     bytes: Option<(u64, u64)>,
     stride: Option<u32>,
     stream: u32,
+    is_wide: bool,
     variable: Id,
 }
 
@@ -46,14 +47,14 @@ impl Scratch {
 
     fn output(&mut self, listed: Listed, footprints: &mut Footprints) -> Checked {
         let (variable, mut block_buffer) = (listed.variable, None);
-        // Elsewhere, only the core specification's rules on strides and streams apply.
+        // Elsewhere, only the core specification's rules on whole buffers apply.
         let is_vulkan = variable.module.is_vulkan();
         for part in listed.parts() {
             let size = u64::from(footprints.of(part.ty).bytes);
-            let offset = part.own(Decoration::Offset).filter(|_| is_vulkan);
+            let offset = part.own(Decoration::Offset);
             let bytes = offset.map(|it| u64::from(it.value())).map(|start| (start, start + size));
             let (buffer, stride) = (value(part, Decoration::XfbBuffer), value(part, Decoration::XfbStride));
-            if let Some((start, _)) = bytes {
+            if let Some((start, _)) = bytes.filter(|_| is_vulkan) {
                 ensure!(
                     buffer.is_some() && stride.is_some(),
                     "xfb-capture" @ 4716,
@@ -71,7 +72,8 @@ impl Scratch {
                 "{part} goes to buffer {buffer}, but the rest of its block to buffer {first}"
             );
             let stream = value(part, Decoration::Stream).unwrap_or(0);
-            self.captures.push(Capture { buffer, bytes, stride, stream, variable: variable.id() });
+            let is_wide = bytes.is_some() && holds_64_bits(part.ty);
+            self.captures.push(Capture { buffer, bytes, stride, stream, is_wide, variable: variable.id() });
         }
         if is_vulkan { wide_block(listed, footprints) } else { Ok(()) }
     }
@@ -161,6 +163,17 @@ fn buffer(module: &Module, captures: &[Capture]) -> Checked {
             .emit();
         }
         furthest = Some((end, capture.variable));
+    }
+    let Some((stride, variable)) = strided.map(|(stride, id)| (stride, module.def(id))) else { return Ok(()) };
+    let (unit, cite) = (if captures.iter().any(|capture| capture.is_wide) { 8 } else { 4 }, rule!("xfb-buffer"));
+    ensure!(
+        stride.is_multiple_of(unit),
+        cite,
+        variable,
+        "the XfbStride of {variable} must be a multiple of {unit}, not {stride}"
+    );
+    if let Some((end, last)) = furthest.map(|(end, id)| (end, module.def(id))) {
+        ensure!(end <= stride.into(), cite, last, "{last} is captured up to byte {end}, but the XfbStride is {stride}");
     }
     Ok(())
 }

@@ -78,5 +78,11 @@ fn non_writable(cx: &Context, target: Arg, pointer: Def) -> Checked {
             .cause(root.id())
             .emit()?;
     }
+    ensure!(
+        !root.has(Decoration::Constant),
+        "non-writable-written",
+        target,
+        "{inst} writes to {root}, which is decorated Constant"
+    );
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The operations, cluster sizes and directions of non-uniform instructions.
 
 use crate::check::{Context, Pattern};
-use crate::grammar::GroupOperation;
+use crate::grammar::{GroupOperation, Op};
 use crate::module::{Arg, Checked, Inst};
 use crate::report::{Cite, Level};
 
@@ -38,10 +38,21 @@ fn cluster_size(size: Arg, cite: Cite) -> Checked {
     Ok(())
 }
 
-pub fn bit_count<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+/// An instruction that has no operand for a cluster size or a ballot.
+pub fn plain_operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (arg, operation) = (inst.arg(1), GroupOperation(inst.arg(1).word()));
-    let is_allowed = is_plain(operation) || !cx.is_vulkan();
-    ensure!(is_allowed, "group-operation" @ 4685, arg, "{arg} must be Reduce, InclusiveScan or ExclusiveScan in Vulkan, but it is {operation}");
+    let is_error = cx.is_vulkan() && inst.op == Op::GroupNonUniformBallotBitCount;
+    let cite = if is_error {
+        rule!("group-operation" @ 4685)
+    } else {
+        Cite { vuid: 0, ..rule!("group-operation").at_level(Level::Warn) }
+    };
+    ensure!(
+        is_plain(operation),
+        cite,
+        arg,
+        "{arg} must be Reduce, InclusiveScan or ExclusiveScan, but it is {operation}"
+    );
     Ok(())
 }
 

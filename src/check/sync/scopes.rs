@@ -90,23 +90,35 @@ impl Given<'_> {
                 };
                 self.only_in(cx, models(WITH_WORKGROUPS), "execution scope", level(cite))?;
             }
-        } else if cx.is_opencl() && matches!(inst.op, Op::GroupAsyncCopy | Op::GroupWaitEvents) {
-            self.among(&[Scope::Workgroup], "in OpenCL", lenient)?;
         } else if cx.is_opencl() {
-            self.among(GROUPS, "in OpenCL", lenient)?;
+            let allowed = match inst.op {
+                Op::GroupNonUniformRotateKHR => &[Scope::Subgroup],
+                _ if inst.is(OpSet::OPENCL_WORKGROUP_ONLY) => &[Scope::Workgroup],
+                _ => GROUPS,
+            };
+            self.among(allowed, "in OpenCL", lenient)?;
+        } else {
+            self.enabled(cx, lenient)?;
         }
         Ok(())
     }
 
-    fn memory(self, cx: &Context) -> Checked {
-        let has_model = cx.has(Capability::VulkanMemoryModel);
+    /// Demands the capability that the scope needs in any role.
+    fn enabled(self, cx: &Context, cite: Cite) -> Checked {
         match self.scope {
-            Scope::QueueFamily => self.needs(cx, &[Capability::VulkanMemoryModel], rule!("memory-scope"))?,
-            Scope::Device if has_model => {
-                self.needs(cx, &[Capability::VulkanMemoryModelDeviceScope], rule!("memory-scope"))?
+            Scope::QueueFamily => self.needs(cx, &[Capability::VulkanMemoryModel], cite),
+            Scope::Device if cx.has(Capability::VulkanMemoryModel) => {
+                self.needs(cx, &[Capability::VulkanMemoryModelDeviceScope], cite)
             }
-            _ => {}
+            Scope::ShaderCallKHR if !cx.is_vulkan() => {
+                self.needs(cx, &[Capability::RayTracingKHR], cite.at_level(Level::Warn))
+            }
+            _ => Ok(()),
         }
+    }
+
+    fn memory(self, cx: &Context) -> Checked {
+        self.enabled(cx, rule!("memory-scope"))?;
         if cx.is_opencl() {
             return self.opencl_memory(cx);
         }
@@ -148,7 +160,7 @@ impl Given<'_> {
         let is_atomic = self.arg.inst.entry().and_then(|entry| entry.class()) == Some("Atomic");
         let cite = rule!("memory-scope").at_level(Level::Allow);
         if cx.options.target.api_version() == Version::new(1, 2) {
-            return self.among(&[if is_atomic { Scope::Device } else { Scope::Workgroup }], "in OpenCL 1.2", cite);
+            return self.among(if is_atomic { &[Scope::Device] } else { GROUPS }, "in OpenCL 1.2", cite);
         }
         let all = [Scope::CrossDevice, Scope::Device, Scope::Workgroup, Scope::Subgroup, Scope::Invocation];
         self.among(&all[..all.len() - usize::from(is_atomic)], "in OpenCL", cite)

@@ -89,7 +89,11 @@ pub fn semantics<'m>(cx: &mut Context<'m>, arg: Arg<'m>, operand: &'static Opera
     if is_vulkan && before(1 + usize::from(is_unequal)) == Some(Scope::Invocation.0) {
         given.must(!bits.intersects(ORDERS), "be relaxed at Invocation scope", rule!("memory-scope" @ 4641))?;
     }
-    Ok(())
+    let cite = rule!("semantics-operand");
+    let has_counters = !bits.intersects(Bits::AtomicCounterMemory) || cx.has(Capability::AtomicStorage);
+    given.must(has_counters, "not have AtomicCounterMemory without AtomicStorage", cite.at_level(Level::Allow))?;
+    let known = ORDERS | STORAGE | OF_VULKAN_MODEL | Bits::SubgroupMemory | Bits::CrossWorkgroupMemory;
+    given.must(bits.0 & !(known | Bits::AtomicCounterMemory).0 == 0, "have only known bits", cite.at_level(Level::Warn))
 }
 
 /// A semantics operand and its value.

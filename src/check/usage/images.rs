@@ -64,6 +64,9 @@ pub fn opencl_access<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let expected = format_args!("{} of 32 bits for this {dim} image in OpenCL", count(size, "component"));
     coordinate.must_be(fits, expected, rule!("kernel-image"))?;
 
+    let is_whole = inst.op != Op::ImageWrite || coordinate.ty().lane().is_int();
+    coordinate.must_be(is_whole, "made of integers for a write in OpenCL", rule!("kernel-image"))?;
+
     let (texel, ty) =
         if inst.op == Op::ImageWrite { (inst.arg(2), inst.arg(2).ty()) } else { (inst.result_type(), inst.ty()) };
     let is_number = ty.lane().width() == 32 || ty.lane().is_float() && ty.lane().width() == 16;
@@ -123,4 +126,17 @@ pub fn footprint_operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         value.must_be(fits, "a vector of two 32-bit floats", types)?;
     }
     inst.args(5 + gradients).try_for_each(|value| value.must_match(Pattern::IMAGE_FLOAT, types))
+}
+
+pub fn constant_sampler<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (addressing, param) = (SamplerAddressingMode(inst.arg(0).word()), inst.arg(1));
+    ensure!(param.word() <= 1, "constant-sampler", param, "{param} must be 0 or 1, but it is {}", param.word());
+    let repeats = matches!(addressing, SamplerAddressingMode::Repeat | SamplerAddressingMode::RepeatMirrored);
+    ensure!(
+        !repeats || param.word() != 0,
+        "constant-sampler",
+        param,
+        "{addressing} needs normalized coordinates, so {param} must be 1"
+    );
+    Ok(())
 }

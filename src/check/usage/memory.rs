@@ -4,8 +4,8 @@ use super::holdings;
 use super::path::{self, Search};
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, FunctionParameterAttribute as Attribute, Op, StorageClass};
-use crate::module::{Arg, Checked, Def, Inst};
-use crate::report::Level;
+use crate::module::{Arg, Checked, Def, Inst, Traits};
+use crate::report::{Cite, Level};
 
 /// More decorations than a parameter has in practice.
 const MOST_DECORATIONS: usize = 32;
@@ -132,5 +132,33 @@ fn through_parameter<'m>(cx: &mut Context<'m>, pointer: Arg<'m>, writes: bool) -
                 .emit()?;
         }
     }
+    Ok(())
+}
+
+/// OpTypePointer.
+pub fn device_pointer<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (pointee, cite) = (inst.arg(1), Cite { vuid: 0, ..rule!("variable-bool").at_level(Level::Warn) });
+    let is_physical = StorageClass(inst.arg(0).word()) == StorageClass::PhysicalStorageBuffer;
+    let has_bool = is_physical && pointee.as_type().contains(Traits::BOOL);
+    ensure!(
+        !has_bool,
+        cite,
+        pointee,
+        "PhysicalStorageBuffer storage cannot hold a Boolean, but {} is or holds one",
+        pointee.as_type()
+    );
+    Ok(())
+}
+
+/// OpPtrDiff counts the steps of an OpPtrAccessChain.
+pub fn difference<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let (pointer, ty, cite) = (inst.arg(0), inst.arg(0).ty(), rule!("pointer-step").at_level(Level::Warn));
+    pointer.must_be(!ty.element().is_void(), "a pointer to a type that an array can hold", cite)?;
+    let is_explicit = match ty.storage() {
+        Some(StorageClass::Workgroup) => cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+        class => class == Some(StorageClass::StorageBuffer),
+    };
+    let has_stride = ty.has(Decoration::ArrayStride) || ty.has(Decoration::ArrayStrideIdEXT);
+    ensure!(!is_explicit || has_stride, cite, pointer, "{inst} counts elements, but {ty} has no ArrayStride");
     Ok(())
 }

@@ -6,10 +6,13 @@ pub mod decorations;
 mod holdings;
 pub mod images;
 mod int4;
+mod letter;
 mod long_composites;
 pub mod memory;
 mod path;
 pub mod saved_memory;
+mod stages;
+mod subjects;
 mod values;
 
 use alloc::vec::Vec;
@@ -31,6 +34,8 @@ pub struct Scratch {
     callbacks: Vec<(Id, Offset)>,
     /// Marks for one pass, by function or by definition.
     visited: Vec<bool>,
+    /// The built-ins of one entry point: storage class, number, variable and member.
+    builtins: Vec<(u32, u32, Id, Option<u32>)>,
     /// The OpSetMeshOutputsEXT that makes the most vertices.
     most_vertices: Option<Offset>,
 }
@@ -45,12 +50,33 @@ pub fn finish(cx: &mut Context) {
     if cx.has(Capability::LongCompositesINTEL) {
         long_composites::check(cx.module);
     }
-    values::check(cx);
+    if cx.has(Capability::TransformFeedback) || cx.has(Capability::GeometryStreams) {
+        stages::streams(cx);
+    }
+    if cx.has(Capability::InputAttachment) {
+        stages::subpass_inputs(cx);
+    }
+    if cx.options.levels.may_raise() {
+        optional(cx);
+    }
     let own = &mut cx.scratch.usage;
     own.paths.clear();
     own.holdings.clear();
     own.saved.clear();
     own.most_vertices = None;
+}
+
+/// The passes of rules that are off by default.
+#[cold]
+fn optional(cx: &mut Context) {
+    values::check(cx);
+    letter::check(cx);
+    if cx.is_enabled(rule!("decoration-subject")) {
+        subjects::check(cx);
+    }
+    if cx.is_enabled(rule!("stage-interface")) && cx.has(Capability::Shader) && !cx.is_vulkan() {
+        stages::universal(cx);
+    }
 }
 
 impl Scratch {

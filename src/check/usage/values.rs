@@ -5,7 +5,6 @@ use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Category, Decoration, Op, OpSet, Sort, StorageClass};
 use crate::module::{Arg, Checked, Inst, Traits, Type};
 
-#[inline]
 pub fn check(cx: &mut Context) {
     if cx.is_enabled(rule!("image-value-use")) && !cx.has(Capability::BindlessTextureNV) {
         image_values(cx);
@@ -33,7 +32,6 @@ pub fn each_value<'m>(inst: Inst<'m>, mut visit: impl FnMut(Arg<'m>)) {
     });
 }
 
-#[cold]
 fn image_values(cx: &Context) {
     for inst in cx.insts().filter(|inst| inst.is(OpSet::VALUE_MOVERS)) {
         each_value(inst, |arg| {
@@ -50,7 +48,6 @@ fn image_values(cx: &Context) {
     }
 }
 
-#[cold]
 fn matrix_pointers(cx: &mut Context) {
     let mut is_marked = core::mem::take(&mut cx.scratch.usage.visited);
     is_marked.clear();
@@ -107,7 +104,6 @@ fn matrix_pointer_source(cx: &mut Context, inst: Inst, is_marked: &mut [bool]) -
     Ok(())
 }
 
-#[cold]
 fn halves(cx: &Context) {
     for inst in cx.insts() {
         let ty = if inst.op == Op::CopyMemory { inst.arg(0).ty().element() } else { inst.result().ty() };
@@ -117,7 +113,6 @@ fn halves(cx: &Context) {
     }
 }
 
-#[cold]
 fn kernel_arguments(cx: &mut Context) {
     let module = cx.module;
     cx.scratch.usage.forget_visits(module.functions.len());
@@ -145,7 +140,6 @@ fn kernel_arguments(cx: &mut Context) {
     }
 }
 
-#[cold]
 fn unstorable_types(cx: &mut Context) {
     let is_logical = matches!(cx.addressing(), AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64);
     if is_logical && !cx.relaxes_logical_pointers() {

@@ -210,6 +210,12 @@ impl Pass<'_, '_> {
         Self { root: Root { is_lenient: true, ..self.root }, ..*self }
     }
 
+    /// The core specification demands no alignment.
+    #[inline]
+    pub fn is_misaligned(&self, bytes: u64, shape: Shape) -> bool {
+        !bytes.is_multiple_of(shape.alignment(self.root.rules)) && self.cx.api() != crate::Api::Universal
+    }
+
     /// Whether a vector member needs only the alignment of its components.
     pub fn is_relaxed(&self) -> bool {
         self.cx.options.relax_block_layout || self.cx.options.target.api_version() >= Version::V1_1
@@ -235,7 +241,7 @@ impl Pass<'_, '_> {
         };
         let Some(stride) = bytes(decoration) else { return Ok(()) };
         let shape = element.aggregate(element.size);
-        if stride % shape.alignment(self.root.rules) != 0 {
+        if self.is_misaligned(stride, shape) {
             return self.report(array, Fault::Misaligned { decoration, value: stride, shape }, &[]);
         }
         if stride < element.size.max(1) {
@@ -247,7 +253,7 @@ impl Pass<'_, '_> {
     /// The shape of an array whose innermost elements are matrices of this shape.
     pub fn matrix_array(&self, array: Type, matrix: Shape) -> Shape {
         let Dimensions { last, room, strides } = self.record(array).dimensions;
-        if (room < matrix.size || strides % matrix.alignment(self.root.rules) != 0) && !self.cx.has_errors() {
+        if (room < matrix.size || self.is_misaligned(strides, matrix)) && !self.cx.has_errors() {
             let mut arrays = iter::successors(Some(array), |ty| Some(ty.element())).take_while(|ty| ty.is_array());
             let _ =
                 arrays.try_for_each(|ty| self.stride(ty, around(self.record(ty.element()).dimensions.last, matrix)));

@@ -80,9 +80,10 @@ impl Pass<'_, '_> {
         let stride = u64::from(decoration.value());
         let shape = vector.aggregate(match is_row_major {
             true => (u64::from(rows.saturating_sub(1)) * stride).saturating_add(vector.size),
-            false => u64::from(columns) * stride,
+            false if self.cx.is_vulkan() => u64::from(columns) * stride,
+            false => (u64::from(columns.saturating_sub(1)) * stride).saturating_add(vector.size),
         });
-        if stride % shape.alignment(self.root.rules) != 0 {
+        if self.is_misaligned(stride, shape) {
             self.report(ty, Fault::Misaligned { decoration, value: stride, shape }, &[])?;
         } else if stride < vector.size {
             self.report(ty, Fault::ShortStride { decoration, stride, size: vector.size }, &[])?;
@@ -99,7 +100,7 @@ impl Pass<'_, '_> {
                 continue;
             };
             let Member { offset, shape, .. } = member;
-            if offset % shape.alignment(rules) != 0 {
+            if self.is_misaligned(offset, shape) {
                 return self.report(ty, Fault::Misaligned { decoration, value: offset, shape }, members);
             }
             let straddle = |starts: Starts| starts.iter().find(|start| straddles(start + offset % ROW, shape.size));

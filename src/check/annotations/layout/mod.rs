@@ -50,7 +50,7 @@ impl Layouts {
         self.roots.clear();
         cx.globals().for_each(|variable| self.variable(cx, variable));
         let has_device_pointers = cx.has(Capability::PhysicalStorageBufferAddresses);
-        if cx.is_vulkan() && (has_device_pointers || cx.version > Version::V1_4) {
+        if has_device_pointers || cx.is_vulkan() && cx.version > Version::V1_4 {
             let matters = |def: &Def| has_device_pointers || def.is_variable();
             cx.defs().filter(matters).for_each(|def| self.definition(cx, def));
         }

@@ -1,0 +1,112 @@
+//! Details of the binary form that consumers do not depend on. Each pass runs only if its rule is turned on.
+
+use crate::check::Context;
+use crate::grammar::{Category, Op, OperandKind};
+use crate::module::{Arg, Checked, HEADER_WORDS, Inst, Traits, Type};
+
+const MOST_CHARACTERS: usize = 65_535;
+const MOST_EXTENDED_ARGUMENTS: usize = 255;
+
+pub fn check(cx: &Context) {
+    if cx.is_enabled(rule!("binary-form")) {
+        binary_form(cx);
+    }
+    if cx.is_enabled(rule!("limit-operands")) {
+        cx.insts().for_each(|inst| _ = limits(inst));
+    }
+    if cx.is_enabled(rule!("image-operands-empty")) {
+        cx.insts().for_each(|inst| _ = image_operands(inst));
+    }
+    if cx.is_enabled(rule!("function-form")) {
+        cx.types().filter(|ty| ty.op() == Op::TypeFunction).for_each(|ty| _ = return_type(ty));
+        cx.functions.iter().for_each(|function| _ = parameters(cx.inst(function.offset)));
+    }
+}
+
+fn each_string<'m>(inst: Inst<'m>, mut check: impl FnMut(Arg<'m>) -> Checked) {
+    inst.each_operand(|operand, place, _| {
+        if operand.category == Category::String {
+            let _ = check(inst.at(place));
+        }
+    });
+}
+
+fn binary_form(cx: &Context) {
+    if let Some(schema @ 1..) = cx.words.get(HEADER_WORDS - 1) {
+        let _ =
+            fault!("binary-form", cx.module, "the header's last word is reserved and must be 0, not {schema}").emit();
+    }
+    for inst in cx.insts() {
+        each_string(inst, |arg| {
+            let last = arg.text().0.last().map_or([0; 4], |word| word.to_le_bytes());
+            let is_padded = last.iter().skip_while(|&&byte| byte != 0).all(|&byte| byte == 0);
+            ensure!(is_padded, "binary-form", arg, "{arg} has bytes other than 0 after its end");
+            // A source text may be cut anywhere, to go on in the next instruction.
+            let is_cut = inst.op == Op::SourceContinued || inst.next().op == Op::SourceContinued;
+            ensure!(is_cut || is_utf8(arg.text().bytes()), "binary-form", arg, "{arg} is not UTF-8");
+            Ok(())
+        });
+    }
+}
+
+fn is_utf8(mut bytes: impl Iterator<Item = u8>) -> bool {
+    while let Some(first) = bytes.next() {
+        let (mut letter, length) = ([first, 0, 0, 0], first.leading_ones().clamp(1, 4) as usize);
+        letter[1..length].fill_with(|| bytes.next().unwrap_or(0));
+        if core::str::from_utf8(&letter[..length]).is_err() {
+            return false;
+        }
+    }
+    true
+}
+
+fn limits(inst: Inst) -> Checked {
+    each_string(inst, |arg| {
+        let found = arg.text().bytes().filter(|byte| byte.leading_ones() != 1).count();
+        ensure!(
+            found <= MOST_CHARACTERS,
+            "limit-operands",
+            arg,
+            "{arg} has {found} characters, but the limit is {MOST_CHARACTERS}"
+        );
+        Ok(())
+    });
+    let found = if inst.op == Op::ExtInst { inst.arg_count() } else { 0 };
+    ensure!(
+        found <= MOST_EXTENDED_ARGUMENTS,
+        "limit-operands",
+        inst,
+        "{inst} has {found} arguments, but the limit is {MOST_EXTENDED_ARGUMENTS}"
+    );
+    Ok(())
+}
+
+fn image_operands(inst: Inst) -> Checked {
+    let operands = inst.op.entry().map_or(&[][..], |entry| entry.operands());
+    let has_mask = operands.last().is_some_and(|last| last.kind == OperandKind::ImageOperands);
+    let Some(mask) = inst.at(operands.len()).present().filter(|mask| has_mask && mask.word() == 0) else {
+        return Ok(());
+    };
+    fault!("image-operands-empty", mask, "{inst} has a mask of image operands that names none")
+        .help("leave the mask out")
+        .cause(0u8)
+        .emit()
+}
+
+fn return_type(ty: Type) -> Checked {
+    let result = ty.element();
+    let is_opaque = result.pointee().unwrap_or(result).contains(Traits::OPAQUE);
+    ensure!(!is_opaque, "function-form", ty.inst().arg(0), "a function cannot return the opaque type {result}");
+    Ok(())
+}
+
+fn parameters(function: Inst) -> Checked {
+    let mut rest =
+        function.module.insts_from(function.offset).skip(1).skip_while(|inst| inst.op == Op::FunctionParameter);
+    match rest.find(|inst| !matches!(inst.op, Op::Line | Op::NoLine)) {
+        Some(late) if late.op == Op::FunctionParameter => {
+            fault!("function-form", late, "{late} must directly follow the OpFunction or another parameter").emit()
+        }
+        _ => Ok(()),
+    }
+}
