@@ -130,6 +130,13 @@ impl<'a, 'm> Printer<'a, 'm> {
             Category::String if self.focus.is_some() => write!(out, "\"{}\"", arg.text()),
             Category::String => {
                 let bytes: Vec<_> = arg.text().bytes().collect();
+                let words = arg.text().0;
+                let is_padded = words.iter().flat_map(|word| word.to_le_bytes()).skip(bytes.len()).all(|it| it == 0);
+                // No enumerant can be named after raw words, so only a last operand keeps its damage.
+                if !(is_padded && core::str::from_utf8(&bytes).is_ok()) && place + length == self.inst.words.len() {
+                    return out
+                        .write_str(&words.iter().map(|word| format!("!{word:#x}")).collect::<Vec<_>>().join(" "));
+                }
                 write!(out, "\"{}\"", String::from_utf8_lossy(&bytes).replace('\\', "\\\\").replace('"', "\\\""))
             }
             Category::Enum | Category::Mask => operand.kind.write(arg.word(), out),
