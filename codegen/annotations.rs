@@ -34,7 +34,7 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> 
     });
     let repeatable = repeatable.into_iter();
     Ok(quote! {
-        fn clauses(kind: Decoration) -> &'static [Clause] {
+        const fn clauses(kind: Decoration) -> &'static [Clause] {
             match kind.0 { #(#arms)* _ => &[] }
         }
 

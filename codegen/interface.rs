@@ -104,7 +104,8 @@ impl<'g> Compiler<'_, 'g> {
 
     fn builtin_clause(&mut self, cursor: &mut Cursor, warns: bool) -> Result<TokenStream> {
         let keyword = cursor.word()?;
-        let pattern = |cursor: &mut Cursor| self.scope.pattern(cursor, &mut Variables::new("Op")).map(|it| it.code);
+        let pattern =
+            |cursor: &mut Cursor| self.scope.pattern(cursor, &mut Variables::new("Op")).map(|it| it.for_type());
         let (variant, rule, operand) = match keyword.as_str() {
             "in" => ("In", "builtin-model", self.models(cursor)?),
             "storage" => ("Storage", "builtin-storage", self.scope.enum_set(cursor, "StorageClass")?),

@@ -41,7 +41,8 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> 
 
 /// Parses one clause, and names the field that it belongs to.
 fn clause(scope: &mut Scope, cursor: &mut Cursor) -> Result<(&'static str, TokenStream)> {
-    let pattern = |cursor: &mut Cursor| scope.pattern(cursor, &mut Variables::new("Op")).map(|pattern| pattern.code);
+    let pattern =
+        |cursor: &mut Cursor| scope.pattern(cursor, &mut Variables::new("Op")).map(|pattern| pattern.for_type());
     let (field, rule, value) = match cursor.word()?.as_str() {
         "in" => ("users", "storage-execution-model", scope.enum_set(cursor, "ExecutionModel")?),
         "written-in" => ("writers", "read-only-storage", scope.enum_set(cursor, "ExecutionModel")?),

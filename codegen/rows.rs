@@ -134,14 +134,14 @@ impl Rows {
                 }
                 let stride = if operand.quantifier == Quantifier::Repeated { stride } else { 0 };
                 let (place, code) = (place as u8, &pattern.code);
-                slots.push(quote!(Slot { place: #place, stride: #stride, pattern: #code }));
+                slots.push(quote!(Slot::new(#place, #stride, const { #code })));
             }
             fixed_place &=
                 kind.name != "LiteralString" && kind.enumerants.iter().all(|value| value.operands.is_empty());
         }
         let result = alternative.result.as_ref().map_or(quote!(Pattern::Any), |pattern| pattern.code.clone());
         let condition = &alternative.condition;
-        Ok(quote!(Signature { condition: #condition, result: #result, operands: &[#(#slots),*] }))
+        Ok(quote!(Signature::new(const { #condition }, const { #result }, const { &[#(#slots),*] })))
     }
 
     pub fn has_steps(&self, entry: &Entry) -> bool {

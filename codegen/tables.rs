@@ -11,6 +11,9 @@ use super::{ident, name_map};
 /// Enumerants below this value are found by direct index; it must equal the length of `KindInfo::small`.
 const SMALL: u32 = 80;
 
+/// The kinds of which there are bit sets.
+const SET_MEMBERS: [&str; 3] = ["Capability", "ExecutionModel", "StorageClass"];
+
 pub fn emit(grammar: &Grammar, rows: &Rows) -> TokenStream {
     let emitter = Emitter { grammar, rows };
     let (magic, (major, minor), revision, release) =
@@ -34,7 +37,6 @@ pub fn emit(grammar: &Grammar, rows: &Rows) -> TokenStream {
         pub const REVISION: u32 = #revision;
         /// The release of SPIRV-Headers that the grammar comes from, or `custom`.
         pub const RELEASE: &str = #release;
-        pub(crate) const ENTRY_COUNT: usize = #count;
         #(#parts)*
     }
 }
@@ -111,13 +113,24 @@ impl Emitter<'_> {
             _ if name.starts_with("Type") => "Type",
             _ => "Any",
         });
+        let enabling = entry.capabilities.iter().flat_map(|name| self.grammar.find("Capability", name)).flatten();
+        let enablers = if entry.capabilities.is_empty() {
+            quote!(u64::MAX)
+        } else {
+            let word = self.grammar.bits("Capability", enabling.collect::<Vec<_>>())[0];
+            quote!(#word)
+        };
+        let is_literal = |operand: &Operand| operand.kind == "LiteralInteger" && operand.quantifier == Quantifier::One;
+        let length = entry.operands.len() as u8;
+        let required = entry.operands.iter().filter(|operand| operand.quantifier == Quantifier::One).count() as u8;
+        let literals = if entry.operands.iter().all(is_literal) { quote!(Some(#length)) } else { quote!(None) };
         let (leading, stepped, covered) =
             (leading as u8, self.rows.has_steps(entry), self.rows.covered.contains(&entry.serial));
         quote!(Entry {
             name: #name, aliases: &[#(#aliases),*], value: #value, class: #class, operands: &[#(#operands),*],
             capabilities: &[#(Capability::#capabilities),*], extensions: &[#(Extension::#extensions),*],
             first: #first, last: #last, serial: #serial, leading: #leading, result: Sort::#result, sets: #sets,
-            gated: #gated, stepped: #stepped, covered: #covered,
+            required: #required, literals: #literals, enablers: #enablers, gated: #gated, stepped: #stepped, covered: #covered,
         })
     }
 
@@ -186,18 +199,12 @@ impl Emitter<'_> {
             let awaited = self.grammar.awaited.get(&kind.name).into_iter().flatten().skip(1).map(|name| ident(name));
             return quote!(mask_type!(#name); impl #name { #constants #(pub(crate) const #awaited: Self = Self(0);)* });
         }
-        let (count, places) = (kind.enumerants.len(), 0..kind.enumerants.len());
-        let values = kind.enumerants.iter().map(|entry| entry.value.0);
-        quote! {
-            value_type!(#name);
-            impl #name { #constants }
-            impl Member for #name {
-                const COUNT: usize = #count;
-                #[inline]
-                fn place(self) -> usize { match self.0 { #(#values => #places,)* _ => usize::MAX } }
-                fn at(place: usize) -> Self { Self(OperandKind::#name.enumerants()[place].value) }
-            }
-        }
+        let members = SET_MEMBERS.contains(&kind.name.as_str()).then(|| {
+            let (count, values) = (kind.enumerants.len(), kind.enumerants.iter().map(|entry| entry.value.0));
+            let limit = values.clone().max().map_or(0, |last| last as usize + 1);
+            quote!(set_member!(#name, #count, #limit, [#(#values),*]);)
+        });
+        quote!(value_type!(#name); impl #name { #constants } #members)
     }
 
     fn sets(&self) -> TokenStream {

@@ -77,6 +77,12 @@ impl Pattern {
         Self { code, sort: Some(Sort::Value), trivial: false }
     }
 
+    /// The code of a pattern that is only ever held against a whole type.
+    pub fn for_type(self) -> TokenStream {
+        let code = self.code;
+        quote!(Pattern::Quick(&const { crate::check::pattern::Flat::of(&#code) }, &#code))
+    }
+
     fn of_sort(sort: Sort) -> Self {
         let name = ident(&format!("{sort:?}"));
         Self { code: quote!(Pattern::Sort(crate::grammar::Sort::#name)), sort: Some(sort), trivial: true }

@@ -37,42 +37,57 @@ impl Condition {
         }
     }
 
-    /// The usual forms are in line, so that a constant condition folds into a few tests.
+    /// With `FOLDED`, the condition is a constant, and its usual forms fold into a few tests.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn holds(&self, module: &Module) -> bool {
+    pub fn holds_if<const FOLDED: bool>(&self, module: &Module) -> bool {
         match *self {
-            Self::All([first, second]) => first.holds_simply(module) && second.holds_simply(module),
-            _ => self.holds_simply(module),
+            _ if !FOLDED => self.holds(module),
+            Self::All([first, second]) => first.holds_folded(module) && second.holds_folded(module),
+            _ => self.holds_folded(module),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn holds_simply(&self, module: &Module) -> bool {
+    fn holds_folded(&self, module: &Module) -> bool {
         match *self {
-            Self::Not(&Self::Capability(capability)) => !module.has(capability),
-            Self::Any(&[Self::Capability(a), Self::Capability(b), Self::Capability(c)]) => {
-                module.has(a) || module.has(b) || module.has(c)
+            Self::Not(inner) => !inner.fact(module),
+            Self::Any(parts) => {
+                unrolled! {
+                    for part in (parts) {
+                        if part.fact(module) {
+                            return true;
+                        }
+                    }
+                }
+                false
             }
-            Self::Capability(capability) => module.has(capability),
-            Self::Api(api, least) => module.api() == api && module.options.target.api_version() >= least,
-            _ => self.holds_otherwise(module),
+            _ => self.fact(module),
         }
     }
 
     /// Recurses over the rule's text, never over the module.
     #[inline(never)]
-    fn holds_otherwise(&self, module: &Module) -> bool {
+    pub fn holds(&self, module: &Module) -> bool {
         match *self {
-            Self::Capability(_) | Self::Api(..) => self.holds_simply(module),
+            Self::Not(inner) => !inner.holds(module),
+            Self::All(parts) => parts.iter().all(|part| part.holds(module)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(module)),
+            _ => self.fact(module),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fact(&self, module: &Module) -> bool {
+        match *self {
+            Self::Api(api, least) => module.api() == api && module.options.target.api_version() >= least,
+            Self::Capability(capability) => module.has(capability),
             Self::Spirv(least) => module.version >= least,
             Self::Extension(extension) => module.has_extension(extension),
             Self::AddressingModel(model) => module.addressing() == model,
             Self::MemoryModel(model) => module.memory_model() == model,
             Self::Option(_, is_set) => is_set(module.options),
             Self::Embedded => module.options.target.is_embedded(),
-            Self::Not(inner) => !inner.holds_otherwise(module),
-            Self::All(parts) => parts.iter().all(|part| part.holds_otherwise(module)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds_otherwise(module)),
+            Self::Not(_) | Self::All(_) | Self::Any(_) => self.holds(module),
         }
     }
 }

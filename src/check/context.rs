@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use super::{Condition, Pattern, Scratch};
-use crate::flow::{CallGraph, Cfg};
+use crate::flow::{CallGraph, Cfg, Scope};
 use crate::grammar::{ExecutionModel, Member, Models};
-use crate::module::{Arg, BlockIndex, Checked, EntryPoint, Finding, FunctionIndex, Id, Inst, Module, Offset};
+use crate::module::{Arg, BlockIndex, Checked, EntryPoint, Finding, FunctionIndex, Id, Inst, Module, Offset, Traits};
 use crate::report::Cite;
 
 /// An instruction in a function that names a global variable.
@@ -21,14 +21,20 @@ pub struct Context<'m> {
     pub module: &'m Module<'m>,
     /// The graph of the current function.
     pub cfg: &'m mut Cfg,
+    pub scope: &'m mut Scope,
     pub calls: &'m CallGraph,
     /// In module order; complete once all instructions are checked.
     pub global_uses: &'m mut Vec<GlobalUse>,
     pub scratch: &'m mut Scratch,
     pub function: Option<FunctionIndex>,
+    pub next_function: FunctionIndex,
     pub block: BlockIndex,
     /// The execution models of the entry points that reach the current function.
     pub models: Models,
+    /// The narrow numbers that the module can store but not compute with.
+    pub storage_only: Traits,
+    /// The traits of the operands that rules look at wherever they are used, other than pointers.
+    pub watched: Traits,
 }
 
 impl<'m> core::ops::Deref for Context<'m> {
@@ -101,7 +107,21 @@ impl<'m> Context<'m> {
         calls.take(SHOWN_CALLS).fold(fault, |fault, call| fault.see(self.inst(call), "through this call"))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Runs `check` unless a quick test has shown that it would find nothing. A debug build holds the test to that.
+    #[inline(always)]
+    pub fn unless(&mut self, is_plain: bool, inst: Inst<'m>, check: fn(&mut Self, Inst<'m>) -> Checked) -> Checked {
+        if !is_plain {
+            return check(self, inst.aside());
+        }
+        debug_assert!(
+            (self.finding_count(), check(self, inst).is_ok()) == (self.finding_count(), true),
+            "{inst} at word {} is not plain",
+            inst.offset.0
+        );
+        Ok(())
+    }
+
+    #[inline]
     pub fn holds(&self, condition: &Condition) -> bool {
         condition.holds(self.module)
     }
@@ -109,9 +129,14 @@ impl<'m> Context<'m> {
 
 impl Arg<'_> {
     /// Unless `holds`, reports "X of OpY must be `expected`, but `%z` is ...".
-    #[inline]
+    #[inline(always)]
     pub(crate) fn must_be(self, holds: bool, expected: impl Display, cite: Cite) -> Checked {
-        if holds { Ok(()) } else { self.mismatch(&expected, cite) }
+        if holds {
+            return Ok(());
+        }
+        // Only this path puts the two into memory.
+        let (arg, expected) = &(self, expected);
+        arg.mismatch(expected, cite)
     }
 
     /// Demands a pattern that a rule file exports.
@@ -121,12 +146,12 @@ impl Arg<'_> {
     }
 
     #[cold]
-    fn mismatch(self, expected: &dyn Display, cite: Cite) -> Checked {
-        let def = self.def();
+    fn mismatch(&self, expected: &dyn Display, cite: Cite) -> Checked {
+        let (&arg, def) = (self, self.def());
         let is_result_type = self.place == 1 && self.inst.op.entry().is_some_and(|entry| entry.leading == 2);
         if is_result_type {
-            return fault!(cite, self, "{self} must be {expected}, but it is {}", def.as_type()).emit();
+            return fault!(cite, arg, "{arg} must be {expected}, but it is {}", def.as_type()).emit();
         }
-        fault!(cite, self, "{self} must be {expected}, but {}", def.description()).cause(def.id()).emit()
+        fault!(cite, arg, "{arg} must be {expected}, but {}", def.description()).cause(def.id()).emit()
     }
 }

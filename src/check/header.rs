@@ -56,7 +56,7 @@ pub fn misframed(module: &Module, Misframed(offset): Misframed) -> Checked {
     let rest = module.words.get(offset.0 as usize..).unwrap_or_default();
     let head = rest.first().copied().unwrap_or(0);
     let (op, length) = (Op(head as u16), head >> 16);
-    let inst = Inst::new(module, &[], offset, op, None);
+    let inst = Inst::new(module, &[], offset, op);
     if rest.iter().all(|&word| word == 0) {
         fault!(
             "word-count",

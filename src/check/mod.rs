@@ -25,9 +25,9 @@ mod usage;
 
 use alloc::vec::Vec;
 
-use crate::flow::{CallGraph, Cfg};
+use crate::flow::{CallGraph, Cfg, Scope};
 use crate::grammar::Models;
-use crate::module::{BlockIndex, Module};
+use crate::module::{BlockIndex, FunctionIndex, Module, Traits};
 pub(crate) use condition::Condition;
 pub(crate) use context::{Context, GlobalUse};
 pub(crate) use header::{header, misframed};
@@ -38,10 +38,8 @@ pub(crate) use pattern::Pattern;
 pub(crate) struct Scratch {
     annotations: annotations::Scratch,
     control: control::Scratch,
-    environment: environment::Scratch,
     extended: extended::Scratch,
     images: images::Scratch,
-    interface: interface::Scratch,
     memory: memory::Scratch,
     types: types::Scratch,
     usage: usage::Scratch,
@@ -51,41 +49,47 @@ pub(crate) struct Scratch {
 #[derive(Default)]
 pub(crate) struct Checker {
     cfg: Cfg,
+    scope: Scope,
     calls: CallGraph,
     global_uses: Vec<GlobalUse>,
     scratch: Scratch,
+    annotations: annotations::Work,
+    interface: interface::Work,
 }
 
 impl Checker {
     pub fn run(&mut self, module: &Module) {
         self.calls.build(module);
         self.global_uses.clear();
+        self.scope.reset(module);
         let cx = &mut Context {
             module,
             cfg: &mut self.cfg,
+            scope: &mut self.scope,
             calls: &self.calls,
             global_uses: &mut self.global_uses,
             scratch: &mut self.scratch,
             function: None,
+            next_function: FunctionIndex(0),
             block: BlockIndex::MODULE,
             models: Models::default(),
+            storage_only: types::storage_only(module),
+            watched: Traits(0),
         };
         annotations::begin(cx);
         control::begin(cx);
-        environment::begin(cx);
         extended::begin(cx);
-        images::begin(cx);
-        interface::begin(cx);
         memory::begin(cx);
         types::begin(cx);
 
+        cx.watched = instructions::watched(cx);
         instructions::check_all(cx);
 
         control::finish(cx);
         types::finish(cx);
         memory::finish(cx);
-        annotations::finish(cx);
-        interface::finish(cx);
+        annotations::finish(cx, &mut self.annotations);
+        self.interface.check(cx);
         images::finish(cx);
         extended::finish(cx);
         usage::finish(cx);

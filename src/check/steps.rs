@@ -1,6 +1,6 @@
 //! Interprets the rows of `grammar/rules`.
 
-use super::pattern::{Number, Pattern, Registers, Storage};
+use super::pattern::{Flat, Number, Pattern, Registers, Storage};
 use super::{Condition, Context};
 use crate::grammar::{Entry, Models};
 use crate::module::{Arg, Checked, Inst};
@@ -27,6 +27,7 @@ enum Check {
 struct Signature {
     condition: Option<&'static Condition>,
     result: Pattern,
+    flat_result: Flat,
     operands: &'static [Slot],
 }
 
@@ -35,48 +36,59 @@ struct Slot {
     place: u8,
     stride: u8,
     pattern: Pattern,
-}
-
-pub fn run<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
-    run_each(STEPS[usize::from(entry.serial)], cx, inst, entry)
+    flat: Flat,
+    /// Whether the pattern is `R`, which is most often so and quickest to test.
+    is_like_result: bool,
 }
 
 #[inline(never)]
-fn run_each<'m>(steps: &[Step], cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
-    steps.iter().try_for_each(|step| step.run(cx, inst, entry))
+pub fn run<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+    for step in STEPS[usize::from(entry.serial)] {
+        step.run::<false>(cx, inst, entry)?;
+    }
+    Ok(())
 }
 
 /// The same, written out so that a constant `entry` leaves straight code.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn run_unrolled<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
-    let mut steps = STEPS[usize::from(entry.serial)];
-    four_times! {
-        if let [step, rest @ ..] = steps {
-            step.run(cx, inst, entry)?;
-            steps = rest;
+pub fn run_folded<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+    unrolled! {
+        for step in (STEPS[usize::from(entry.serial)]) {
+            step.run::<true>(cx, inst, entry)?;
         }
     }
-    if steps.is_empty() { Ok(()) } else { run_each(steps, cx, inst, entry) }
+    Ok(())
 }
 
 impl Step {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run<'m>(&self, cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
-        if self.when.is_some_and(|condition| !cx.holds(condition)) {
+    fn run<'m, const FOLDED: bool>(&self, cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+        if let Some(condition) = self.when
+            && !condition.holds_if::<FOLDED>(cx)
+        {
             return Ok(());
         }
         match self.check {
             Check::Call(function) => function(cx, inst),
-            Check::Signature([usual @ Signature { condition: None, .. }, ..]) if usual.fits_unrolled(inst) => Ok(()),
-            Check::Signature(alternatives) => any_signature(cx, inst, alternatives, self.cite),
+            Check::Signature([usual, ..]) if usual.plainly_fits::<FOLDED>(inst) => {
+                debug_assert!(usual.fit(inst, &mut Registers::default()).is_ok(), "a flat pattern passes {inst}");
+                Ok(())
+            }
+            Check::Signature(alternatives) => any_signature(cx, inst.aside(), alternatives, self.cite),
             Check::Models(allowed) if cx.models.without(allowed).is_empty() => Ok(()),
-            Check::Models(allowed) => cx.limit_models(inst, subject(inst, entry), allowed, self.cite),
-            Check::Needs(condition) if cx.holds(condition) => Ok(()),
-            Check::Needs(condition) => unmet(inst, entry, condition, self.cite),
+            Check::Models(allowed) => wrong_model(cx, inst.aside(), entry, allowed, self.cite),
+            Check::Needs(condition) if condition.holds_if::<FOLDED>(cx) => Ok(()),
+            Check::Needs(condition) => unmet(inst.aside(), entry, condition, self.cite),
         }
     }
 }
 
+#[cold]
+fn wrong_model(cx: &Context, inst: Inst, entry: &'static Entry, allowed: Models, cite: Cite) -> Checked {
+    cx.limit_models(inst, subject(inst, entry), allowed, cite)
+}
+
+#[cold]
 #[inline(never)]
 fn any_signature(cx: &Context, inst: Inst, alternatives: &[Signature], cite: Cite) -> Checked {
     let fits =
@@ -98,58 +110,73 @@ fn subject(inst: Inst, entry: &'static Entry) -> impl core::fmt::Display {
 }
 
 impl Signature {
-    #[inline]
+    const fn new(condition: Option<&'static Condition>, result: Pattern, operands: &'static [Slot]) -> Self {
+        Self { condition, flat_result: Flat::of(&result), result, operands }
+    }
+
     fn is_offered(&self, cx: &Context) -> bool {
         self.condition.is_none_or(|condition| cx.holds(condition))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fits_result(&self, inst: Inst, registers: &mut Registers) -> bool {
-        let result = inst.result_type().def();
-        registers.bind_result(inst.result_type().id());
-        matches!(self.result, Pattern::Any) || self.result.matches_inline(result, result.as_type(), registers)
-    }
-
     /// Fails with the place of the first operand that does not fit, and its pattern.
     fn fit(&self, inst: Inst, registers: &mut Registers) -> Result<(), (usize, &Pattern)> {
-        if !self.fits_result(inst, registers) {
+        let result = inst.result_type().def();
+        registers.bind_result(inst.result_type().id());
+        if !self.result.matches(result, result.as_type(), registers) {
             return Err((1, &self.result));
         }
-        let misfit = self.operands.iter().find_map(|slot| Some((slot.misfit(inst, registers)?, &slot.pattern)));
-        misfit.map_or(Ok(()), Err)
-    }
-
-    /// False also for a signature of more than four operands, which [`Self::fit`] then judges.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fits_unrolled(&self, inst: Inst) -> bool {
-        let (mut slots, registers) = (self.operands, &mut Registers::default());
-        if !self.fits_result(inst, registers) {
-            return false;
-        }
-        four_times! {
-            if let [slot, rest @ ..] = slots {
-                if slot.misfit(inst, registers).is_some() {
-                    return false;
-                }
-                slots = rest;
+        for Slot { place, stride, pattern, .. } in self.operands {
+            let args = inst.args((*place).into()).step_by(if *stride == 0 { usize::MAX } else { (*stride).into() });
+            if let Some(arg) = args.into_iter().find(|arg| !pattern.matches(arg.def(), arg.ty(), registers)) {
+                return Err((arg.place, pattern));
             }
         }
-        slots.is_empty()
+        Ok(())
+    }
+
+    /// True only if it is offered and [`Self::fit`] would succeed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plainly_fits<const FOLDED: bool>(&self, inst: Inst) -> bool {
+        let (result, registers) = (inst.result_type(), &mut Registers::default());
+        registers.bind_result(result.id());
+        let fits_result =
+            matches!(self.result, Pattern::Any) || self.flat_result.matches_type(result.as_type(), registers);
+        if self.condition.is_some() || !fits_result {
+            return false;
+        }
+        if !FOLDED {
+            return self.operands.iter().all(|slot| slot.plainly_fits(inst, registers));
+        }
+        unrolled! {
+            for slot in (self.operands) {
+                if !slot.plainly_fits(inst, registers) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 }
 
 impl Slot {
-    /// The place of the first argument that does not fit.
+    const fn new(place: u8, stride: u8, pattern: Pattern) -> Self {
+        Self { place, stride, flat: Flat::of(&pattern), is_like_result: matches!(pattern, Pattern::Same(0)), pattern }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn misfit(&self, inst: Inst, registers: &mut Registers) -> Option<usize> {
+    fn plainly_fits(&self, inst: Inst, registers: &mut Registers) -> bool {
         let mut arg = inst.arg(self.place.into());
-        loop {
-            let def = arg.present()?.def();
-            if !self.pattern.matches_inline(def, def.ty(), registers) {
-                return Some(arg.place);
+        while arg.present().is_some() {
+            let is_result_type = self.is_like_result && registers.is_result(arg.ty().id());
+            if !is_result_type && !self.flat.matches(arg.def(), registers) {
+                return false;
             }
-            arg = Some(arg.plus(self.stride.into())).filter(|_| self.stride != 0)?;
+            if self.stride == 0 {
+                break;
+            }
+            arg = arg.plus(self.stride.into());
         }
+        true
     }
 }
 

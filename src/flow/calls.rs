@@ -23,10 +23,21 @@ struct Searches {
     queue: Vec<FunctionIndex>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Stages {
+    /// The execution models of the entry points that name a function, and of all that reach it.
+    own: Models,
+    reaching: Models,
+}
+
 #[derive(Default)]
 pub struct CallGraph {
-    /// By function: the execution models of the entry points that reach it.
-    models: Vec<Models>,
+    /// By function.
+    models: Vec<Stages>,
+    /// The models of all entry points.
+    pub all_models: Models,
+    /// Whether some entry point names no function.
+    pub has_lost_entry: bool,
     searches: RefCell<Searches>,
 }
 
@@ -44,24 +55,39 @@ impl CallGraph {
         arrivals.clear();
         queue.clear();
         self.models.clear();
-        self.models.resize(module.functions.len(), Models::default());
+        self.models.resize(module.functions.len(), Stages::default());
+        (self.all_models, self.has_lost_entry) = Default::default();
         for entry in module.entry_points() {
             let mut model = Models::default();
             model.insert(entry.model());
-            queue.extend(entry.function().as_function());
+            self.all_models = self.all_models.union(model);
+            let Some(root) = entry.function().as_function() else {
+                self.has_lost_entry = true;
+                continue;
+            };
+            let own = &mut self.models[root.0 as usize].own;
+            *own = own.union(model);
+            queue.push(root);
             while let Some(function) = queue.pop() {
-                let known = &mut self.models[function.0 as usize];
+                let known = &mut self.models[function.0 as usize].reaching;
                 if !model.without(*known).is_empty() {
                     *known = known.union(model);
-                    queue.extend(callees(module, function).map(|(_, callee)| callee));
+                    callees(module, function).for_each(|(_, callee)| queue.push(callee));
                 }
             }
         }
     }
 
+    /// The execution models of the entry points that reach a function.
     #[inline]
     pub fn models(&self, function: FunctionIndex) -> Models {
-        self.models.get(function.0 as usize).copied().unwrap_or_default()
+        self.models.get(function.0 as usize).copied().unwrap_or_default().reaching
+    }
+
+    /// The execution models of the entry points that name it.
+    #[inline]
+    pub fn own_models(&self, function: FunctionIndex) -> Models {
+        self.models.get(function.0 as usize).copied().unwrap_or_default().own
     }
 
     /// An entry point that passes `test` and reaches `function`, and the calls from `function` back to it.

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::{Dominators, Graph, Node, Workspace};
 use crate::grammar::{Op, Sort};
-use crate::module::{Arg, Block, BlockIndex, Def, Function, Inst, Module};
+use crate::module::{Arg, Block, BlockIndex, Def, Function, Inst, Module, Offset};
 
 #[derive(Default)]
 pub struct Cfg {
@@ -15,10 +15,12 @@ pub struct Cfg {
     pub workspace: Workspace,
     /// Whether every block has a terminator, and every branch leads to a block of this function.
     pub is_sound: bool,
+    /// Whether it is one block that returns.
+    pub is_straight: bool,
 }
 
 /// The label operands of a terminator.
-#[inline]
+#[inline(always)]
 pub fn branch_targets(terminator: Inst<'_>) -> impl Iterator<Item = Arg<'_>> + Clone {
     let (first, end, step) = match terminator.op {
         Op::Branch => (1, 2, 1),
@@ -32,6 +34,20 @@ pub fn branch_targets(terminator: Inst<'_>) -> impl Iterator<Item = Arg<'_>> + C
 impl Cfg {
     pub fn build(&mut self, module: &Module, function: &Function) {
         (self.blocks, self.is_sound) = (function.blocks.clone(), true);
+        let is_straight = match module.blocks[self.blocks.start as usize..self.blocks.end as usize] {
+            [Block { merge: Offset::NONE, terminator, .. }] => {
+                matches!(module.inst(terminator).op, Op::Return | Op::ReturnValue)
+            }
+            _ => false,
+        };
+        // Most functions are straight, and they all have the same graph.
+        if !(core::mem::replace(&mut self.is_straight, is_straight) && is_straight) {
+            self.connect(module);
+        }
+    }
+
+    #[inline(never)]
+    fn connect(&mut self, module: &Module) {
         self.successors.clear();
         for block in &module.blocks[self.blocks.start as usize..self.blocks.end as usize] {
             let terminator = module.inst(block.terminator);
@@ -43,7 +59,7 @@ impl Cfg {
             }));
         }
         self.predecessors.reverse(&self.successors);
-        self.dominators.compute(&self.successors, &self.predecessors, 0, &mut self.workspace);
+        self.dominators.compute(&self.successors, &mut self.workspace);
     }
 
     /// The node of a block, if it belongs to this function.

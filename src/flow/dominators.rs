@@ -1,5 +1,8 @@
 //! Dominator trees by Lengauer and Tarjan, "A Fast Algorithm for Finding Dominators in a Flowgraph" (1979), in the
 //! simple version with path compression. Queries take constant time, from each subtree's interval.
+//!
+//! Compilers list blocks so that only the back edges of loops lead to earlier ones. Such a graph takes a single pass
+//! of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001), which is tried first.
 
 use alloc::vec::Vec;
 
@@ -7,7 +10,7 @@ use super::{Graph, Node};
 
 const NONE: u32 = u32::MAX;
 
-/// A reachable node. Every link is a place in depth-first preorder.
+/// A reachable node. Every link is a place among the vertices.
 #[derive(Clone, Copy)]
 struct Vertex {
     node: Node,
@@ -29,8 +32,8 @@ struct Work {
 
 #[derive(Clone, Copy)]
 struct Subtree {
-    /// Its place in depth-first preorder, or `NONE` if it is unreachable.
-    preorder: u32,
+    /// Its place among the vertices, or `NONE` if it is unreachable.
+    vertex: u32,
     /// Its interval in a preorder of the dominator tree.
     start: u32,
     size: u32,
@@ -45,29 +48,64 @@ pub struct Dominators {
 /// The memory that finding dominators needs, which any number of trees can share.
 #[derive(Default)]
 pub struct Workspace {
+    predecessors: Graph,
     work: Vec<Work>,
     stack: Vec<(u32, u32)>,
 }
 
 impl Dominators {
-    /// `predecessors` is the reverse of `successors`. Swap them for post-dominators.
-    pub fn compute(&mut self, successors: &Graph, predecessors: &Graph, root: Node, space: &mut Workspace) {
-        // Most functions have one block.
-        if successors.node_count() == 1 {
-            self.vertices.clear();
-            self.vertices.push(Vertex { node: 0, dominator: NONE });
-            self.subtrees.clear();
-            self.subtrees.push(Subtree { preorder: 0, start: 0, size: 1 });
-            return;
+    /// The root is node 0.
+    pub fn compute(&mut self, graph: &Graph, space: &mut Workspace) {
+        if self.find_in_order(graph).is_none() {
+            self.search(graph, space);
+            space.predecessors.reverse(graph);
+            self.find_dominators(space);
         }
-        self.search(successors, root, space);
-        self.find_dominators(predecessors, space);
-        self.number_subtrees(space);
+        self.number_subtrees();
+    }
+
+    fn reset(&mut self, graph: &Graph) {
+        self.vertices.clear();
+        self.subtrees.clear();
+        self.subtrees.resize(graph.node_count(), Subtree { vertex: NONE, start: NONE, size: 0 });
+    }
+
+    /// Gives up on an edge to an earlier node that is no dominator, and when the climbs in the tree grow long.
+    fn find_in_order(&mut self, graph: &Graph) -> Option<()> {
+        self.reset(graph);
+        let (vertices, subtrees) = (&mut self.vertices, &mut self.subtrees[..]);
+        let mut climbs = 8 * graph.edge_count();
+        let mut climb = |vertices: &[Vertex], vertex: u32| {
+            climbs = climbs.checked_sub(1)?;
+            Some(vertices.get(vertex as usize)?.dominator)
+        };
+        for node in 0..subtrees.len() {
+            // Until a node is passed, `start` holds the nearest common dominator of the edges to it so far.
+            let (own, dominator) = (vertices.len() as u32, subtrees[node].start);
+            if dominator == NONE && node != 0 {
+                continue;
+            }
+            vertices.push(Vertex { node: node as Node, dominator });
+            (subtrees[node].vertex, subtrees[node].size) = (own, 1);
+            for &target in graph.edges(node as Node) {
+                let (is_back, target) = (target as usize <= node, subtrees.get_mut(target as usize)?);
+                let (mut common, mut other) = (own, if is_back { target.vertex } else { target.start.min(own) });
+                while common != other {
+                    if common > other {
+                        common = climb(vertices, common)?;
+                    } else {
+                        other = climb(vertices, other).filter(|_| !is_back)?;
+                    }
+                }
+                target.start = common;
+            }
+        }
+        Some(())
     }
 
     #[inline]
     pub fn is_reachable(&self, node: Node) -> bool {
-        self.subtrees.get(node as usize).is_some_and(|subtree| subtree.preorder != NONE)
+        self.subtrees.get(node as usize).is_some_and(|subtree| subtree.vertex != NONE)
     }
 
     /// Whether every path from the root to `below` passes `above`. False if either is unreachable.
@@ -82,35 +120,35 @@ impl Dominators {
     /// Nothing for the root and for unreachable nodes.
     #[inline]
     pub fn immediate(&self, node: Node) -> Option<Node> {
-        let vertex = self.vertices.get(self.subtrees.get(node as usize)?.preorder as usize)?;
+        let vertex = self.vertices.get(self.subtrees.get(node as usize)?.vertex as usize)?;
         self.vertices.get(vertex.dominator as usize).map(|dominator| dominator.node)
     }
 
-    /// The reachable nodes in depth-first preorder, in which each comes after its dominators.
-    pub fn preorder(&self) -> impl DoubleEndedIterator<Item = Node> + ExactSizeIterator {
+    /// The reachable nodes, each after its dominators.
+    pub fn top_down(&self) -> impl DoubleEndedIterator<Item = Node> + ExactSizeIterator {
         self.vertices.iter().map(|vertex| vertex.node)
     }
 
-    fn search(&mut self, graph: &Graph, root: Node, space: &mut Workspace) {
-        self.vertices.clear();
+    /// Lists the vertices in depth-first preorder.
+    fn search(&mut self, graph: &Graph, space: &mut Workspace) {
+        self.reset(graph);
         space.work.clear();
-        self.subtrees.clear();
-        self.subtrees.resize(graph.node_count(), Subtree { preorder: NONE, start: NONE, size: 0 });
         space.stack.clear();
-        space.stack.push((root, NONE));
+        space.stack.push((0, NONE));
         while let Some((node, parent)) = space.stack.pop() {
-            let Some(subtree) = self.subtrees.get_mut(node as usize).filter(|subtree| subtree.preorder == NONE) else {
+            let Some(subtree) = self.subtrees.get_mut(node as usize).filter(|subtree| subtree.vertex == NONE) else {
                 continue;
             };
             let own = self.vertices.len() as u32;
-            (subtree.preorder, subtree.size) = (own, 1);
+            (subtree.vertex, subtree.size) = (own, 1);
             self.vertices.push(Vertex { node, dominator: parent });
             space.work.push(Work { ancestor: parent, semi: own, label: own, bucket: NONE, next: NONE });
             space.stack.extend(graph.edges(node).iter().rev().map(|&next| (next, own)));
         }
     }
 
-    fn find_dominators(&mut self, predecessors: &Graph, space: &mut Workspace) {
+    fn find_dominators(&mut self, space: &mut Workspace) {
+        let predecessors = core::mem::take(&mut space.predecessors);
         for own in (0..self.vertices.len()).rev() {
             let mut waiting = space.work[own].bucket;
             while waiting != NONE {
@@ -124,7 +162,7 @@ impl Dominators {
             }
             let mut semi = own as u32;
             for &source in predecessors.edges(self.vertices[own].node) {
-                let source = self.subtrees[source as usize].preorder;
+                let source = self.subtrees[source as usize].vertex;
                 if source != NONE {
                     let least = space.evaluate(source, own as u32);
                     semi = semi.min(space.work[least as usize].semi);
@@ -139,23 +177,19 @@ impl Dominators {
                 self.vertices[own].dominator = self.vertices[dominator as usize].dominator;
             }
         }
+        space.predecessors = predecessors;
     }
 
-    fn number_subtrees(&mut self, space: &mut Workspace) {
-        for vertex in self.vertices.iter().skip(1).rev() {
-            let above = self.vertices[vertex.dominator as usize].node;
-            self.subtrees[above as usize].size += self.subtrees[vertex.node as usize].size;
+    fn number_subtrees(&mut self) {
+        let (vertices, subtrees) = (&self.vertices[..], &mut self.subtrees[..]);
+        let links = vertices.iter().skip(1).map(|it| (it.node as usize, vertices[it.dominator as usize].node as usize));
+        // At first, each start counts from that of the dominator.
+        for (node, above) in links.clone().rev() {
+            subtrees[node].start = subtrees[above].size;
+            subtrees[above].size += subtrees[node].size;
         }
-        // `next` now holds where the vertex's next child starts.
-        for own in 0..self.vertices.len() {
-            let Vertex { node, dominator } = self.vertices[own];
-            let subtree = &mut self.subtrees[node as usize];
-            subtree.start = space.work.get_mut(dominator as usize).map_or(0, |above| {
-                above.next += subtree.size;
-                above.next - subtree.size
-            });
-            space.work[own].next = subtree.start + 1;
-        }
+        subtrees.iter_mut().take(1).for_each(|root| root.start = 0);
+        links.for_each(|(node, above)| subtrees[node].start += subtrees[above].start);
     }
 }
 
@@ -201,16 +235,16 @@ mod tests {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             (state >> 33) as u32 % bound
         };
-        let (mut graph, mut reversed, mut tree) = (Graph::default(), Graph::default(), Dominators::default());
+        let (mut graph, mut tree) = (Graph::default(), Dominators::default());
         for _ in 0..2000 {
-            let (nodes, widest) = (1 + below(24), 2 + below(3));
+            let (nodes, widest, is_mostly_forward) = (1 + below(24), 2 + below(3), below(2) == 0);
             graph.clear();
             for node in 0..nodes {
                 let next = (below(3) != 0).then_some((node + 1) % nodes);
-                graph.push((0..below(widest)).map(|_| below(nodes)).chain(next));
+                let first = if is_mostly_forward && below(8) != 0 { node } else { 0 };
+                graph.push((0..below(widest)).map(|_| first + below(nodes - first)).chain(next));
             }
-            reversed.reverse(&graph);
-            tree.compute(&graph, &reversed, 0, &mut Workspace::default());
+            tree.compute(&graph, &mut Workspace::default());
             let reachable = reached(&graph, None);
             for above in 0..nodes {
                 assert_eq!(tree.is_reachable(above), reachable[above as usize]);

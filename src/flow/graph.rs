@@ -40,13 +40,18 @@ impl Graph {
     /// Adds the next node with the edges that leave it.
     #[inline]
     pub fn push(&mut self, targets: impl IntoIterator<Item = Node>) {
-        self.targets.extend(targets);
+        targets.into_iter().for_each(|target| self.targets.push(target));
         self.ends.push(self.targets.len() as u32);
     }
 
     #[inline]
     pub fn node_count(&self) -> usize {
         self.ends.len()
+    }
+
+    #[inline]
+    pub fn edge_count(&self) -> usize {
+        self.targets.len()
     }
 
     /// Where the edges of a node lead, repeats included.

@@ -88,7 +88,8 @@ pub struct Structure {
     roles: Vec<Role>,
     pub constructs: Vec<Construct>,
     successors: Graph,
-    predecessors: Graph,
+    /// By node: whether an edge of `successors` leads to it. Filled only if some block is unreachable.
+    is_target: Vec<bool>,
     /// Structural dominance.
     pub dominators: Dominators,
     /// A search of the structural graph, from the first block and then through all unreachable ones.
@@ -139,14 +140,21 @@ impl Structure {
             let declared = role.merge.get().into_iter().chain(role.continue_target.get());
             self.successors.push(declared.chain(cfg.successors.edges(node).iter().copied()));
         }
-        self.predecessors.reverse(&self.successors);
-        self.dominators.compute(&self.successors, &self.predecessors, 0, &mut cfg.workspace);
-        let sources = cfg.nodes().filter(|&node| self.predecessors.edges(node).is_empty());
-        self.search.run(&self.successors, [0].into_iter().chain(sources).chain(cfg.nodes()));
+        self.dominators.compute(&self.successors, &mut cfg.workspace);
+        if self.dominators.top_down().len() == self.roles.len() {
+            self.search.run(&self.successors, [0]);
+        } else {
+            self.is_target.clear();
+            self.is_target.resize(self.roles.len(), false);
+            let targets = cfg.nodes().flat_map(|node| self.successors.edges(node));
+            targets.for_each(|&target| self.is_target[target as usize] = true);
+            let sources = cfg.nodes().filter(|&node| !self.is_target[node as usize]);
+            self.search.run(&self.successors, [0].into_iter().chain(sources).chain(cfg.nodes()));
+        }
 
         self.constructs.clear();
         self.constructs.push(Construct::default());
-        for node in self.dominators.preorder() {
+        for node in self.dominators.top_down() {
             let role = self.roles[node as usize];
             let mut open = |kind, header, parent| open(&mut self.constructs, kind, node, header, parent);
             let outer = match self.dominators.immediate(node).map(|above| (above, self.roles[above as usize])) {

@@ -19,9 +19,15 @@ pub struct Entry {
     pub(crate) serial: u16,
     /// How many of the operands are the result type and the result id.
     pub(crate) leading: u8,
+    /// How many of its operands must be there.
+    pub(crate) required: u8,
+    /// How many operands it has, if each is a literal of one word that must be there.
+    pub(crate) literals: Option<u8>,
     /// What its result id names.
     pub(crate) result: Sort,
     pub(crate) sets: u64,
+    /// Its capabilities in the form of [`Capabilities::core_bits`](super::Capabilities); all bits if it needs none.
+    pub(crate) enablers: u64,
     /// Whether it depends on a capability, an extension or the version.
     pub(crate) gated: bool,
     /// Whether its rows leave anything to check beyond the sorts of its operands.
@@ -87,8 +93,13 @@ impl Entry {
     }
 
     #[inline]
-    pub(crate) fn is(&self, set: OpSet) -> bool {
+    pub(crate) const fn is(&self, set: OpSet) -> bool {
         self.sets & set.0 != 0
+    }
+
+    /// Whether it is an enumerant of this kind.
+    pub(crate) fn is_of(&self, kind: OperandKind) -> bool {
+        kind.enumerants().as_ptr_range().contains(&&raw const *self)
     }
 
     /// The entry with this serial number.

@@ -16,6 +16,16 @@ pub(crate) trait Member: Copy {
     fn at(place: usize) -> Self;
 }
 
+/// By value, its place in `values`.
+pub(super) const fn places<const LIMIT: usize>(values: &[u32]) -> [u16; LIMIT] {
+    let (mut places, mut place) = ([u16::MAX; LIMIT], 0);
+    while place < values.len() {
+        places[values[place] as usize] = place as u16;
+        place += 1;
+    }
+    places
+}
+
 impl Member for Extension {
     const COUNT: usize = EXTENSION_COUNT;
 
@@ -42,10 +52,16 @@ impl<T: Member, const WORDS: usize> EnumSet<T, WORDS> {
         Self(words, PhantomData)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, member: T) -> bool {
         let place = member.place();
         self.0.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 != 0)
+    }
+
+    /// A bit for each of the first 64 enumerants, among which are the commonest.
+    #[inline(always)]
+    pub const fn core_bits(&self) -> u64 {
+        self.0[0]
     }
 
     #[inline]

@@ -16,6 +16,9 @@ pub struct Op(pub u16);
 pub(crate) struct OpSet(pub u64);
 
 impl Op {
+    /// Every opcode of the grammar is below this.
+    pub(crate) const LIMIT: usize = INSTRUCTIONS_BY_NUMBER.len();
+
     /// Every opcode of the grammar, in rising order.
     pub fn all() -> impl ExactSizeIterator<Item = Self> {
         INSTRUCTIONS.iter().map(|entry| Self(entry.value as u16))
@@ -29,11 +32,19 @@ impl Op {
 
     /// What the grammar says of this opcode, if it knows it.
     #[inline]
-    pub fn entry(self) -> Option<&'static Entry> {
-        INSTRUCTIONS.get(usize::from(*INSTRUCTIONS_BY_NUMBER.get(usize::from(self.0))?))
+    pub const fn entry(self) -> Option<&'static Entry> {
+        let number = self.0 as usize;
+        let place = if number < Self::LIMIT { INSTRUCTIONS_BY_NUMBER[number] as usize } else { usize::MAX };
+        if place < INSTRUCTIONS.len() { Some(&INSTRUCTIONS[place]) } else { None }
     }
 
-    #[inline]
+    /// The opcode whose entry has this serial number.
+    pub(crate) const fn with_serial(serial: u16) -> Option<Self> {
+        let place = serial as usize;
+        if place < INSTRUCTIONS.len() { Some(Self(INSTRUCTIONS[place].value as u16)) } else { None }
+    }
+
+    #[inline(always)]
     pub(crate) fn is(self, set: OpSet) -> bool {
         self.entry().is_some_and(|entry| entry.is(set))
     }
@@ -100,14 +111,17 @@ impl OperandKind {
     }
 
     /// The enumerant with this value. For a mask, the value is a single bit or 0.
-    #[inline]
+    #[inline(always)]
     pub fn enumerant(self, value: u32) -> Option<&'static Entry> {
         let KindInfo { enumerants, small, .. } = self.info();
-        match small.get(value as usize) {
-            Some(0xFF) => None,
-            Some(&place) => enumerants.get(usize::from(place)),
-            None => by_value(enumerants, value),
-        }
+        if (value as usize) < small.len() { self.low_enumerant(value) } else { by_value(enumerants, value) }
+    }
+
+    /// The same for the values that need no search; nothing for the others.
+    #[inline(always)]
+    pub(crate) fn low_enumerant(self, value: u32) -> Option<&'static Entry> {
+        let KindInfo { enumerants, small, .. } = self.info();
+        enumerants.get(usize::from(*small.get(value as usize).filter(|&&place| place != 0xFF)?))
     }
 
     /// Looks an enumerant up by its name or an alias.
@@ -136,6 +150,8 @@ impl fmt::Debug for OperandKind {
     }
 }
 
+#[cold]
+#[inline(never)]
 fn by_value(sorted: &'static [Entry], value: u32) -> Option<&'static Entry> {
     sorted.get(sorted.binary_search_by_key(&value, |entry| entry.value).ok()?)
 }
@@ -210,15 +226,21 @@ impl ExtSet {
 
     /// The set that an OpExtInstImport with this name imports.
     pub fn from_name(name: &str) -> Option<Self> {
+        Self::from_bytes(name.as_bytes())
+    }
+
+    pub(crate) fn from_bytes(name: &[u8]) -> Option<Self> {
+        fn letters(text: &[u8]) -> impl Iterator<Item = u8> {
+            text.iter().filter(|byte| !b".-_".contains(byte)).map(u8::to_ascii_lowercase)
+        }
         let named = |set: &Self| match set.info() {
-            info if info.versioned => name.starts_with(info.name),
-            info => name == info.name,
+            info if info.versioned => name.starts_with(info.name.as_bytes()),
+            info => name == info.name.as_bytes(),
         };
-        let guessed = |set: &Self| {
-            let letters = |text: &'_ str| text.to_ascii_lowercase().replace(['.', '-', '_'], "");
-            set.info().guessed && letters(name) == letters(set.name())
-        };
-        Self::all().find(named).or_else(|| Self::all().find(guessed))
+        let guessed = |set: &Self| set.info().guessed && letters(name).eq(letters(set.name().as_bytes()));
+        // Nearly every import is one of the first two.
+        let mut sets = [Self::Glsl, Self::OpenCl].into_iter().chain(Self::all());
+        sets.find(named).or_else(|| Self::all().find(guessed))
     }
 
     #[inline]
@@ -249,7 +271,10 @@ impl ExtSet {
     /// The instruction with this number.
     #[inline]
     pub fn instruction(self, number: u32) -> Option<&'static Entry> {
-        by_value(self.instructions(), number)
+        // Most sets number their first instructions without gaps.
+        let all = self.instructions();
+        let guess = all.get(number.wrapping_sub(all.first()?.value) as usize);
+        guess.filter(|entry| entry.value == number).or_else(|| by_value(all, number))
     }
 
     /// Looks an instruction up by its name or an alias.

@@ -33,6 +33,24 @@ macro_rules! value_type {
     };
 }
 
+macro_rules! set_member {
+    ($name:ident, $count:literal, $limit:literal, $values:expr) => {
+        impl Member for $name {
+            const COUNT: usize = $count;
+
+            #[inline(always)]
+            fn place(self) -> usize {
+                static PLACES: [u16; $limit] = places(&$values);
+                PLACES.get(self.0 as usize).map_or(usize::MAX, |&place| place.into())
+            }
+
+            fn at(place: usize) -> Self {
+                Self(OperandKind::$name.enumerants()[place].value)
+            }
+        }
+    };
+}
+
 macro_rules! mask_type {
     ($name:ident) => {
         value_type!($name);

@@ -6,13 +6,15 @@ use super::ids::IdTable;
 use super::{Arg, Def, Id, Inst, Module, Offset, Type};
 use crate::grammar::{Decoration, Op};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Record {
     target: Id,
     /// One more than the member's index; 0 for the target itself.
     slot: u32,
     kind: Decoration,
     offset: Offset,
+    /// The word of its first parameter, or 0.
+    value: u32,
 }
 
 /// The records of one target: its own from `start`, its members' from `members`.
@@ -26,9 +28,15 @@ struct Run {
 }
 
 /// The core decorations have a bit each; the rest share the last.
-#[inline]
+#[inline(always)]
 fn presence_bit(kind: Decoration) -> u64 {
     1 << kind.0.min(63)
+}
+
+/// Orders as the two do in turn, without a branch.
+#[inline]
+fn pair(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
 }
 
 #[derive(Default)]
@@ -54,8 +62,10 @@ impl DecorationTable {
     /// Notes an annotation instruction.
     #[inline]
     pub fn add(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let mut push =
-            |target, slot, kind| self.records.push(Record { target: Id(target), slot, kind: Decoration(kind), offset });
+        let mut push = |target, slot, kind, parameters: &[u32]| {
+            let value = parameters.first().copied().unwrap_or(0);
+            self.records.push(Record { target: Id(target), slot, kind: Decoration(kind), offset, value })
+        };
         match (op, inst) {
             (Op::GroupDecorate, [_, group, targets @ ..]) => {
                 self.applications.extend(targets.iter().map(|&target| (Id(*group), Id(target), 0)));
@@ -65,8 +75,10 @@ impl DecorationTable {
                 self.applications
                     .extend(pairs.map(|&[target, member]| (Id(*group), Id(target), member.saturating_add(1))));
             }
-            (Op::Decorate | Op::DecorateId | Op::DecorateString, &[_, target, kind, ..]) => push(target, 0, kind),
-            (_, &[_, target, member, kind, ..]) => push(target, member.saturating_add(1), kind),
+            (Op::Decorate | Op::DecorateId | Op::DecorateString, &[_, target, kind, ref rest @ ..]) => {
+                push(target, 0, kind, rest)
+            }
+            (_, &[_, target, member, kind, ref rest @ ..]) => push(target, member.saturating_add(1), kind, rest),
             _ => {}
         }
     }
@@ -79,29 +91,28 @@ impl DecorationTable {
             self.spread_groups();
             self.sort();
         }
-        self.kinds = self.records.iter().fold(0, |all, record| all | presence_bit(record.kind));
-        let mut start = 0;
-        for records in self.records.chunk_by(|a, b| a.target == b.target) {
-            let (own, members) = records.split_at(records.iter().take_while(|record| record.slot == 0).count());
-            let kinds = |records: &[Record]| records.iter().fold(0, |all, record| all | presence_bit(record.kind));
-            let (end, index) = (start + records.len() as u32, ids.index(records[0].target));
-            if index != 0 {
-                ids.definitions[index].decorated = self.runs.len() as u32;
-                self.runs.push(Run {
-                    start,
-                    members: start + own.len() as u32,
-                    end,
-                    own_kinds: kinds(own),
-                    member_kinds: kinds(members),
-                });
+        let (mut run, mut kinds) = (Run::default(), 0);
+        for (place, record) in self.records.iter().enumerate() {
+            let (bit, is_own) = (presence_bit(record.kind), record.slot == 0);
+            run.end += 1;
+            run.members += u32::from(is_own);
+            run.own_kinds |= if is_own { bit } else { 0 };
+            run.member_kinds |= if is_own { 0 } else { bit };
+            kinds |= bit;
+            if self.records.get(place + 1).is_none_or(|next| next.target != record.target) {
+                if let index @ 1.. = ids.index(record.target) {
+                    ids.definitions[index].decorated = self.runs.len() as u32;
+                    self.runs.push(run);
+                }
+                run = Run { start: run.end, members: run.end, end: run.end, ..Run::default() };
             }
-            start = end;
         }
+        self.kinds = kinds;
     }
 
     fn sort(&mut self) {
-        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        self.records.sort_unstable_by_key(|it| (pair(it.target.0, it.slot), pair(it.kind.0, it.offset.0)));
+        let key = |it: &Record| u128::from(pair(it.target.0, it.slot)) << 64 | u128::from(pair(it.kind.0, it.offset.0));
+        self.records.sort_unstable_by_key(key);
     }
 
     /// Copies at most two decorations of each known kind to a target. That shows a repeat and keeps the table linear.
@@ -123,6 +134,10 @@ impl DecorationTable {
     }
 }
 
+/// A place in [`Module::decorations`].
+#[derive(Clone, Copy)]
+pub struct DecorationIndex(u32);
+
 /// One decoration of one target or member. It displays as its kind.
 #[derive(Clone, Copy)]
 pub struct Decorated<'m> {
@@ -134,6 +149,11 @@ impl<'m> Decorated<'m> {
     #[inline]
     pub fn kind(self) -> Decoration {
         self.record.kind
+    }
+
+    #[inline]
+    pub fn index(self) -> DecorationIndex {
+        DecorationIndex(self.module.decorations.records.element_offset(self.record).unwrap_or(0) as u32)
     }
 
     #[inline]
@@ -166,15 +186,20 @@ impl<'m> Decorated<'m> {
     /// The word of its first parameter.
     #[inline]
     pub fn value(self) -> u32 {
-        self.parameter(0).word()
+        self.record.value
     }
 }
 
 impl<'m> Module<'m> {
     /// False only if nothing in the module has this decoration.
-    #[inline]
+    #[inline(always)]
     pub fn may_use(&self, kind: Decoration) -> bool {
         self.decorations.kinds & presence_bit(kind) != 0
+    }
+
+    #[inline]
+    pub fn decoration_at(&self, index: DecorationIndex) -> Decorated<'_> {
+        Decorated { module: self, record: &self.decorations.records[index.0 as usize] }
     }
 
     /// Every decoration, sorted by target, member and kind.
@@ -192,15 +217,16 @@ impl<'m> Module<'m> {
         &self.decorations.records[start as usize..end as usize]
     }
 
-    #[inline]
-    fn find_decoration<'a>(&'a self, records: &'a [Record], slot: u32, kind: Decoration) -> Option<Decorated<'a>> {
-        let record = records.get(records.partition_point(|record| (record.slot, record.kind) < (slot, kind)))?;
+    #[inline(never)]
+    fn find_decoration(&self, start: u32, end: u32, slot: u32, kind: Decoration) -> Option<Decorated<'_>> {
+        let records = self.records(start, end);
+        let record = records.get(records.partition_point(|it| pair(it.slot, it.kind.0) < pair(slot, kind.0)))?;
         (record.slot == slot && record.kind == kind).then_some(Decorated { module: self, record })
     }
 }
 
 impl<'m> Def<'m> {
-    #[inline]
+    #[inline(always)]
     fn run(self) -> &'m Run {
         &self.module.tables.decorations.runs[self.record.decorated as usize]
     }
@@ -211,16 +237,16 @@ impl<'m> Def<'m> {
         self.record.decorated != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(self, kind: Decoration) -> bool {
         self.run().own_kinds & presence_bit(kind) != 0 && (kind.0 < 63 || self.decoration(kind).is_some())
     }
 
     /// Its first decoration of a kind.
-    #[inline]
+    #[inline(always)]
     pub fn decoration(self, kind: Decoration) -> Option<Decorated<'m>> {
         let run = Some(self.run()).filter(|run| run.own_kinds & presence_bit(kind) != 0)?;
-        self.module.find_decoration(self.module.records(run.start, run.members), 0, kind)
+        self.module.find_decoration(run.start, run.members, 0, kind)
     }
 
     /// Its own decorations, by kind.
@@ -231,12 +257,12 @@ impl<'m> Def<'m> {
 }
 
 impl<'m> Type<'m> {
-    #[inline]
+    #[inline(always)]
     pub fn has(self, kind: Decoration) -> bool {
         self.def().has(kind)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decoration(self, kind: Decoration) -> Option<Decorated<'m>> {
         self.def().decoration(kind)
     }
@@ -248,14 +274,14 @@ impl<'m> Type<'m> {
         self.module.decorated(self.module.records(run.members, run.end))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn member_decoration(self, member: u32, kind: Decoration) -> Option<Decorated<'m>> {
         let run = Some(self.def().run()).filter(|run| run.member_kinds & presence_bit(kind) != 0)?;
-        self.module.find_decoration(self.module.records(run.members, run.end), member.saturating_add(1), kind)
+        self.module.find_decoration(run.members, run.end, member.saturating_add(1), kind)
     }
 
     /// Takes constant time for the core decorations, and a scan for those of extensions.
-    #[inline]
+    #[inline(always)]
     pub fn any_member_has(self, kind: Decoration) -> bool {
         self.def().run().member_kinds & presence_bit(kind) != 0
             && (kind.0 < 63 || self.member_decorations().any(|decoration| decoration.kind() == kind))

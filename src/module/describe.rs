@@ -4,8 +4,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
 use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Offset, Scalars, Text, Type};
-use crate::grammar::walk::{Visitor, walk};
-use crate::grammar::{Category, Entry, ExtSet, FPEncoding, Op, Operand, Sort, StorageClass};
+use crate::grammar::{Entry, FPEncoding, Op, Sort, StorageClass};
 
 /// An OpName.
 pub(super) struct Name {
@@ -44,11 +43,13 @@ impl<'m> Module<'m> {
 
     /// `%name`: from the assembly text, else from OpName, else from what it is, else the number.
     pub fn bare_name(&self, id: Id) -> impl Display {
-        fmt::from_fn(move |out| match (self.text_names.and_then(|names| names.name(id)), self.debug_name(id)) {
-            (Some(name), _) => write!(out, "%{}", crate::wording::inert(format_args!("{name:.100}"))),
-            (_, Some(name)) if self.shares_name(id) => write!(out, "%{name}_{}", id.0),
-            (_, Some(name)) => write!(out, "%{name}"),
-            _ => write!(out, "%{}", self.derived_name(id, 3)),
+        fmt::from_fn(move |out| {
+            match (self.text_names.and_then(|names| names.name(Id(self.number(id)))), self.debug_name(id)) {
+                (Some(name), _) => write!(out, "%{}", crate::wording::inert(format_args!("{name:.100}"))),
+                (_, Some(name)) if self.shares_name(id) => write!(out, "%{name}_{}", self.number(id)),
+                (_, Some(name)) => write!(out, "%{name}"),
+                _ => write!(out, "%{}", self.derived_name(id, 3)),
+            }
         })
     }
 
@@ -73,7 +74,7 @@ impl<'m> Module<'m> {
             (Op::TypeFloat, width, _) if ty.is(Scalars::IEEE) => write!(out, "float{width}"),
             (Op::ConstantTrue, ..) => out.write_str("true"),
             (Op::ConstantFalse, ..) => out.write_str("false"),
-            _ if depth == 0 => id.0.fmt(out),
+            _ if depth == 0 => self.number(id).fmt(out),
             (Op::TypeVector, ..) => write!(out, "v{}{}", ty.count().unwrap_or(0), part(ty.element())),
             (Op::TypeMatrix, ..) => write!(out, "mat{}{}", ty.count().unwrap_or(0), part(ty.element())),
             (Op::TypePointer, ..) => {
@@ -82,7 +83,7 @@ impl<'m> Module<'m> {
             (Op::Constant, _, Some(value)) => {
                 write!(out, "{}_{}{}", part(def.ty()), if value < 0 { "n" } else { "" }, value.unsigned_abs())
             }
-            _ => id.0.fmt(out),
+            _ => self.number(id).fmt(out),
         }
     }
 
@@ -204,71 +205,5 @@ impl Display for Decorated<'_> {
 impl Display for EntryPoint<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "the {} entry point \"{}\"", self.model(), self.name())
-    }
-}
-
-impl<'m> Inst<'m> {
-    /// How many words a literal takes whose type word 1 names or has.
-    #[inline]
-    pub fn number_words(self) -> usize {
-        let first = self.at(1).def();
-        let ty = if first.sort() == Sort::Type { first.as_type() } else { first.ty() };
-        ty.width().div_ceil(32).max(1) as usize
-    }
-
-    /// Calls `visit` with each operand, its place, and the enumerant or embedded instruction last named before it.
-    pub fn each_operand(self, visit: impl FnMut(&'static Operand, usize, Option<&'static Entry>)) {
-        struct Adapter<'m, F>(Inst<'m>, Option<&'static Entry>, F);
-
-        impl<F: FnMut(&'static Operand, usize, Option<&'static Entry>)> Visitor for Adapter<'_, F> {
-            fn number_words(&self) -> usize {
-                self.0.number_words()
-            }
-
-            fn ext_set(&self, import: u32) -> Option<ExtSet> {
-                self.0.module.def(Id(import)).ext_set()
-            }
-
-            fn id(&mut self, operand: &'static Operand, place: usize, _: u32) {
-                self.2(operand, place, self.1);
-            }
-
-            fn literal(&mut self, operand: &'static Operand, place: usize, _: usize) {
-                self.2(operand, place, self.1);
-            }
-
-            fn entry(&mut self, entry: &'static Entry, _: &'static Operand, _: usize, _: usize) {
-                self.1 = Some(entry);
-            }
-        }
-
-        if let Some(entry) = Op(self.word(0) as u16).entry() {
-            // The operands before a malformed one are still worth visiting.
-            let _ = walk(entry, self.words, &mut Adapter(self, None, visit));
-        }
-    }
-}
-
-impl Arg<'_> {
-    /// Its record in the grammar and its name. A nameless parameter takes the name of its enumerant.
-    fn locate(self) -> Option<(&'static Operand, &'static str)> {
-        let mut found = None;
-        self.inst.each_operand(|operand, place, owner| {
-            if place == self.place {
-                let owner = owner.filter(|owner| {
-                    operand.name.is_empty() && owner.operands.as_ptr_range().contains(&&raw const *operand)
-                });
-                found = Some((
-                    operand,
-                    owner.filter(|_| operand.category == Category::Id).map_or(operand.name(), Entry::name),
-                ));
-            }
-        });
-        found
-    }
-
-    /// Whether the grammar makes it an id that the instruction uses.
-    pub fn is_id(self) -> bool {
-        self.locate().is_some_and(|(operand, _)| operand.category == Category::Id)
     }
 }

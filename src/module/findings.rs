@@ -35,6 +35,13 @@ macro_rules! ensure {
     };
 }
 
+/// Like `format_args!`, but with copies of what it names, so that it costs nothing until it is shown.
+macro_rules! text {
+    ($($message:tt)+) => {
+        core::fmt::from_fn(move |out| write!(out, $($message)+))
+    };
+}
+
 /// An error has been reported, so the check that found it stops.
 pub struct Reported;
 
@@ -48,6 +55,7 @@ const MOST_LABELS: usize = 8;
 pub struct Site<'m>(Arg<'m>);
 
 impl<'m> From<Arg<'m>> for Site<'m> {
+    #[inline(always)]
     fn from(arg: Arg<'m>) -> Self {
         Self(if arg.present().is_some() { arg } else { arg.inst.at(0) })
     }
@@ -56,6 +64,7 @@ impl<'m> From<Arg<'m>> for Site<'m> {
 macro_rules! sites {
     ($($from:ty: $value:ident => $inst:expr,)*) => {
         $(impl<'m> From<$from> for Site<'m> {
+            #[inline]
             fn from($value: $from) -> Self {
                 Self($inst.at(0))
             }
@@ -164,6 +173,11 @@ fn number_instructions(diagnostics: &mut [Diagnostic], words: &[u32]) {
 impl Module<'_> {
     pub fn has_errors(&self) -> bool {
         self.findings.0.borrow().errors.found != 0
+    }
+
+    pub fn finding_count(&self) -> usize {
+        let state = self.findings.0.borrow();
+        state.errors.found + state.warnings.found
     }
 
     /// Whether a rule is reported at all. A costly check of a rule that is off by default asks this first.

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Arg, Def, Id, Inst, Module, Offset, Text};
+use super::{Arg, Def, Id, Inst, Module, Offset, Text, Type};
 use crate::grammar::{ExecutionMode, ExecutionModel, Op};
 
 /// A place in [`Tables::functions`](super::Tables::functions).
@@ -21,6 +21,9 @@ impl BlockIndex {
 pub struct Function {
     pub id: Id,
     pub offset: Offset,
+    /// Its Result Type and its Function Type.
+    pub returned: Id,
+    pub signature: Id,
     /// Its places among the blocks; empty for a declaration.
     pub blocks: Range<u32>,
     /// Its places among the calls.
@@ -51,6 +54,30 @@ pub struct EntryPoint<'m> {
     pub inst: Inst<'m>,
 }
 
+/// One bit, which few other modes share.
+#[inline]
+pub(super) fn mode_hash(mode: u32) -> u64 {
+    1 << (mode % 64)
+}
+
+impl Function {
+    /// Its OpTypeFunction, unless that is none or disagrees with its result type.
+    #[inline]
+    pub fn sound_signature<'m>(&self, module: &'m Module) -> Option<Type<'m>> {
+        let signature = module.def(self.signature).as_type();
+        (signature.op() == Op::TypeFunction && signature.element() == module.def(self.returned).as_type())
+            .then_some(signature)
+    }
+}
+
+impl<'m> Def<'m> {
+    /// See [`Function::sound_signature`].
+    #[inline]
+    pub fn signature(self) -> Option<Type<'m>> {
+        self.module.functions.get(self.as_function()?.0 as usize)?.sound_signature(self.module)
+    }
+}
+
 impl<'m> Module<'m> {
     #[inline]
     pub fn entry_point(&self, offset: Offset) -> EntryPoint<'_> {
@@ -60,6 +87,11 @@ impl<'m> Module<'m> {
 
     pub fn entry_points(&self) -> impl ExactSizeIterator<Item = EntryPoint<'_>> + Clone {
         self.entry_points.iter().map(|&offset| self.entry_point(offset))
+    }
+
+    #[inline]
+    pub fn mode_count(&self) -> usize {
+        self.modes.len()
     }
 
     /// The OpExecutionMode and OpExecutionModeId instructions that name a function, by rising mode.
@@ -95,11 +127,18 @@ impl<'m> EntryPoint<'m> {
     }
 
     /// The first instruction that gives it this mode. The mode's parameters start at argument 2.
+    #[inline(always)]
     pub fn mode(self, mode: ExecutionMode) -> Option<Inst<'m>> {
+        if self.inst.module.mode_hashes & mode_hash(mode.0) == 0 { None } else { self.find_mode(mode) }
+    }
+
+    #[inline(never)]
+    fn find_mode(&self, mode: ExecutionMode) -> Option<Inst<'m>> {
         let (found, inst) = self.inst.module.modes_from(self.inst.arg(1).id(), mode.0).next()?;
         (found == mode).then_some(inst)
     }
 
+    #[inline]
     pub fn has_mode(self, mode: ExecutionMode) -> bool {
         self.mode(mode).is_some()
     }

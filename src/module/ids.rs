@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 
 use super::types::TypeIndex;
-use super::{BlockIndex, FunctionIndex, HEADER_WORDS, Inst, Module, Offset, Traits, Type};
+use super::{BlockIndex, FunctionIndex, Inst, Module, Offset, Traits, Type};
 use crate::grammar::{ExtSet, Op, OpSet, Sort};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +21,7 @@ macro_rules! bits {
         impl $name {
             $($(#[$doc])* pub const $flag: Self = Self($value);)*
 
-            #[inline]
+            #[inline(always)]
             pub const fn intersects(self, other: Self) -> bool {
                 self.0 & other.0 != 0
             }
@@ -29,7 +30,7 @@ macro_rules! bits {
         impl core::ops::BitOr for $name {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn bitor(self, other: Self) -> Self {
                 Self(self.0 | other.0)
             }
@@ -79,77 +80,42 @@ pub(super) struct Definition {
 #[derive(Default)]
 pub(super) struct IdTable {
     pub definitions: Vec<Definition>,
-    /// By id, for as many ids as a module of this size can be expected to use.
-    pub dense: Vec<u32>,
-    /// The larger ids that the module defines, sorted.
-    sparse: Vec<(Id, u32)>,
-    listed_sparse: bool,
-    has_refused: bool,
+    /// By id: the place of its definition. It stays as long as any module has needed it.
+    slots: Vec<u32>,
+    /// How many of the slots this module may use.
+    bound: usize,
+    /// Whether a result id was 0, or was defined before.
+    pub has_refused: bool,
+    /// Whether a result id was too large to have a slot.
+    pub has_overflowed: bool,
+    has_announced: bool,
 }
 
-/// A slot from here on holds the type reserved for an id, in place of a definition.
+/// Until [`IdTable::finish`], a slot from here on holds the type reserved for an id, in place of a definition.
 const ANNOUNCED: u32 = 1 << 31;
 
 impl IdTable {
-    pub fn reset(&mut self, words: &[u32], bound: u32) {
+    pub fn reset(&mut self, bound: usize) {
+        if self.bound > 16 * self.definitions.len() {
+            self.definitions.iter().for_each(|definition| self.slots[definition.id.0 as usize] = 0);
+        } else {
+            self.slots[..self.bound].fill(0);
+        }
+        if bound > self.slots.len() {
+            self.slots.resize(bound, 0);
+        }
+        self.bound = bound;
         self.definitions.clear();
         self.definitions.push(Definition { flags: Cell::new(Flags::BROKEN), ..Definition::default() });
-        self.dense.clear();
-        self.dense.resize((bound as usize).min(words.len() + (1 << 16)), 0);
-        self.sparse.clear();
-        (self.listed_sparse, self.has_refused) = (false, false);
-    }
-
-    /// Makes room for every result id beyond the dense table.
-    #[cold]
-    fn list_sparse_ids(&mut self, words: &[u32]) {
-        let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
-        while let Some((inst @ [head, ..], after)) =
-            rest.first().and_then(|head| rest.split_at_checked((head >> 16) as usize))
-        {
-            let place = Op(*head as u16).entry().map_or(0, |entry| entry.leading.into());
-            let large = inst.get(place).filter(|&&id| place != 0 && id as usize >= self.dense.len());
-            self.sparse.extend(large.map(|&id| (Id(id), 0)));
-            rest = after;
-        }
-        self.sparse.sort_unstable();
-        self.sparse.dedup();
-        self.listed_sparse = true;
-    }
-
-    #[inline]
-    fn slot_mut(&mut self, id: Id, words: &[u32]) -> Option<&mut u32> {
-        if (id.0 as usize) < self.dense.len() {
-            return self.dense.get_mut(id.0 as usize).filter(|_| id != Id(0));
-        }
-        self.sparse_slot_mut(id, words)
-    }
-
-    #[cold]
-    fn sparse_slot_mut(&mut self, id: Id, words: &[u32]) -> Option<&mut u32> {
-        if !self.listed_sparse {
-            self.list_sparse_ids(words);
-        }
-        let place = self.sparse.binary_search_by_key(&id, |entry| entry.0).ok().filter(|_| id != Id(0))?;
-        Some(&mut self.sparse[place].1)
-    }
-
-    #[inline]
-    fn slot(&self, id: Id) -> u32 {
-        self.dense.get(id.0 as usize).copied().unwrap_or_else(|| self.sparse_slot(id))
-    }
-
-    #[cold]
-    fn sparse_slot(&self, id: Id) -> u32 {
-        self.sparse.binary_search_by_key(&id, |entry| entry.0).map_or(0, |place| self.sparse[place].1)
+        (self.has_refused, self.has_overflowed, self.has_announced) = (false, false, false);
     }
 
     /// Returns whether the definition is the first of its id; only that one is kept.
     #[inline(always)]
-    pub fn define(&mut self, definition: Definition, words: &[u32]) -> bool {
-        let next = self.definitions.len() as u32;
-        let Some(slot @ (0 | ANNOUNCED..)) = self.slot_mut(definition.id, words) else {
-            self.has_refused = true;
+    pub fn define(&mut self, definition: Definition) -> bool {
+        let (id, next) = (definition.id, self.definitions.len() as u32);
+        let Some(slot @ (0 | ANNOUNCED..)) = self.slot_mut(id) else {
+            self.refuse(id);
             return false;
         };
         *slot = next;
@@ -157,31 +123,59 @@ impl IdTable {
         true
     }
 
-    /// Whether some result id is 0, defined twice, or not below `bound`.
-    pub fn has_bad_result(&self, bound: u32) -> bool {
-        self.has_refused || self.sparse.last().is_some_and(|(id, _)| id.0 >= bound)
+    #[cold]
+    fn refuse(&mut self, id: Id) {
+        self.has_refused = true;
+        self.has_overflowed |= id.0 as usize >= self.bound;
     }
 
     /// Notes the type that an OpTypeForwardPointer has reserved for an id that is not yet defined.
-    pub fn announce(&mut self, id: Id, ty: TypeIndex, words: &[u32]) {
-        if let Some(slot @ 0) = self.slot_mut(id, words) {
-            *slot = ANNOUNCED + ty.0;
+    pub fn announce(&mut self, id: Id, ty: TypeIndex) {
+        if let Some(slot @ 0) = self.slot_mut(id) {
+            (*slot, self.has_announced) = (ANNOUNCED + ty.0, true);
         }
     }
 
-    #[inline]
+    /// Leaves every slot with the place of a definition.
+    pub fn finish(&mut self) {
+        if self.has_announced {
+            self.slots[..self.bound].iter_mut().for_each(|slot| *slot = if *slot < ANNOUNCED { *slot } else { 0 });
+        }
+    }
+
+    pub fn slots(&self) -> &[u32] {
+        &self.slots[..self.bound]
+    }
+
+    #[inline(always)]
+    fn slot_mut(&mut self, id: Id) -> Option<&mut u32> {
+        self.slots.get_mut(id.0 as usize).filter(|_| (1..self.bound).contains(&(id.0 as usize)))
+    }
+
+    #[inline(always)]
+    fn slot(&self, id: Id) -> u32 {
+        *self.slots.get(id.0 as usize).unwrap_or(&0)
+    }
+
+    #[inline(always)]
     pub fn announced(&self, id: Id) -> Option<TypeIndex> {
         self.slot(id).checked_sub(ANNOUNCED).map(TypeIndex)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, id: Id) -> usize {
         Some(self.slot(id) as usize).filter(|&index| index < self.definitions.len()).unwrap_or(0)
     }
 
+    /// Nothing for an id that is only announced.
+    #[inline(always)]
+    pub fn find(&self, id: Id) -> Option<&Definition> {
+        self.definitions.get(self.slot(id) as usize)
+    }
+
     #[inline]
     pub fn get(&self, id: Id) -> &Definition {
-        self.definitions.get(self.slot(id) as usize).unwrap_or_else(|| &self.definitions[0])
+        &self.definitions[self.index(id)]
     }
 }
 
@@ -195,14 +189,14 @@ pub struct Def<'m> {
 impl<'m> Module<'m> {
     #[inline(always)]
     pub fn def(&self, id: Id) -> Def<'_> {
-        let dense = self.slots.get(id.0 as usize).and_then(|&slot| self.definitions.get(slot as usize));
-        Def { module: self, record: dense.unwrap_or_else(|| self.rare_definition(id)) }
+        let slot = *self.slots.get(id.0 as usize).unwrap_or(&0);
+        Def { module: self, record: &self.definitions[slot as usize] }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn rare_definition(&self, id: Id) -> &Definition {
-        self.ids.get(id)
+    /// The same, but nothing for an id beyond all that are defined. The compiler can merge later look-ups with this.
+    #[inline(always)]
+    pub fn find_def(&self, id: Id) -> Option<Def<'_>> {
+        Some(Def { module: self, record: self.definitions.get(*self.slots.get(id.0 as usize)? as usize)? })
     }
 
     /// Every definition, in module order.
@@ -213,122 +207,138 @@ impl<'m> Module<'m> {
 
 impl<'m> Def<'m> {
     /// 0 for an undefined id.
-    #[inline]
+    #[inline(always)]
     pub fn id(self) -> Id {
         self.record.id
     }
 
     /// Numbers the definitions from 1 in module order, for side tables; 0 for an undefined id.
-    #[inline]
+    #[inline(always)]
     pub fn index(self) -> usize {
-        self.module.definitions.element_offset(self.record).unwrap_or(0)
+        self.module.slots.get(self.id().0 as usize).map_or(0, |&slot| slot as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_defined(self) -> bool {
         self.record.offset != Offset::NONE
     }
 
     /// OpNop for an undefined id.
-    #[inline]
+    #[inline(always)]
     pub fn op(self) -> Op {
         self.record.op
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sort(self) -> Sort {
         self.record.sort
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn offset(self) -> Offset {
         self.record.offset
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn inst(self) -> Inst<'m> {
         self.module.inst(self.record.offset)
     }
 
     /// The type of a value, or the return type of a function.
-    #[inline]
+    #[inline(always)]
     pub fn ty(self) -> Type<'m> {
         self.module.type_at(self.record.ty)
     }
 
     /// The type that it is.
-    #[inline]
+    #[inline(always)]
     pub fn as_type(self) -> Type<'m> {
-        self.module.type_at(TypeIndex(if self.record.sort == Sort::Type { self.record.link } else { 0 }))
+        self.module.type_at(TypeIndex(select_unpredictable(self.record.sort == Sort::Type, self.record.link, 0)))
     }
 
     /// The traits of a value's type.
-    #[inline]
+    #[inline(always)]
     pub fn traits(self) -> Traits {
         self.record.traits
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flags(self) -> Flags {
         self.record.flags.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mark(self, flags: Flags) {
         self.record.flags.set(self.flags() | flags);
     }
 
     /// The block that holds it, or that it labels. Parameters belong to the entry block.
-    #[inline]
+    #[inline(always)]
     pub fn block(self) -> BlockIndex {
         self.record.block
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_function(self) -> Option<FunctionIndex> {
         (self.record.sort == Sort::Function).then_some(FunctionIndex(self.record.link))
     }
 
     /// Its place in [`Module::globals`].
-    #[inline]
+    #[inline(always)]
     pub fn global_index(self) -> Option<usize> {
         self.flags().intersects(Flags::GLOBAL).then_some(self.record.link as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_variable(self) -> bool {
         matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
     }
 
-    /// The set that an OpExtInstImport names, if the grammar has it.
+    /// What a variable holds, or what another pointer is declared to point to. Unknown if it does not say.
     #[inline]
+    pub fn data_type(self) -> Type<'m> {
+        if self.op() == Op::UntypedVariableKHR { self.inst().arg(1).as_type() } else { self.ty().element() }
+    }
+
+    /// The set that an OpExtInstImport names, if the grammar has it.
+    #[inline(always)]
     pub fn ext_set(self) -> Option<ExtSet> {
         u16::try_from(self.record.link).ok().filter(|_| self.op() == Op::ExtInstImport).map(ExtSet)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_non_semantic_import(self) -> bool {
         self.op() == Op::ExtInstImport && self.flags().intersects(Flags::NON_SEMANTIC)
     }
 
     /// Whether it is a constant instruction, specializable or not.
-    #[inline]
+    #[inline(always)]
     pub fn is_constant(self) -> bool {
         self.flags().intersects(Flags::CONSTANT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_spec_constant(self) -> bool {
         self.op().is(OpSet::SPEC_CONSTANTS)
     }
 
     /// The value of an integer OpConstant or OpConstantNull, zero-extended. Specialization constants are unknown.
-    #[inline]
+    #[inline(always)]
     pub fn integer(self) -> Option<u64> {
         if self.op() == Op::SpecConstant { None } else { self.default_integer() }
     }
 
-    /// The same, or the default value of an integer OpSpecConstant.
+    /// The same for an integer OpConstant from 0 to `i32::MAX`; otherwise nothing.
+    #[inline(always)]
+    pub fn small_integer(self) -> Option<u32> {
+        let literal = (self.op() == Op::Constant).then(|| self.module.words.get(self.offset().0 as usize + 3..))??;
+        match (self.ty().width(), literal) {
+            (32, &[value, ..]) | (64, &[value, 0, ..]) => Some(value).filter(|&value| value <= i32::MAX as u32),
+            _ => None,
+        }
+    }
+
+    /// [`Self::integer`], or the default value of an integer OpSpecConstant.
     #[inline]
     pub fn default_integer(self) -> Option<u64> {
         let ty = self.ty();
@@ -336,6 +346,7 @@ impl<'m> Def<'m> {
     }
 
     /// [`Self::integer`], sign-extended if its type is signed. An unsigned value beyond `i64` saturates.
+    #[inline]
     pub fn signed_integer(self) -> Option<i64> {
         let (value, unused) = (self.integer()?, 64 - self.ty().width().clamp(1, 64));
         Some(if self.ty().is_signed() {
@@ -348,7 +359,7 @@ impl<'m> Def<'m> {
 
 impl Definition {
     /// The low `width` bits of a scalar constant.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&self, words: &[u32], width: u32) -> Option<u64> {
         let word = |place| words.get(self.offset.0 as usize + place).map_or(0, |&word| u64::from(word));
         match self.op {
@@ -361,7 +372,7 @@ impl Definition {
 }
 
 impl PartialEq for Def<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         core::ptr::eq(self.record, other.record)
     }

@@ -2,47 +2,70 @@
 
 use core::cell::Cell;
 
+use super::brief::{Brief, Role};
+use super::functions::mode_hash;
 use super::ids::Definition;
 use super::types::{TypeIndex, TypeRecord};
-use super::{Block, BlockIndex, Call, Flags, Function, FunctionIndex, HEADER_WORDS, Id, Offset, Tables, Text};
-use crate::grammar::{AddressingModel, Capability, Entry, MemoryModel, Op, OpSet, Sort, StorageClass, Version};
+use super::{Block, BlockIndex, Call, Flags, Function, FunctionIndex, HEADER_WORDS, Id, Offset, Tables, Text, Traits};
+use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, Sort, StorageClass, Version};
 
 /// The instruction at this offset has a word count of 0, or runs past the end of the module.
 pub struct Misframed(pub Offset);
+
+/// A module is renumbered if it defines an id that exceeds the number of its words by this much.
+const SPARE_IDS: usize = 1 << 16;
 
 struct Indexer<'a> {
     tables: &'a mut Tables,
     words: &'a [u32],
     /// The scope of the next definition.
     block: BlockIndex,
+    /// A Bloom filter of the types that must be unique.
+    type_hashes: [u64; 16],
 }
 
 impl Tables {
     /// Indexes a module in the host's byte order.
     pub fn index(&mut self, words: &[u32]) -> Result<(), Misframed> {
-        self.reset(words);
-        let mut indexer = Indexer { tables: self, words, block: BlockIndex::MODULE };
-        let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
-        while let Some(&head) = rest.first() {
-            let offset = Offset((words.len() - rest.len()) as u32);
-            let framed = rest.split_at_checked((head >> 16) as usize).filter(|(inst, _)| !inst.is_empty());
-            let (inst, after) = framed.ok_or(Misframed(offset))?;
-            if let Some(entry) = Op(head as u16).entry() {
-                indexer.instruction(Op(head as u16), entry, inst, offset);
-            }
-            rest = after;
-        }
-        indexer.close_function();
-        self.decorations.finish(&mut self.ids);
-        self.modes.sort_unstable();
-        self.has_bad_result = self.ids.has_bad_result(self.bound);
-        Ok(())
-    }
-
-    fn reset(&mut self, words: &[u32]) {
         let header = |place: usize| words.get(place).copied().unwrap_or(0);
         (self.version, self.bound) = (Version::from_word(header(1)), header(3));
-        (self.capabilities, self.extensions, self.models, self.value_traits) = Default::default();
+        self.renumbered.words.clear();
+        let framing = self.fill(words, (self.bound as usize).min(words.len() + SPARE_IDS));
+        if self.ids.has_overflowed { self.index_renumbered(words) } else { framing }
+    }
+
+    #[cold]
+    fn index_renumbered(&mut self, words: &[u32]) -> Result<(), Misframed> {
+        let mut renumbered = core::mem::take(&mut self.renumbered);
+        let bound = renumbered.fill(words);
+        let framing = self.fill(&renumbered.words, bound);
+        self.has_bad_result |= self.ids.definitions.iter().any(|known| renumbered.written(known.id) >= self.bound);
+        self.renumbered = renumbered;
+        framing
+    }
+
+    /// Has room for the ids below `bound`.
+    fn fill(&mut self, words: &[u32], bound: usize) -> Result<(), Misframed> {
+        self.reset(bound);
+        let mut indexer = Indexer { tables: self, words, block: BlockIndex::MODULE, type_hashes: [0; _] };
+        let mut start = HEADER_WORDS;
+        while let Some(&head) = words.get(start)
+            && let Some(inst @ [_, ..]) = words.get(start..start + (head >> 16) as usize)
+        {
+            indexer.instruction(Op(head as u16), inst, Offset(start as u32));
+            start += inst.len();
+        }
+        indexer.close_function();
+        self.ids.finish();
+        self.decorations.finish(&mut self.ids);
+        self.modes.sort_unstable();
+        self.has_bad_result = self.ids.has_refused;
+        if start < words.len() { Err(Misframed(Offset(start as u32))) } else { Ok(()) }
+    }
+
+    fn reset(&mut self, bound: usize) {
+        (self.capabilities, self.extensions, self.models) = Default::default();
+        (self.value_traits, self.computed_traits, self.may_repeat_type, self.has_local_aggregates) = Default::default();
         self.functions.clear();
         self.blocks.clear();
         self.blocks.push(Block::default());
@@ -50,94 +73,119 @@ impl Tables {
         self.globals.clear();
         self.entry_points.clear();
         self.modes.clear();
-        self.ids.reset(words, self.bound);
+        self.mode_hashes = 0;
+        self.ids.reset(bound);
         self.types.clear();
         self.types.push(TypeRecord::default());
+        self.aggregates.clear();
         self.decorations.reset();
     }
 }
 
+/// The id at a place in an instruction, or 0.
+#[inline(always)]
+fn id_at(inst: &[u32], place: usize) -> Id {
+    Id(inst.get(place).copied().unwrap_or(0))
+}
+
 impl Indexer<'_> {
     #[inline(always)]
-    fn instruction(&mut self, op: Op, entry: &Entry, inst: &[u32], offset: Offset) {
-        let word = |place: usize| inst.get(place).copied().unwrap_or(0);
-        match entry.result {
-            Sort::None => self.declaration(op, entry, inst, offset),
-            Sort::Value => self.value(op, entry, [word(1), word(2), word(3)].map(Id), offset),
-            sort => self.other_result(
-                Definition {
-                    id: Id(word(entry.leading.into())),
-                    offset,
-                    op,
-                    sort,
-                    block: self.block,
-                    ..Definition::default()
-                },
-                inst,
-            ),
+    fn instruction(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let brief = Brief::of(op);
+        match brief.role {
+            Role::None => {}
+            Role::Value => _ = self.value(op, inst, offset, brief.flags, 0),
+            Role::Variable => self.variable(op, inst, offset),
+            Role::Invocation => self.invocation(op, inst, offset),
+            Role::Type => self.any_type(op, inst, offset),
+            Role::Label => self.label(inst, offset),
+            Role::Function => self.function(inst, offset),
+            Role::FunctionEnd => self.close_function(),
+            Role::Definition => self.other_result(op, inst, offset),
+            Role::Annotation => self.tables.decorations.add(op, inst, offset),
+            Role::Merge => self.open_block().into_iter().for_each(|block| block.merge = offset),
+            Role::Terminator => self.open_block().into_iter().for_each(|block| block.terminator = offset),
+            Role::Declaration => self.declaration(op, inst, offset),
         }
     }
 
-    /// `first` is the operand after the result.
+    /// Returns whether it is the first definition of its id.
     #[inline(always)]
-    fn value(&mut self, op: Op, entry: &Entry, [ty, id, first]: [Id; 3], offset: Offset) {
-        let (ty, block) = (self.tables.declared_type(ty), self.block);
-        let traits = self.tables.types[ty.0 as usize].traits;
-        self.tables.value_traits = self.tables.value_traits | traits;
-        let flags = match op {
-            Op::Variable | Op::UntypedVariableKHR if block == BlockIndex::MODULE => Flags::GLOBAL,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                Flags(self.tables.ids.get(first).flags.get().0 & Flags::NON_SEMANTIC.0)
-            }
-            _ if entry.is(OpSet::CONSTANTS) => Flags::CONSTANT,
-            _ => Flags(0),
-        };
-        if op == Op::FunctionCall {
-            self.call(offset, first);
+    fn value(&mut self, op: Op, inst: &[u32], offset: Offset, flags: Flags, link: u32) -> bool {
+        let (tables, block) = (&mut *self.tables, self.block);
+        let (id, ty) = (id_at(inst, 2), tables.declared_type(id_at(inst, 1)));
+        let traits = tables.traits(ty);
+        tables.value_traits = tables.value_traits | traits;
+        tables.computed_traits.0 |= traits.0 & Brief::of(op).computed.0;
+        let (sort, flags) = (Sort::Value, Cell::new(flags));
+        tables.ids.define(Definition { id, offset, ty, block, link, decorated: 0, traits, op, sort, flags })
+    }
+
+    #[inline(never)]
+    fn variable(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let is_global = self.block == BlockIndex::MODULE;
+        let flags = if is_global { Flags::GLOBAL } else { Flags(0) };
+        if self.value(op, inst, offset, flags, self.tables.globals.len() as u32) && is_global {
+            self.tables.globals.push(id_at(inst, 2));
         }
-        let link = self.tables.globals.len() as u32;
-        let definition = Definition {
+    }
+
+    #[inline(never)]
+    fn invocation(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let mut flags = Flags(0);
+        if op == Op::FunctionCall {
+            self.call(offset, id_at(inst, 3));
+        } else {
+            flags.0 = self.tables.ids.get(id_at(inst, 3)).flags.get().0 & Flags::NON_SEMANTIC.0;
+        }
+        self.value(op, inst, offset, flags, 0);
+    }
+
+    #[inline(never)]
+    fn label(&mut self, inst: &[u32], offset: Offset) {
+        if self.block != BlockIndex::MODULE {
+            self.block = BlockIndex(self.tables.blocks.len() as u32);
+            self.tables.blocks.push(Block { label: offset, ..Block::default() });
+        }
+        let (id, op, sort, block) = (id_at(inst, 1), Op::Label, Sort::Label, self.block);
+        self.tables.ids.define(Definition { id, offset, op, sort, block, ..Definition::default() });
+    }
+
+    #[inline(never)]
+    fn function(&mut self, inst: &[u32], offset: Offset) {
+        self.close_function();
+        let tables = &mut *self.tables;
+        let (id, ty, link) = (id_at(inst, 2), tables.declared_type(id_at(inst, 1)), tables.functions.len() as u32);
+        let (block, call) = (tables.blocks.len() as u32, tables.calls.len() as u32);
+        tables.functions.push(Function {
             id,
             offset,
-            ty,
-            block,
-            link,
-            decorated: 0,
-            traits,
-            op,
-            sort: Sort::Value,
-            flags: Cell::new(flags),
-        };
-        if self.tables.ids.define(definition, self.words) && flags == Flags::GLOBAL {
-            self.tables.globals.push(id);
-        }
+            returned: id_at(inst, 1),
+            signature: id_at(inst, 4),
+            blocks: block..block,
+            calls: call..call,
+        });
+        tables.computed_traits = tables.computed_traits | tables.traits(ty);
+        self.block = BlockIndex(block);
+        let (op, sort) = (Op::Function, Sort::Function);
+        tables.ids.define(Definition { id, offset, ty, link, op, sort, ..Definition::default() });
     }
 
-    #[inline(always)]
-    fn other_result(&mut self, mut definition: Definition, inst: &[u32]) {
-        let Definition { id, offset, op, .. } = definition;
-        match definition.sort {
-            Sort::Type => return self.declare_type(definition, inst),
-            Sort::Label => definition.block = self.open_block(offset),
-            Sort::Function => {
-                (definition.ty, definition.block) =
-                    (self.tables.declared_type(Id(inst.get(1).copied().unwrap_or(0))), BlockIndex::MODULE);
-                definition.link = self.open_function(id, offset).0;
-            }
-            _ if op == Op::ExtInstImport => {
-                let name = Text::at_start_of(inst.get(2..).unwrap_or_default());
-                definition.link = name.ext_set().map_or(u32::MAX, |set| set.0.into());
-                definition.flags =
-                    Cell::new(if name.starts_with("NonSemantic.") { Flags::NON_SEMANTIC } else { Flags(0) });
-            }
-            _ => {}
+    #[inline(never)]
+    fn other_result(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let (id, sort) = (id_at(inst, 1), if op == Op::String { Sort::String } else { Sort::Any });
+        let mut definition = Definition { id, offset, op, sort, block: self.block, ..Definition::default() };
+        if op == Op::ExtInstImport {
+            let (name, room) = (Text::at_start_of(inst.get(2..).unwrap_or_default()), &mut [0; _]);
+            let name = name.head(room);
+            definition.link = ExtSet::from_bytes(name).map_or(u32::MAX, |set| set.0.into());
+            definition.flags.set(if name.starts_with(b"NonSemantic.") { Flags::NON_SEMANTIC } else { Flags(0) });
         }
-        self.tables.ids.define(definition, self.words);
+        self.tables.ids.define(definition);
     }
 
-    /// An instruction without a result.
-    #[inline(always)]
-    fn declaration(&mut self, op: Op, entry: &Entry, inst: &[u32], offset: Offset) {
+    #[inline(never)]
+    fn declaration(&mut self, op: Op, inst: &[u32], offset: Offset) {
         let tables = &mut *self.tables;
         match (op, inst) {
             (Op::Capability | Op::ConditionalCapabilityINTEL, &[_, .., capability]) => {
@@ -153,41 +201,51 @@ impl Indexer<'_> {
             }
             (Op::EntryPoint | Op::ConditionalEntryPointINTEL, _) => tables.entry_points.push(offset),
             (Op::ExecutionMode | Op::ExecutionModeId, &[_, function, mode, ..]) => {
-                tables.modes.push((Id(function), mode, offset))
+                tables.modes.push((Id(function), mode, offset));
+                tables.mode_hashes |= mode_hash(mode);
             }
             (Op::TypeForwardPointer, &[_, id, storage]) if tables.ids.index(Id(id)) == 0 => {
                 let index = tables.reserve_pointer(Id(id), StorageClass(storage));
-                tables.ids.announce(Id(id), index, self.words);
+                tables.ids.announce(Id(id), index);
             }
-            (Op::FunctionEnd, _) => self.close_function(),
-            _ if entry.is(OpSet::ANNOTATIONS) => tables.decorations.add(op, inst, offset),
-            _ => {
-                let open = tables.blocks.get_mut(self.block.0 as usize).filter(|_| self.block != BlockIndex::MODULE);
-                match open.filter(|block| block.terminator == Offset::NONE) {
-                    Some(block) if matches!(op, Op::SelectionMerge | Op::LoopMerge) => block.merge = offset,
-                    Some(block) if entry.is(OpSet::TERMINATORS) => block.terminator = offset,
-                    _ => {}
-                }
-            }
+            _ => {}
         }
     }
 
+    /// The commonest types each get a copy of the code, which then has nothing left to choose.
     #[inline(never)]
-    fn declare_type(&mut self, mut definition: Definition, inst: &[u32]) {
-        let tables = &mut *self.tables;
-        let is_pointer = matches!(definition.op, Op::TypePointer | Op::TypeUntypedPointerKHR);
-        let reserved = tables.ids.announced(definition.id).filter(|_| is_pointer);
+    fn any_type(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        match op {
+            Op::TypePointer => self.declare_type(Op::TypePointer, inst, offset),
+            Op::TypeVector => self.declare_type(Op::TypeVector, inst, offset),
+            _ => self.declare_type(op, inst, offset),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn declare_type(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let (tables, id, block) = (&mut *self.tables, id_at(inst, 1), self.block);
+        let reserved = tables.ids.announced(id).filter(|_| matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR));
         let index = reserved.unwrap_or(TypeIndex(tables.types.len() as u32));
-        let record = tables.type_record(inst, index, self.words, |id| match tables.declared_type(id) {
-            TypeIndex(0) => tables.ids.announced(id).unwrap_or_default(),
-            known => known,
-        });
-        definition.link = index.0;
-        definition.flags = Cell::new(if reserved.is_some() { Flags::FORWARD } else { Flags(0) });
-        if tables.ids.define(definition, self.words) {
-            match tables.types.get_mut(index.0 as usize) {
-                Some(held) => *held = record,
-                None => tables.types.push(record),
+        let record = tables.type_record(op, inst, offset, index, self.words);
+        let (link, flags) = (index.0, Cell::new(if reserved.is_some() { Flags::FORWARD } else { Flags(0) }));
+        let definition = Definition { id, offset, op, sort: Sort::Type, block, link, flags, ..Definition::default() };
+        if !tables.ids.define(definition) {
+            return;
+        }
+        match tables.types.get_mut(index.0 as usize) {
+            Some(held) => *held = record,
+            None => tables.types.push(record),
+        }
+        match op {
+            Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => tables.aggregates.push(index),
+            Op::TypePointer => tables.has_local_aggregates |= tables.is_local_aggregate(&record),
+            _ => {
+                let mix = |hash: u32, word: &u32| (hash.rotate_left(7) ^ word).wrapping_mul(0x9e37_79b9);
+                let hash = inst.iter().skip(2).fold(mix(0, &op.0.into()), mix) >> 22;
+                let (word, bit) = (&mut self.type_hashes[hash as usize / 64], 1 << (hash % 64));
+                tables.may_repeat_type |= *word & bit != 0;
+                *word |= bit;
             }
         }
     }
@@ -199,20 +257,11 @@ impl Indexer<'_> {
         }
     }
 
-    fn open_function(&mut self, id: Id, offset: Offset) -> FunctionIndex {
-        self.close_function();
-        let (block, call) = (self.tables.blocks.len() as u32, self.tables.calls.len() as u32);
-        self.tables.functions.push(Function { id, offset, blocks: block..block, calls: call..call });
-        self.block = BlockIndex(block);
-        FunctionIndex(self.tables.functions.len() as u32 - 1)
-    }
-
-    fn open_block(&mut self, label: Offset) -> BlockIndex {
-        if self.block != BlockIndex::MODULE {
-            self.block = BlockIndex(self.tables.blocks.len() as u32);
-            self.tables.blocks.push(Block { label, ..Block::default() });
-        }
-        self.block
+    /// The current block, until it has a terminator.
+    #[inline(always)]
+    fn open_block(&mut self) -> Option<&mut Block> {
+        let current = self.tables.blocks.get_mut(self.block.0 as usize).filter(|_| self.block != BlockIndex::MODULE);
+        current.filter(|block| block.terminator == Offset::NONE)
     }
 
     fn close_function(&mut self) {
@@ -229,9 +278,14 @@ impl Indexer<'_> {
 }
 
 impl Tables {
-    #[inline]
+    #[inline(always)]
     fn declared_type(&self, id: Id) -> TypeIndex {
-        let definition = self.ids.get(id);
-        TypeIndex(if definition.sort == Sort::Type { definition.link } else { 0 })
+        let definition = self.ids.find(id).filter(|definition| definition.sort == Sort::Type);
+        TypeIndex(definition.map_or(0, |definition| definition.link))
+    }
+
+    #[inline(always)]
+    fn traits(&self, ty: TypeIndex) -> Traits {
+        self.types.get(ty.0 as usize).map_or(Traits(0), |record| record.traits)
     }
 }

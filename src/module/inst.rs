@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::brief::Brief;
 use super::{Def, HEADER_WORDS, Id, Module, Type};
 use crate::grammar::walk::string_words;
 use crate::grammar::{Entry, ExtSet, Extension, Op, OpSet};
@@ -32,10 +33,14 @@ impl<'m> Module<'m> {
     /// The instruction at an offset; an empty OpNop at [`Offset::NONE`].
     #[inline]
     pub fn inst(&self, offset: Offset) -> Inst<'_> {
-        let rest = if offset == Offset::NONE { &[] } else { self.words.get(offset.0 as usize..).unwrap_or_default() };
-        let head = rest.first().copied().unwrap_or(0);
-        let op = Op(head as u16);
-        Inst::new(self, rest.get(..(head >> 16) as usize).unwrap_or_default(), offset, op, op.entry())
+        let start = offset.0 as usize;
+        let head = self.words.get(start).filter(|_| offset != Offset::NONE).map_or(0, |&head| head);
+        Inst::new(
+            self,
+            self.words.get(start..start + (head >> 16) as usize).unwrap_or_default(),
+            offset,
+            Op(head as u16),
+        )
     }
 
     /// The instructions from `start` to the end of the module.
@@ -50,27 +55,40 @@ impl<'m> Module<'m> {
 }
 
 impl<'m> Inst<'m> {
-    #[inline]
-    pub fn new(module: &'m Module<'m>, words: &'m [u32], offset: Offset, op: Op, entry: Option<&Entry>) -> Self {
-        let is_extended = matches!(op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        let first = if is_extended { 5 } else { 1 + entry.map_or(0, |entry| entry.leading.into()) };
-        Self { module, words, offset, op, first }
+    #[inline(always)]
+    pub fn new(module: &'m Module<'m>, words: &'m [u32], offset: Offset, op: Op) -> Self {
+        Self { module, words, offset, op, first: Brief::of(op).first_argument.into() }
+    }
+
+    /// Itself, to be handed to a function that is seldom called. The usual path can then keep it in registers.
+    #[inline(always)]
+    pub fn aside(self) -> Self {
+        #[inline(never)]
+        fn rebuilt<'m>(module: &'m Module<'m>, words: &'m [u32], offset: Offset, op: Op, first: u16) -> Inst<'m> {
+            Inst { module, words, offset, op, first }
+        }
+        rebuilt(self.module, self.words, self.offset, self.op, self.first)
+    }
+
+    /// Its words in [`Module::written`].
+    pub fn written(self) -> &'m [u32] {
+        self.module.written.get(self.offset.0 as usize..self.offset.0 as usize + self.words.len()).unwrap_or_default()
     }
 
     /// The same instruction with argument 0 at another place: for the parameters of an enumerant.
-    #[inline]
+    #[inline(always)]
     pub fn with_arguments_at(self, place: usize) -> Self {
         Self { first: place as u16, ..self }
     }
 
     /// For an OpSpecConstantOp, the instruction that it stands for; otherwise itself.
-    #[inline]
+    #[inline(always)]
     pub fn embedded(self) -> Self {
         if self.op == Op::SpecConstantOp { Self { op: Op(self.word(3) as u16), first: 4, ..self } } else { self }
     }
 
     /// Whether this is the instruction that an OpSpecConstantOp stands for.
-    #[inline]
+    #[inline(always)]
     pub fn is_embedded(self) -> bool {
         self.op != Op(self.word(0) as u16)
     }
@@ -80,67 +98,68 @@ impl<'m> Inst<'m> {
         self.module.inst(Offset(self.offset.0 + self.words.len() as u32))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, set: OpSet) -> bool {
         self.op.is(set)
     }
 
     /// The word at a place counted from the opcode, or 0.
-    #[inline]
+    #[inline(always)]
     pub fn word(self, place: usize) -> u32 {
         self.words.get(place).copied().unwrap_or(0)
     }
 
     /// The operand at a place counted from the opcode.
-    #[inline]
+    #[inline(always)]
     pub fn at(self, place: usize) -> Arg<'m> {
         Arg { inst: self, place }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arg(self, index: usize) -> Arg<'m> {
         self.at(usize::from(self.first) + index)
     }
 
     /// Each word from argument `index` on.
-    #[inline]
+    #[inline(always)]
     pub fn args(self, index: usize) -> impl ExactSizeIterator<Item = Arg<'m>> + DoubleEndedIterator + Clone {
         (usize::from(self.first) + index..self.words.len()).map(move |place| self.at(place))
     }
 
     /// How many words its arguments take.
-    #[inline]
+    #[inline(always)]
     pub fn arg_count(self) -> usize {
         self.words.len().saturating_sub(self.first.into())
     }
 
     /// The Result Type operand, of an instruction that has one.
-    #[inline]
+    #[inline(always)]
     pub fn result_type(self) -> Arg<'m> {
         self.at(1)
     }
 
     /// The result type, of an instruction that has one.
-    #[inline]
+    #[inline(always)]
     pub fn ty(self) -> Type<'m> {
         self.result_type().as_type()
     }
 
     /// What it defines; an undefined id if it has no result.
-    #[inline]
+    #[inline(always)]
     pub fn result(self) -> Def<'m> {
-        let place = self.op.entry().map_or(0, |entry| entry.leading.into());
+        let place = Brief::of(self.op).result.into();
         self.module.def(Id(if place == 0 { 0 } else { self.word(place) }))
     }
 
     /// The set and the number of an extended instruction, if the grammar has the set.
-    #[inline]
+    #[inline(always)]
     pub fn extended(self) -> Option<(ExtSet, u32)> {
         let is_extended = matches!(self.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
         if is_extended { Some((self.at(3).def().ext_set()?, self.word(4))) } else { None }
     }
 
     /// Whether it is an extended instruction of a `NonSemantic.` set.
+    #[inline(always)]
     pub fn is_non_semantic(self) -> bool {
         matches!(self.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) && self.at(3).def().is_non_semantic_import()
     }
@@ -162,64 +181,64 @@ pub struct Arg<'m> {
 
 impl<'m> Arg<'m> {
     /// Itself, unless the instruction ends before it.
-    #[inline]
+    #[inline(always)]
     pub fn present(self) -> Option<Self> {
         (self.place < self.inst.words.len()).then_some(self)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(self) -> u32 {
         self.inst.word(self.place)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(self) -> Id {
         Id(self.word())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn def(self) -> Def<'m> {
         self.inst.module.def(self.id())
     }
 
     /// The type of the value that it names.
-    #[inline]
+    #[inline(always)]
     pub fn ty(self) -> Type<'m> {
         self.def().ty()
     }
 
     /// The type that it names.
-    #[inline]
+    #[inline(always)]
     pub fn as_type(self) -> Type<'m> {
         self.def().as_type()
     }
 
     /// See [`Def::integer`].
-    #[inline]
+    #[inline(always)]
     pub fn integer(self) -> Option<u64> {
         self.def().integer()
     }
 
     /// The operand so many words further on.
-    #[inline]
+    #[inline(always)]
     pub fn plus(self, words: usize) -> Self {
         self.inst.at(self.place + words)
     }
 
     /// The literal string that starts here.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Text<'m> {
         Text::at_start_of(self.inst.words.get(self.place..).unwrap_or_default())
     }
 
     /// The operand after the literal string that starts here.
-    #[inline]
+    #[inline(always)]
     pub fn after_text(self) -> Self {
         self.plus(self.text().0.len())
     }
 
     /// Itself and each later word.
-    #[inline]
+    #[inline(always)]
     pub fn rest(self) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
         (self.place..self.inst.words.len()).map(move |place| self.inst.at(place))
     }
@@ -233,36 +252,34 @@ const LONGEST_NAME: usize = 96;
 pub struct Text<'m>(pub &'m [u32]);
 
 impl<'m> Text<'m> {
-    #[inline]
+    #[inline(always)]
     pub fn at_start_of(words: &'m [u32]) -> Self {
         Self(&words[..string_words(words).unwrap_or(words.len())])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(self) -> impl Iterator<Item = u8> + Clone + 'm {
         self.0.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
     }
 
-    pub fn starts_with(self, prefix: &str) -> bool {
-        self.bytes().take(prefix.len()).eq(prefix.bytes())
-    }
-
     /// The extension of this name.
     pub fn extension(self) -> Option<Extension> {
-        Extension::from_name(self.head(&mut [0; LONGEST_NAME]))
+        Extension::from_name(core::str::from_utf8(self.head(&mut [0; _])).ok()?)
     }
 
     /// The extended set that is imported under this name.
     pub fn ext_set(self) -> Option<ExtSet> {
-        ExtSet::from_name(self.head(&mut [0; LONGEST_NAME]))
+        ExtSet::from_bytes(self.head(&mut [0; _]))
     }
 
-    /// As much of it as fits the buffer, or nothing if that is not UTF-8.
-    pub fn head(self, buffer: &mut [u8]) -> &str {
-        let chunks = buffer.as_chunks_mut().0.iter_mut().zip(self.0);
+    /// As much of it as fits the room.
+    #[inline]
+    pub fn head(self, room: &mut [u8; LONGEST_NAME]) -> &[u8] {
+        let chunks = room.as_chunks_mut().0.iter_mut().zip(self.0);
         let filled = 4 * chunks.map(|(chunk, word)| *chunk = word.to_le_bytes()).count();
-        let length = buffer[..filled].iter().position(|&byte| byte == 0).unwrap_or(filled);
-        core::str::from_utf8(&buffer[..length]).unwrap_or_default()
+        // Only the last word can hold a zero.
+        let zero = (filled.saturating_sub(4)..filled).find(|&place| room[place] == 0);
+        &room[..zero.unwrap_or(filled)]
     }
 }
 

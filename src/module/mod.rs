@@ -6,12 +6,15 @@
 
 #[macro_use]
 mod findings;
+mod brief;
 mod decorations;
 mod describe;
 mod functions;
 mod ids;
 mod index;
 mod inst;
+mod operands;
+mod renumber;
 mod types;
 
 use alloc::vec::Vec;
@@ -19,12 +22,13 @@ use core::cell::OnceCell;
 
 use crate::grammar::{AddressingModel, Capabilities, Capability, Extension, Extensions, MemoryModel, Version};
 use crate::{Api, Options};
-pub use decorations::Decorated;
+pub use decorations::{Decorated, DecorationIndex};
 pub use findings::{Checked, Finding, Findings, Reported, Site};
 pub use functions::{Block, BlockIndex, Call, EntryPoint, Function, FunctionIndex};
 pub use ids::{Def, Flags, Id};
 pub use index::Misframed;
 pub use inst::{Arg, Inst, Offset, Text};
+pub use operands::Item;
 pub use types::{Scalars, Traits, Type};
 
 /// How many words the header takes.
@@ -53,8 +57,14 @@ pub struct Tables {
     pub models: Option<(AddressingModel, MemoryModel)>,
     /// Whether some result id is 0, defined twice or out of bounds.
     pub has_bad_result: bool,
+    /// False only if no two types have the same opcode and operands, but for pointers, arrays and structs.
+    pub may_repeat_type: bool,
+    /// Whether some type points to an array or a struct in Function storage.
+    pub has_local_aggregates: bool,
     /// The traits of all values together.
     pub value_traits: Traits,
+    /// The same without the results of `pointer_makers`, and with the return types of functions.
+    pub computed_traits: Traits,
     pub functions: Vec<Function>,
     /// The blocks of all functions in module order, after one that stands for the module's own scope.
     pub blocks: Vec<Block>,
@@ -65,13 +75,21 @@ pub struct Tables {
     entry_points: Vec<Offset>,
     /// Each execution mode with the function that it names, sorted.
     modes: Vec<(Id, u32, Offset)>,
+    /// The hashes of all those modes together.
+    mode_hashes: u64,
     ids: ids::IdTable,
+    renumbered: renumber::Renumbered,
     types: Vec<types::TypeRecord>,
+    /// The arrays and structs among the types, in order.
+    aggregates: Vec<types::TypeIndex>,
     decorations: decorations::DecorationTable,
 }
 
 pub struct Module<'m> {
+    /// Its words, with the ids renumbered if they were large.
     pub words: &'m [u32],
+    /// Its words as they were given.
+    pub written: &'m [u32],
     pub options: &'m Options,
     tables: &'m Tables,
     /// The parts of `tables` that every look-up reads, a pointer nearer.
@@ -87,7 +105,7 @@ pub struct Module<'m> {
 impl core::ops::Deref for Module<'_> {
     type Target = Tables;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &Tables {
         self.tables
     }
@@ -102,8 +120,23 @@ impl<'m> Module<'m> {
         findings: &'m Findings,
         text_names: Option<&'m dyn IdNames>,
     ) -> Self {
-        let (slots, definitions, type_records) = (&tables.ids.dense, &tables.ids.definitions, &tables.types);
-        Self { words, options, tables, slots, definitions, type_records, findings, text_names, names: OnceCell::new() }
+        Self {
+            words: if tables.renumbered.words.is_empty() { words } else { &tables.renumbered.words },
+            written: words,
+            options,
+            tables,
+            slots: tables.ids.slots(),
+            definitions: &tables.ids.definitions,
+            type_records: &tables.types,
+            findings,
+            text_names,
+            names: OnceCell::new(),
+        }
+    }
+
+    /// The number that an id has in [`Self::written`].
+    pub fn number(&self, id: Id) -> u32 {
+        self.renumbered.written(id)
     }
 
     /// Whether the module declares this capability or one that implies it.
@@ -112,37 +145,37 @@ impl<'m> Module<'m> {
         self.capabilities.contains(capability)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_extension(&self, extension: Extension) -> bool {
         self.extensions.contains(extension)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn addressing(&self) -> AddressingModel {
         self.models.map_or(AddressingModel::Logical, |(addressing, _)| addressing)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn memory_model(&self) -> MemoryModel {
         self.models.map_or(MemoryModel::Simple, |(_, memory)| memory)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn api(&self) -> Api {
         self.options.target.api()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_vulkan(&self) -> bool {
         self.api() == Api::Vulkan
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_opencl(&self) -> bool {
         self.api() == Api::OpenCl
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn relaxes_logical_pointers(&self) -> bool {
         self.options.relax_logical_pointer || self.options.before_hlsl_legalization
     }

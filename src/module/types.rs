@@ -4,7 +4,7 @@
 //! that stays off pointers ends, and a table over the types can be filled in one pass.
 
 use super::ids::bits;
-use super::{Def, Flags, Id, Inst, Module, Tables};
+use super::{Def, Flags, Id, Inst, Module, Offset, Tables};
 use crate::grammar::{FPEncoding, Op, OpSet, Sort, StorageClass};
 
 /// Index 0 is the unknown type.
@@ -59,6 +59,8 @@ bits! {
         /// OpTypeVectorIdEXT, which is also OpTypeCooperativeVectorNV.
         VECTOR_ID = 1 << 20,
         FUNCTION = 1 << 21,
+        /// A type of an extension that has none of the other traits.
+        UNCOMMON = 1 << 22,
     }
 }
 
@@ -70,8 +72,9 @@ pub(super) struct TypeRecord {
     id: Id,
     index: TypeIndex,
     element: TypeIndex,
-    /// The width of the scalar, or a pointer's storage class.
-    width: u32,
+    /// The width of its scalar, a pointer's storage class, the index of an array's innermost element, or the place in
+    /// the module of the first member or parameter.
+    detail: u32,
     count: u32,
     /// How deep structs nest in it.
     depth: u32,
@@ -90,96 +93,111 @@ impl Tables {
             id,
             index,
             op: Op::TypePointer,
-            width: storage.0,
+            detail: storage.0,
             traits,
             ..TypeRecord::default()
         });
         index
     }
 
-    /// Fills the record of the type that `inst` declares. `known` resolves the ids that it names.
-    pub(super) fn type_record(
-        &self,
-        inst: &[u32],
-        index: TypeIndex,
-        words: &[u32],
-        known: impl Fn(Id) -> TypeIndex,
-    ) -> TypeRecord {
-        let word = |place: usize| inst.get(place).copied().unwrap_or(0);
-        let part = |id: u32| self.types.get(known(Id(id)).0 as usize).copied().unwrap_or_default();
-        let op = Op(word(0) as u16);
-        let plain = TypeRecord { id: Id(word(1)), index, op, count: 1, ..TypeRecord::default() };
-        let scalar = |scalar, traits| TypeRecord { scalar, traits, width: word(2), ..plain };
-        let holding = |count, traits| {
-            let element = part(word(2));
-            TypeRecord { element: element.index, depth: element.depth, traits: element.traits | traits, count, ..plain }
+    /// The record of a type, or of an announced pointer, that is part of the type being declared.
+    #[inline(always)]
+    fn part(&self, id: u32) -> &TypeRecord {
+        let index = match self.ids.find(Id(id)) {
+            Some(definition) if definition.sort == Sort::Type => definition.link,
+            Some(_) => 0,
+            None => self.ids.announced(Id(id)).unwrap_or_default().0,
         };
-        let of_scalars = |count, traits| TypeRecord {
-            scalar: part(word(2)).scalar,
-            width: part(word(2)).width,
-            ..holding(count, traits)
-        };
-        let length = || {
-            let constant = self.ids.get(Id(word(3)));
-            let width = self.types.get(constant.ty.0 as usize).map_or(0, |ty| ty.width);
-            let value = constant.bits(words, width).filter(|_| constant.op != Op::SpecConstant);
-            value.map_or((UNKNOWN_COUNT, Traits::SPEC_SIZED), |value| {
-                (value.min(u64::from(UNKNOWN_COUNT - 1)) as u32, Traits(0))
-            })
-        };
-        let opaque = if op.is(OpSet::OPAQUE_TYPES) { Traits::OPAQUE } else { Traits(0) };
-        let with_element = |traits| TypeRecord { element: part(word(2)).index, traits: traits | opaque, ..plain };
-        match op {
-            Op::TypeVoid => TypeRecord { traits: Traits::VOID, ..plain },
-            Op::TypeBool => scalar(Scalars::BOOL, Traits::BOOL),
-            Op::TypeInt => {
-                let traits = [(8, Traits::INT8), (16, Traits::INT16), (64, Traits::INT64)];
-                scalar(if word(3) == 0 { Scalars::UINT } else { Scalars::SINT }, by_width(word(2), &traits))
-            }
-            Op::TypeFloat => match inst.get(3).copied().map(FPEncoding) {
-                None => scalar(Scalars::IEEE, by_width(word(2), &[(16, Traits::FLOAT16), (64, Traits::FLOAT64)])),
-                Some(FPEncoding::BFloat16KHR) => scalar(Scalars::ENCODED, Traits::BFLOAT16),
-                Some(_) => scalar(Scalars::ENCODED, Traits::FLOAT8),
-            },
-            Op::TypeVector => of_scalars(word(3), Traits(0)),
-            Op::TypeVectorIdEXT => of_scalars(length().0, length().1 | Traits::VECTOR_ID),
-            Op::TypeMatrix => of_scalars(word(3), Traits::MATRIX),
-            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
-                of_scalars(UNKNOWN_COUNT, Traits::COOPERATIVE_MATRIX)
-            }
-            Op::TypeArray => holding(length().0, length().1),
-            Op::TypeRuntimeArray => holding(UNKNOWN_COUNT, Traits::RUNTIME_ARRAY),
-            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => holding(UNKNOWN_COUNT, opaque),
-            Op::TypeStruct => {
-                let members = inst.iter().skip(2).map(|&id| part(id));
-                let (traits, depth) = members
-                    .fold((Traits(0), 0), |(all, deepest), member| (all | member.traits, member.depth.max(deepest)));
-                TypeRecord { traits, depth: depth + 1, count: inst.len().saturating_sub(2) as u32, ..plain }
-            }
-            Op::TypePointer => TypeRecord {
-                element: part(word(3)).index,
-                width: word(2),
-                traits: pointer_traits(StorageClass(word(2))),
-                ..plain
-            },
-            Op::TypeUntypedPointerKHR => TypeRecord {
-                width: word(2),
-                traits: pointer_traits(StorageClass(word(2))) | Traits::UNTYPED_POINTER,
-                ..plain
-            },
-            Op::TypeFunction => {
-                TypeRecord { count: inst.len().saturating_sub(3) as u32, ..with_element(Traits::FUNCTION) }
-            }
-            Op::TypeImage => with_element(Traits::IMAGE),
-            Op::TypeSampledImage => with_element(Traits::SAMPLED_IMAGE),
-            Op::TypeSampler => TypeRecord { traits: Traits::SAMPLER | opaque, ..plain },
-            _ => TypeRecord { traits: opaque, ..plain },
+        &self.types[index as usize]
+    }
+
+    /// Whether a pointer type points to an array or a struct in Function storage.
+    #[inline(always)]
+    pub(super) fn is_local_aggregate(&self, pointer: &TypeRecord) -> bool {
+        let pointee = self.types.get(pointer.element.0 as usize).map_or(Op::Nop, |pointee| pointee.op);
+        (StorageClass(pointer.detail) == StorageClass::Function)
+            & matches!(pointee, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct)
+    }
+
+    /// The count that a length operand gives, and the trait of a length that is not known.
+    fn length(&self, id: u32, words: &[u32]) -> (u32, Traits) {
+        let constant = self.ids.get(Id(id));
+        let ty = self.types.get(constant.ty.0 as usize).filter(|ty| ty.scalar.intersects(Scalars::NUMBER));
+        match ty.and_then(|ty| constant.bits(words, ty.detail)).filter(|_| constant.op != Op::SpecConstant) {
+            Some(value) => (value.min(u64::from(UNKNOWN_COUNT - 1)) as u32, Traits(0)),
+            None => (UNKNOWN_COUNT, Traits::SPEC_SIZED),
         }
     }
-}
 
-fn by_width(width: u32, table: &[(u32, Traits)]) -> Traits {
-    table.iter().find(|(known, _)| *known == width).map_or(Traits(0), |&(_, traits)| traits)
+    /// The record of the type that `inst` declares.
+    #[inline(always)]
+    pub(super) fn type_record(&self, op: Op, inst: &[u32], at: Offset, index: TypeIndex, words: &[u32]) -> TypeRecord {
+        let word = |place: usize| inst.get(place).copied().unwrap_or(0);
+        let plain = TypeRecord { id: Id(word(1)), index, op, count: 1, ..TypeRecord::default() };
+        let scalar = |scalar, traits| TypeRecord { scalar, traits, detail: word(2), ..plain };
+        let by_width = |width, traits| if word(2) == width { traits } else { Traits(0) };
+        let opaque = || if op.is(OpSet::OPAQUE_TYPES) { Traits::OPAQUE } else { Traits::UNCOMMON };
+        let with_element = |traits| TypeRecord { element: self.part(word(2)).index, traits, ..plain };
+        let (count, traits) = match op {
+            Op::TypeVoid => return TypeRecord { traits: Traits::VOID, ..plain },
+            Op::TypeBool => return scalar(Scalars::BOOL, Traits::BOOL),
+            Op::TypeInt => {
+                let traits = by_width(8, Traits::INT8) | by_width(16, Traits::INT16) | by_width(64, Traits::INT64);
+                return scalar(if word(3) == 0 { Scalars::UINT } else { Scalars::SINT }, traits);
+            }
+            Op::TypeFloat => {
+                return match inst.get(3).copied().map(FPEncoding) {
+                    None => scalar(Scalars::IEEE, by_width(16, Traits::FLOAT16) | by_width(64, Traits::FLOAT64)),
+                    Some(FPEncoding::BFloat16KHR) => scalar(Scalars::ENCODED, Traits::BFLOAT16),
+                    Some(_) => scalar(Scalars::ENCODED, Traits::FLOAT8),
+                };
+            }
+            Op::TypeStruct => {
+                let (mut traits, mut depth) = (Traits(0), 0);
+                for member in inst.iter().skip(2).map(|&id| self.part(id)) {
+                    (traits, depth) = (traits | member.traits, member.depth.max(depth));
+                }
+                let count = inst.len().saturating_sub(2) as u32;
+                return TypeRecord { traits, depth: depth + 1, count, detail: at.0 + 2, ..plain };
+            }
+            Op::TypePointer => {
+                let (element, traits) = (self.part(word(3)).index, pointer_traits(StorageClass(word(2))));
+                return TypeRecord { element, detail: word(2), traits, ..plain };
+            }
+            Op::TypeUntypedPointerKHR => {
+                let traits = pointer_traits(StorageClass(word(2))) | Traits::UNTYPED_POINTER;
+                return TypeRecord { detail: word(2), traits, ..plain };
+            }
+            Op::TypeFunction => {
+                let count = inst.len().saturating_sub(3) as u32;
+                return TypeRecord { count, detail: at.0 + 3, ..with_element(Traits::FUNCTION) };
+            }
+            Op::TypeImage => return with_element(Traits::IMAGE | opaque()),
+            Op::TypeSampledImage => return with_element(Traits::SAMPLED_IMAGE | opaque()),
+            Op::TypeSampler => return TypeRecord { traits: Traits::SAMPLER | opaque(), ..plain },
+            Op::TypeVector => (word(3), Traits(0)),
+            Op::TypeMatrix => (word(3), Traits::MATRIX),
+            Op::TypeArray => self.length(word(3), words),
+            Op::TypeRuntimeArray => (UNKNOWN_COUNT, Traits::RUNTIME_ARRAY),
+            Op::TypeVectorIdEXT => {
+                let (count, traits) = self.length(word(3), words);
+                (count, traits | Traits::VECTOR_ID)
+            }
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => (UNKNOWN_COUNT, Traits::COOPERATIVE_MATRIX),
+            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => (UNKNOWN_COUNT, opaque()),
+            _ => return TypeRecord { traits: opaque(), ..plain },
+        };
+        let part = self.part(word(2));
+        let (scalar, detail) = match (op, part.op) {
+            (Op::TypeArray | Op::TypeRuntimeArray, Op::TypeArray | Op::TypeRuntimeArray) => (Scalars(0), part.detail),
+            (Op::TypeArray | Op::TypeRuntimeArray, _) => (Scalars(0), part.index.0),
+            (Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM, _) => (Scalars(0), 0),
+            (Op::TypeVector, _) if part.element != TypeIndex(0) => (Scalars(0), 0),
+            _ => (part.scalar, part.detail),
+        };
+        let (element, depth, traits) = (part.index, part.depth, part.traits | traits);
+        TypeRecord { element, depth, traits, count, scalar, detail, ..plain }
+    }
 }
 
 fn pointer_traits(storage: StorageClass) -> Traits {
@@ -194,7 +212,7 @@ pub struct Type<'m> {
 }
 
 impl<'m> Module<'m> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_at(&self, index: TypeIndex) -> Type<'_> {
         Type { module: self, record: &self.type_records[index.0 as usize] }
     }
@@ -203,37 +221,42 @@ impl<'m> Module<'m> {
     pub fn types(&self) -> impl ExactSizeIterator<Item = Type<'_>> + DoubleEndedIterator + Clone {
         self.types.iter().map(|record| Type { module: self, record })
     }
+
+    /// The arrays and structs among them.
+    pub fn aggregates(&self) -> impl ExactSizeIterator<Item = Type<'_>> + DoubleEndedIterator + Clone {
+        self.aggregates.iter().map(|&index| self.type_at(index))
+    }
 }
 
 impl<'m> Type<'m> {
-    #[inline]
+    #[inline(always)]
     pub fn id(self) -> Id {
         self.record.id
     }
 
     /// Its place in [`Module::types`], for side tables.
-    #[inline]
+    #[inline(always)]
     pub fn index(self) -> usize {
         self.record.index.0 as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn def(self) -> Def<'m> {
         self.module.def(self.id())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn inst(self) -> Inst<'m> {
         self.def().inst()
     }
 
     /// OpNop for the unknown type.
-    #[inline]
+    #[inline(always)]
     pub fn op(self) -> Op {
         self.record.op
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_known(self) -> bool {
         self.index() != 0
     }
@@ -243,141 +266,148 @@ impl<'m> Type<'m> {
         self.def().flags().intersects(Flags::BROKEN | Flags::SUSPECT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(self, traits: Traits) -> bool {
         self.record.traits.intersects(traits)
     }
 
     /// Whether it is a scalar of one of these kinds.
-    #[inline]
+    #[inline(always)]
     pub fn is(self, kinds: Scalars) -> bool {
         self.is_made_of(kinds) && self.record.element == TypeIndex(0)
     }
 
     /// Whether it is a scalar, vector, matrix or cooperative matrix of one of these kinds.
-    #[inline]
+    #[inline(always)]
     pub fn is_made_of(self, kinds: Scalars) -> bool {
         self.record.scalar.intersects(kinds)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_bool(self) -> bool {
         self.op() == Op::TypeBool
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_int(self) -> bool {
         self.op() == Op::TypeInt
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_float(self) -> bool {
         self.op() == Op::TypeFloat
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_signed(self) -> bool {
         self.is_made_of(Scalars::SINT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_void(self) -> bool {
         self.op() == Op::TypeVoid
     }
 
     /// OpTypeVector or OpTypeVectorIdEXT.
-    #[inline]
+    #[inline(always)]
     pub fn is_vector(self) -> bool {
         matches!(self.op(), Op::TypeVector | Op::TypeVectorIdEXT)
     }
 
     /// OpTypeArray or OpTypeRuntimeArray.
-    #[inline]
+    #[inline(always)]
     pub fn is_array(self) -> bool {
         matches!(self.op(), Op::TypeArray | Op::TypeRuntimeArray)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn is_aggregate(self) -> bool {
+        self.is_array() || self.is_struct()
+    }
+
+    #[inline(always)]
     pub fn is_struct(self) -> bool {
         self.op() == Op::TypeStruct
     }
 
     /// Typed or untyped.
-    #[inline]
+    #[inline(always)]
     pub fn is_pointer(self) -> bool {
         matches!(self.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_cooperative_matrix(self) -> bool {
         matches!(self.op(), Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV)
     }
 
     /// The width in bits of the number that it is or is made of; otherwise 0.
-    #[inline]
+    #[inline(always)]
     pub fn width(self) -> u32 {
-        if self.is_made_of(Scalars::NUMBER) { self.record.width } else { 0 }
+        if self.is_made_of(Scalars::NUMBER) { self.record.detail } else { 0 }
     }
 
     /// How many components, columns, elements, members or parameters it has, if that is known. 1 for other types.
-    #[inline]
+    #[inline(always)]
     pub fn count(self) -> Option<u32> {
         Some(self.record.count).filter(|&count| count != UNKNOWN_COUNT)
     }
 
     /// Its component, column, element, pointee, sampled type, image or return type.
-    #[inline]
+    #[inline(always)]
     pub fn element(self) -> Self {
         self.module.type_at(self.record.element)
     }
 
+    /// The element of an array of any number of dimensions; otherwise itself.
+    #[inline(always)]
+    pub fn innermost(self) -> Self {
+        if self.is_array() { self.module.type_at(TypeIndex(self.record.detail)) } else { self }
+    }
+
     /// The component of a vector; otherwise itself.
-    #[inline]
+    #[inline(always)]
     pub fn lane(self) -> Self {
         if self.is_vector() { self.element() } else { self }
     }
 
     /// The storage class of a pointer.
-    #[inline]
+    #[inline(always)]
     pub fn storage(self) -> Option<StorageClass> {
-        self.is_pointer().then_some(StorageClass(self.record.width))
+        self.is_pointer().then_some(StorageClass(self.record.detail))
     }
 
     /// What a typed pointer points to.
-    #[inline]
+    #[inline(always)]
     pub fn pointee(self) -> Option<Self> {
         (self.op() == Op::TypePointer).then(|| self.element())
     }
 
     /// How deep structs nest in it, through arrays too.
-    #[inline]
+    #[inline(always)]
     pub fn struct_depth(self) -> u32 {
         self.record.depth
     }
 
     /// The member types of a struct, or the parameter types of a function type.
-    #[inline]
+    #[inline(always)]
     pub fn members(self) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
         self.member_ids().iter().map(move |&id| self.part(Id(id)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn member(self, index: usize) -> Option<Self> {
         self.member_ids().get(index).map(|&id| self.part(Id(id)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn member_ids(self) -> &'m [u32] {
-        let skipped = match self.op() {
-            Op::TypeStruct => 2,
-            Op::TypeFunction => 3,
-            _ => return &[],
-        };
-        let start = self.def().offset().0 as usize + skipped;
-        self.module.words.get(start..start + self.record.count as usize).unwrap_or_default()
+        let TypeRecord { detail, count, .. } = *self.record;
+        let ids = self.module.words.get(detail as usize..detail as usize + count as usize);
+        ids.filter(|_| matches!(self.op(), Op::TypeStruct | Op::TypeFunction)).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn part(self, id: Id) -> Self {
         let record = self.module.def(id).record;
         let earlier = record.sort == Sort::Type && record.link < self.record.index.0;
@@ -386,7 +416,7 @@ impl<'m> Type<'m> {
 }
 
 impl PartialEq for Type<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         core::ptr::eq(self.record, other.record)
     }

@@ -50,7 +50,7 @@ impl Specializer {
             } else if def.is_spec_constant() && self.is_frozen[def.index()] {
                 self.freeze(inst);
             } else {
-                self.words.extend(inst.words);
+                self.words.extend(inst.written());
             }
             let has_same_operands = self.words.len() - start == inst.words.len() && inst.op != Op::SpecConstantOp;
             self.sources.push(Source { instruction, offset: inst.offset.0 as usize, has_same_operands });
@@ -82,7 +82,7 @@ impl Specializer {
     }
 
     fn freeze(&mut self, inst: Inst) {
-        let ty = inst.ty();
+        let (ty, written) = (inst.ty(), inst.written());
         let literal;
         let (op, operands): (Op, &[u32]) = match self.folder.value(inst.result()) {
             Value::Scalar(0) if ty.is_bool() => (Op::ConstantFalse, &[]),
@@ -92,11 +92,11 @@ impl Specializer {
                 literal = [bits as u32, (bits >> 32) as u32];
                 (Op::Constant, &literal[..if ty.width() > 32 { 2 } else { 1 }])
             }
-            Value::Replicated(_) => (Op::ConstantCompositeReplicateEXT, inst.words.get(3..).unwrap_or_default()),
-            _ => (Op::ConstantComposite, inst.words.get(3..).unwrap_or_default()),
+            Value::Replicated(_) => (Op::ConstantCompositeReplicateEXT, written.get(3..).unwrap_or_default()),
+            _ => (Op::ConstantComposite, written.get(3..).unwrap_or_default()),
         };
-        self.words.extend([(3 + operands.len() as u32) << 16 | u32::from(op.0), inst.word(1), inst.word(2)]);
-        self.words.extend(operands);
+        self.words.push((3 + operands.len() as u32) << 16 | u32::from(op.0));
+        self.words.extend(written.iter().skip(1).take(2).chain(operands));
     }
 
     /// Adds to `report`, which is about the original, what only `specialized`, about the copy, has found.

@@ -8,8 +8,8 @@ use core::ops::Range;
 
 use super::numbers::Format;
 use crate::grammar::walk::{Visitor, walk};
-use crate::grammar::{Category, Entry, ExtSet, MAGIC, Op, Operand, Sort};
-use crate::module::{HEADER_WORDS, Id, Inst, Module};
+use crate::grammar::{Category, Entry, MAGIC, Op, Operand, Sort};
+use crate::module::{HEADER_WORDS, Inst, Module};
 use crate::{MAX_MODULE_BYTES, Options, Validator};
 
 /// Why words cannot be disassembled.
@@ -90,7 +90,7 @@ impl<'a, 'm> Printer<'a, 'm> {
             self.text.push_str(" = ");
         }
         self.text.push_str(&format!("{op}"));
-        op.entry().is_some_and(|entry| walk(entry, self.inst.words, self).is_ok())
+        op.entry().is_some_and(|entry| walk(entry, self.inst.words, self.inst.module, self).is_ok())
     }
 
     fn operand(&mut self, place: usize, length: usize, write: impl FnOnce(&mut Self) -> fmt::Result) {
@@ -116,7 +116,7 @@ impl<'a, 'm> Printer<'a, 'm> {
         if self.focus.is_some() {
             write!(self.text, "{}", self.module.bare_name(id))
         } else {
-            write!(self.text, "%{}", id.0)
+            write!(self.text, "%{}", self.module.number(id))
         }
     }
 
@@ -158,14 +158,6 @@ impl<'a, 'm> Printer<'a, 'm> {
 }
 
 impl Visitor for Printer<'_, '_> {
-    fn number_words(&self) -> usize {
-        self.inst.number_words()
-    }
-
-    fn ext_set(&self, import: u32) -> Option<ExtSet> {
-        self.module.def(Id(import)).ext_set()
-    }
-
     fn id(&mut self, _: &'static Operand, place: usize, _: u32) {
         if self.is_shown(place) {
             self.operand(place, 1, |printer| printer.write_id(place));

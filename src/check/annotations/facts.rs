@@ -1,14 +1,13 @@
 //! What the decorations of a type and its parts add up to.
 
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use crate::grammar::{Decoration, Op};
-use crate::module::{Decorated, Def, Id, Module, Type};
+use crate::module::{Decorated, Def, Id, Type};
 
 #[derive(Clone, Copy, Default)]
 struct Record {
-    /// The type inside all its arrays.
-    innermost: Id,
     /// A Block or BufferBlock struct that it is or holds.
     block: Option<Id>,
     /// A type that it is or holds, and that has a layout decoration.
@@ -16,51 +15,57 @@ struct Record {
     has_descriptor: bool,
 }
 
-/// One record for each type. None looks through a pointer.
+/// By type, for arrays and structs. Filled when first asked for. None looks through a pointer.
 #[derive(Default)]
-pub struct TypeFacts(Vec<Record>);
+pub struct TypeFacts(RefCell<Vec<Record>>);
+
+impl Record {
+    fn of(ty: Type, table: &[Self]) -> Self {
+        let record = table.get(ty.index()).copied().unwrap_or_default();
+        Self { has_descriptor: record.has_descriptor || ty.is_descriptor(), ..record }
+    }
+
+    /// `table` has the records of its parts.
+    fn of_aggregate(ty: Type, table: &[Self]) -> Self {
+        let mut record = if ty.is_array() { Self::of(ty.element(), table) } else { Self::default() };
+        for member in ty.members().map(|member| Self::of(member, table)) {
+            record.block = record.block.or(member.block);
+            record.laid_out = record.laid_out.or(member.laid_out);
+            record.has_descriptor |= member.has_descriptor;
+        }
+        if ty.def().is_decorated() {
+            record.block = ty.is_block_struct().then_some(ty.id()).or(record.block);
+            record.laid_out = own_layout(ty).map(|_| ty.id()).or(record.laid_out);
+        }
+        record
+    }
+}
 
 impl TypeFacts {
-    pub fn fill(&mut self, module: &Module) {
-        self.0.clear();
-        for ty in module.types() {
-            let mut record = Record { innermost: ty.id(), has_descriptor: ty.is_descriptor(), ..Record::default() };
-            if ty.is_array() {
-                record = self.of(ty.element());
-            } else if ty.is_struct() {
-                for member in ty.members().map(|member| self.of(member)) {
-                    record.block = record.block.or(member.block);
-                    record.laid_out = record.laid_out.or(member.laid_out);
-                    record.has_descriptor |= member.has_descriptor;
-                }
-            }
-            if (ty.is_array() || ty.is_struct()) && ty.def().is_decorated() {
-                record.block = ty.is_block_struct().then_some(ty.id()).or(record.block);
-                record.laid_out = own_layout(ty).map(|_| ty.id()).or(record.laid_out);
-            }
-            self.0.push(record);
-        }
+    pub fn clear(&mut self) {
+        self.0.get_mut().clear();
     }
 
-    #[inline]
+    #[inline(never)]
     fn of(&self, ty: Type) -> Record {
-        self.0.get(ty.index()).copied().unwrap_or_default()
-    }
-
-    /// The element of an array of any number of dimensions; otherwise the type itself.
-    pub fn innermost<'m>(&self, ty: Type<'m>) -> Type<'m> {
-        if ty.is_array() { ty.module.def(self.of(ty).innermost).as_type() } else { ty }
+        let mut table = self.0.borrow_mut();
+        if table.is_empty() {
+            table.resize(ty.module.types().len(), Record::default());
+            ty.module.aggregates().for_each(|next| table[next.index()] = Record::of_aggregate(next, &table));
+        }
+        Record::of(ty, &table)
     }
 
     /// A block that the type is or holds.
+    #[inline]
     pub fn block<'m>(&self, ty: Type<'m>) -> Option<Def<'m>> {
-        self.of(ty).block.map(|id| ty.module.def(id))
+        (ty.struct_depth() != 0).then(|| self.of(ty).block)?.map(|id| ty.module.def(id))
     }
 
     /// The type itself or a part of it, if that has a layout decoration.
     #[inline]
     pub fn laid_out_part<'m>(&self, ty: Type<'m>) -> Option<Type<'m>> {
-        self.of(ty).laid_out.map(|id| ty.module.def(id).as_type())
+        ty.is_aggregate().then(|| self.of(ty).laid_out)?.map(|id| ty.module.def(id).as_type())
     }
 
     pub fn has_descriptor(&self, ty: Type) -> bool {
@@ -89,14 +94,5 @@ impl Type<'_> {
             self.op(),
             Op::TypeBufferEXT | Op::TypeImage | Op::TypeSampler | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM
         )
-    }
-}
-
-/// What a variable holds, unless it is untyped and has no data type.
-#[inline]
-pub fn data_type(variable: Def) -> Option<Type> {
-    match variable.op() {
-        Op::UntypedVariableKHR => Some(variable.inst().arg(1).present()?.as_type()),
-        _ => variable.ty().pointee(),
     }
 }

@@ -2,37 +2,48 @@
 
 use crate::Level;
 use crate::check::Context;
-use crate::grammar::{Decoration, Op, OperandKind};
-use crate::module::{Arg, Checked, Inst};
+use crate::grammar::{Category, Decoration, Entry, Op, OperandKind};
+use crate::module::{Arg, Checked, Def, Inst};
 use crate::wording::count;
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decorate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let target = inst.arg(0).def();
     if target.op() == Op::DecorationGroup {
-        ensure!(inst.op == Op::Decorate, "decoration-group", inst, "{inst} cannot decorate the group {target}");
-        let late = rule!("decoration-group").at_level(Level::Warn);
-        ensure!(
-            inst.offset < target.offset(),
-            late,
-            inst,
-            "{inst} must come before {target}, the group that collects it"
-        );
+        decorate_group(inst.aside(), target)?;
     }
     form(inst, inst.arg(1))
 }
 
+#[inline(never)]
+fn decorate_group(inst: Inst, group: Def) -> Checked {
+    ensure!(inst.op == Op::Decorate, "decoration-group", inst, "{inst} cannot decorate the group {group}");
+    let late = rule!("decoration-group").at_level(Level::Warn);
+    ensure!(inst.offset < group.offset(), late, inst, "{inst} must come before {group}, the group that collects it");
+    Ok(())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decorate_member<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     member(inst.arg(0))?;
     form(inst, inst.arg(2))
 }
 
 /// The parameters of the decoration that `kind` names suit the opcode.
-#[inline]
+#[inline(always)]
 fn form(inst: Inst, kind: Arg) -> Checked {
+    let has_no_id = |entry: &Entry| entry.literals.is_some() || entry.operands[0].category != Category::Id;
     let is_plain = matches!(inst.op, Op::Decorate | Op::MemberDecorate);
-    if is_plain && kind.plus(1).present().is_none() {
-        return Ok(());
+    if is_plain && OperandKind::Decoration.low_enumerant(kind.word()).is_some_and(has_no_id) {
+        Ok(())
+    } else {
+        any_form(inst.aside(), kind.place)
     }
+}
+
+#[inline(never)]
+fn any_form(inst: Inst, place: usize) -> Checked {
+    let (kind, is_plain) = (inst.at(place), matches!(inst.op, Op::Decorate | Op::MemberDecorate));
     let decoration = Decoration(kind.word());
     let first = decoration.entry().and_then(|entry| entry.operands.first()).map(|operand| operand.kind);
     // SPV_INTEL_function_variants puts its id in a plain OpDecorate.
@@ -63,7 +74,7 @@ fn form(inst: Inst, kind: Arg) -> Checked {
 }
 
 /// `structure` and the word after it name a member.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn member(structure: Arg) -> Checked {
     let (ty, index) = (structure.as_type(), structure.plus(1));
     structure.must_be(ty.is_struct(), "a struct type", rule!("annotation-member"))?;

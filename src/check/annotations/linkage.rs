@@ -17,7 +17,8 @@ fn import(def: Def) -> Option<Decorated> {
 }
 
 pub fn check(cx: &Context, exports: &mut Vec<Offset>) {
-    for function in &cx.functions {
+    let may_import = cx.may_use(Decoration::LinkageAttributes);
+    for function in cx.functions.iter().filter(|function| may_import || function.blocks.is_empty()) {
         let _ = body(cx, function);
     }
     if !cx.has(Capability::Linkage) {

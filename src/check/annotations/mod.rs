@@ -13,7 +13,6 @@ pub mod values;
 
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::mem;
 
 use super::Context;
 use crate::grammar::Capability;
@@ -21,17 +20,15 @@ use crate::module::{Id, Offset};
 
 #[derive(Default)]
 pub struct Scratch {
-    /// Filled once all instructions are checked.
     facts: facts::TypeFacts,
     has_rounded_conversion: Cell<bool>,
     /// The targets of one OpGroupDecorate, with their places.
     group_targets: Vec<(Id, usize)>,
-    work: Work,
 }
 
 /// What the checks of the whole module write to, while they read the rest through the context.
 #[derive(Default)]
-struct Work {
+pub struct Work {
     /// The LinkageAttributes decorations that export something.
     exports: Vec<Offset>,
     layouts: layout::Layouts,
@@ -41,11 +38,10 @@ struct Work {
 
 pub fn begin(cx: &mut Context) {
     cx.scratch.annotations.has_rounded_conversion.set(false);
+    cx.scratch.annotations.facts.clear();
 }
 
-pub fn finish(cx: &mut Context) {
-    cx.scratch.annotations.facts.fill(cx.module);
-    let mut work = mem::take(&mut cx.scratch.annotations.work);
+pub fn finish(cx: &mut Context, work: &mut Work) {
     table::check_all(cx);
     if cx.scratch.annotations.has_rounded_conversion.get() {
         rounding::check_uses(cx);
@@ -59,5 +55,4 @@ pub fn finish(cx: &mut Context) {
         resources::check(cx, &mut work.push_constants);
         work.layouts.check(cx, &work.origins);
     }
-    cx.scratch.annotations.work = work;
 }

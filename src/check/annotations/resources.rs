@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 
-use super::facts::data_type;
 use super::heaps::heap_of;
 use crate::Level;
 use crate::check::Context;
@@ -17,10 +16,12 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
         pushed += usize::from(storage == StorageClass::PushConstant);
         has_workgroup_block |= storage == StorageClass::Workgroup && holds_block(variable);
         if cx.is_vulkan() {
-            let _ = block(cx, variable, storage).and_then(|()| binding(variable, storage));
+            let _ = block(variable, storage).and_then(|()| binding(variable, storage));
         }
     }
-    let _ = one_kind_of_storage_buffer(cx);
+    if cx.options.levels.may_raise() {
+        let _ = one_kind_of_storage_buffer(cx);
+    }
     if has_workgroup_block {
         cx.entry_points().for_each(|entry| _ = workgroup_blocks(cx, entry));
     }
@@ -30,14 +31,14 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
     }
 }
 
+#[inline(never)]
 fn one_kind_of_storage_buffer(cx: &Context) -> Checked {
     let cite = rule!("resource-block").at_level(Level::Allow);
     if !cx.is_enabled(cite) {
         return Ok(());
     }
     let stored = |storage| cx.globals().filter(move |variable| variable.ty().storage() == Some(storage));
-    let is_buffer_block = |ty| cx.scratch.annotations.facts.innermost(ty).has(Decoration::BufferBlock);
-    let old = stored(StorageClass::Uniform).find(|&variable| data_type(variable).is_some_and(is_buffer_block));
+    let old = stored(StorageClass::Uniform).find(|old| old.data_type().innermost().has(Decoration::BufferBlock));
     let Some((old, new)) = old.zip(stored(StorageClass::StorageBuffer).next()) else { return Ok(()) };
     fault!(cite, old, "{old} is a BufferBlock, which cannot share a module with the StorageBuffer storage class")
         .see(new, "a StorageBuffer variable")
@@ -45,16 +46,16 @@ fn one_kind_of_storage_buffer(cx: &Context) -> Checked {
 }
 
 pub fn holds_block(variable: Def) -> bool {
-    data_type(variable).is_some_and(|ty| ty.has(Decoration::Block))
+    variable.data_type().has(Decoration::Block)
 }
 
-fn block(cx: &Context, variable: Def, storage: StorageClass) -> Checked {
+fn block(variable: Def, storage: StorageClass) -> Checked {
     let cite = match storage {
         StorageClass::Uniform => rule!("resource-block" @ 6676),
         StorageClass::StorageBuffer | StorageClass::PushConstant => rule!("resource-block" @ 6675),
         _ => return Ok(()),
     };
-    let held = data_type(variable).map(|ty| cx.scratch.annotations.facts.innermost(ty));
+    let held = Some(variable.data_type().innermost());
     let Some(ty) = held.filter(|ty| ty.is_struct() && !ty.has(Decoration::Block)) else { return Ok(()) };
     let help = match ty.has(Decoration::BufferBlock) {
         true if storage == StorageClass::Uniform => return Ok(()),
@@ -77,7 +78,7 @@ fn binding(variable: Def, storage: StorageClass) -> Checked {
         _ => return Ok(()),
     };
     let missing = [Decoration::DescriptorSet, Decoration::Binding].into_iter().filter(|&kind| !variable.has(kind));
-    if missing.clone().next().is_none() || heap_of(variable).is_some() {
+    if variable.has(Decoration::DescriptorSet) && variable.has(Decoration::Binding) || heap_of(variable).is_some() {
         return Ok(());
     }
     fault!(cite, variable, "the {storage} variable {variable} lacks {}", all_of(missing.clone()))
@@ -89,6 +90,7 @@ fn listed(entry: EntryPoint<'_>, storage: StorageClass) -> impl Iterator<Item = 
     entry.interface().filter(move |arg| arg.def().is_variable() && arg.ty().storage() == Some(storage))
 }
 
+#[inline(never)]
 fn workgroup_blocks(cx: &Context, entry: EntryPoint) -> Checked {
     let variables = listed(entry, StorageClass::Workgroup).map(Arg::def);
     let mut blocks = variables.clone().filter(|&variable| holds_block(variable));
@@ -126,6 +128,7 @@ pub struct PushConstants {
 
 impl PushConstants {
     /// A function passes at most two variables on to its callers, so the work is linear in the calls.
+    #[inline(never)]
     fn gather(&mut self, cx: &Context) {
         self.used.clear();
         self.used.resize(cx.functions.len(), [None; 2]);

@@ -5,7 +5,7 @@ use core::fmt::{self, Display};
 use crate::Level;
 use crate::check::{Condition, Context};
 use crate::grammar::{Decoration, Op, Sort, StorageClasses};
-use crate::module::{Checked, Decorated, Def, Finding, Flags};
+use crate::module::{Checked, Decorated, Def, Finding, Flags, Reported};
 use crate::report::Cite;
 use crate::wording::any_of;
 
@@ -59,10 +59,11 @@ enum Target {
 }
 
 impl Target {
-    #[inline]
-    fn matches(self, def: Def) -> bool {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn matches(self, decoration: Decorated, def: Def) -> bool {
         match self {
-            Self::Member => false,
+            Self::Member => decoration.member().is_some(),
+            _ if decoration.member().is_some() => false,
             Self::Id => true,
             Self::Nontype => def.sort() != Sort::Type,
             Self::Value => def.ty().is_known() && !def.ty().is_void(),
@@ -149,65 +150,124 @@ pub fn check_all(cx: &Context) {
         let _ = match first {
             Some(first) if !REPEATABLE.contains(&decoration.kind()) => repeated(first, decoration),
             _ if target.op() == Op::DecorationGroup => Ok(()),
-            _ => check(cx, decoration, target),
+            _ => check_any(cx, decoration, target),
         };
     }
 }
 
-#[inline]
-fn check(cx: &Context, decoration: Decorated, target: Def) -> Checked {
+/// The commonest decorations each get their own copy of the checks, in which the compiler folds their clauses.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn check_any(cx: &Context, decoration: Decorated, target: Def) -> Checked {
+    macro_rules! fold {
+        ($($common:ident)*) => {
+            match decoration.kind() {
+                $(Decoration::$common if passes(cx, decoration, target, const { clauses(Decoration::$common) })? => Ok(()),)*
+                kind => check(cx, decoration, target, clauses(kind)),
+            }
+        };
+    }
+    fold!(Offset DescriptorSet Binding Location BuiltIn Block ArrayStride RelaxedPrecision NonWritable Alignment)
+}
+
+/// Runs the functions of clauses whose other demands are all met, and returns whether they are.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn passes(cx: &Context, decoration: Decorated, target: Def, clauses: &[Clause]) -> Result<bool, Reported> {
+    unrolled! {
+        for clause in (clauses) {
+            if !clause.demand.is_met(cx, decoration, target) && clause.is_in_force(cx) {
+                return Ok(false);
+            }
+        }
+    }
+    unrolled! {
+        for clause in (clauses) {
+            if let Demand::Call(function) = clause.demand
+                && clause.is_in_force(cx)
+            {
+                function(cx, decoration)?;
+            }
+        }
+    }
+    Ok(true)
+}
+
+#[inline(never)]
+fn check(cx: &Context, decoration: Decorated, target: Def, clauses: &[Clause]) -> Checked {
     let mut has_warned = false;
-    for &Clause { when, ref demand, cite } in clauses(decoration.kind()) {
-        if when.is_some_and(|condition| !cx.holds(condition)) || has_warned && cite.level != Level::Error {
+    for clause @ &Clause { ref demand, cite, .. } in clauses {
+        if !clause.is_in_force(cx) || has_warned && cite.level != Level::Error {
             continue;
         }
-        match *demand {
-            Demand::On(allowed) => {
-                let fits = match decoration.member() {
-                    Some(_) => allowed.contains(&Target::Member),
-                    None => allowed.iter().any(|kind| kind.matches(target)),
-                };
-                if !fits {
-                    let is_lenient = decoration.is_from_group() && !STRICT_IN_GROUPS.contains(&decoration.kind());
-                    let cite = if is_lenient && cite.level == Level::Error { cite.at_level(Level::Warn) } else { cite };
-                    decoration.misplaced(any_of(allowed), cite)?;
-                    has_warned = cx.is_enabled(cite);
-                }
+        if let Demand::Call(function) = demand {
+            function(cx, decoration)?;
+        } else if !demand.is_met(cx, decoration, target) {
+            let is_target = matches!(demand, Demand::On(_));
+            let is_lenient = is_target && decoration.is_from_group() && !STRICT_IN_GROUPS.contains(&decoration.kind());
+            let cite = if is_lenient && cite.level == Level::Error { cite.at_level(Level::Warn) } else { cite };
+            demand.report(decoration, cite)?;
+            if is_target {
+                has_warned = cx.is_enabled(cite);
             }
-            Demand::Stored(allowed) => {
-                if let Some(storage) = target.ty().storage().filter(|&storage| !allowed.contains(storage)) {
-                    let help = format_args!("remove the decoration, or declare {target} in {allowed}");
-                    decoration.report(
-                        fault!(
-                            cite,
-                            decoration,
-                            "{decoration} cannot decorate {target}, which is in {storage} storage"
-                        )
-                        .help(help),
-                    )?;
-                }
-            }
-            Demand::Excludes(kinds) => {
-                if let Some(other) = kinds.iter().find_map(|&kind| decoration.sibling(kind)) {
-                    decoration.report(
-                        fault!(cite, decoration, "{} cannot be both {decoration} and {other}", decoration.bearer())
-                            .see(other, format_args!("decorated {other} here")),
-                    )?;
-                }
-            }
-            Demand::Needs(Condition::Not(cause)) if cx.holds(cause) => decoration.report(
-                fault!(cite, decoration, "{} cannot be decorated {decoration} with {cause}", decoration.bearer())
-                    .cause(decoration.kind().0),
-            )?,
-            Demand::Needs(condition) if !cx.holds(condition) => decoration.report(
-                fault!(cite, decoration, "the {decoration} decoration of {} needs {condition}", decoration.bearer())
-                    .cause(decoration.kind().0),
-            )?,
-            Demand::Needs(_) => {}
-            Demand::Call(function) => function(cx, decoration)?,
         }
     }
     Ok(())
+}
+
+impl Clause {
+    #[inline(always)]
+    fn is_in_force(&self, cx: &Context) -> bool {
+        self.when.is_none() || self.when.is_some_and(|condition| cx.holds(condition))
+    }
+}
+
+impl Demand {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_met(&self, cx: &Context, decoration: Decorated, target: Def) -> bool {
+        match *self {
+            Self::On(allowed) => {
+                unrolled! {
+                    for kind in (allowed) {
+                        if kind.matches(decoration, target) {
+                            return true;
+                        }
+                    }
+                }
+                false
+            }
+            Self::Stored(allowed) => target.ty().storage().is_none_or(|storage| allowed.contains(storage)),
+            Self::Excludes(kinds) => kinds.iter().all(|&kind| decoration.sibling(kind).is_none()),
+            Self::Needs(condition) => cx.holds(condition),
+            Self::Call(_) => true,
+        }
+    }
+
+    #[cold]
+    fn report(&self, decoration: Decorated, cite: Cite) -> Checked {
+        let (target, kind) = (decoration.target(), decoration.kind().0);
+        match (self, target.ty().storage()) {
+            (Self::On(allowed), _) => decoration.misplaced(any_of(*allowed), cite),
+            (Self::Stored(allowed), Some(storage)) => decoration.report(
+                fault!(cite, decoration, "{decoration} cannot decorate {target}, which is in {storage} storage")
+                    .help(format_args!("remove the decoration, or declare {target} in {allowed}")),
+            ),
+            (Self::Excludes(kinds), _) => {
+                let Some(other) = kinds.iter().find_map(|&kind| decoration.sibling(kind)) else { return Ok(()) };
+                decoration.report(
+                    fault!(cite, decoration, "{} cannot be both {decoration} and {other}", decoration.bearer())
+                        .see(other, format_args!("decorated {other} here")),
+                )
+            }
+            (Self::Needs(Condition::Not(cause)), _) => decoration.report(
+                fault!(cite, decoration, "{} cannot be decorated {decoration} with {cause}", decoration.bearer())
+                    .cause(kind),
+            ),
+            (Self::Needs(condition), _) => decoration.report(
+                fault!(cite, decoration, "the {decoration} decoration of {} needs {condition}", decoration.bearer())
+                    .cause(kind),
+            ),
+            (Self::Stored(_) | Self::Call(_), _) => Ok(()),
+        }
+    }
 }
 
 #[cold]

@@ -1,6 +1,5 @@
 //! Demands on a decoration's target that depend on its type.
 
-use super::facts::data_type;
 use crate::Level;
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass, Version};
@@ -9,7 +8,13 @@ use crate::report::Cite;
 
 const LENIENT_TARGET: Cite = rule!("decoration-target").at_level(Level::Warn);
 
+#[inline]
 pub fn block(cx: &Context, decoration: Decorated) -> Checked {
+    if decoration.target().as_type().struct_depth() > 1 { nested_block(cx, decoration) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn nested_block(cx: &Context, decoration: Decorated) -> Checked {
     let outer = decoration.target();
     let Some(inner) = outer.as_type().members().find_map(|member| cx.scratch.annotations.facts.block(member)) else {
         return Ok(());
@@ -21,9 +26,9 @@ pub fn block(cx: &Context, decoration: Decorated) -> Checked {
         .emit()
 }
 
-pub fn matrix_member(cx: &Context, decoration: Decorated) -> Checked {
+pub fn matrix_member(_: &Context, decoration: Decorated) -> Checked {
     let member = decoration.member().and_then(|index| decoration.target().as_type().member(index as usize));
-    match member.filter(|&ty| cx.scratch.annotations.facts.innermost(ty).op() != Op::TypeMatrix) {
+    match member.filter(|&ty| ty.innermost().op() != Op::TypeMatrix) {
         Some(ty) => decoration.report(
             fault!(
                 LENIENT_TARGET,
@@ -37,9 +42,9 @@ pub fn matrix_member(cx: &Context, decoration: Decorated) -> Checked {
     }
 }
 
-pub fn array_stride(cx: &Context, decoration: Decorated) -> Checked {
+pub fn array_stride(_: &Context, decoration: Decorated) -> Checked {
     let (ty, element) = (decoration.target().as_type(), decoration.target().as_type().element());
-    if !cx.scratch.annotations.facts.innermost(element).is_block_struct() {
+    if !element.innermost().is_block_struct() {
         return Ok(());
     }
     let (what, level) = match ty.is_array() {
@@ -65,11 +70,12 @@ pub fn built_in(cx: &Context, decoration: Decorated) -> Checked {
     }
 }
 
-pub fn input_attachment(cx: &Context, decoration: Decorated) -> Checked {
+pub fn input_attachment(_: &Context, decoration: Decorated) -> Checked {
     let is_attachment = |ty: Type| {
         ty.op() == Op::TypeImage && matches!(Dim(ty.inst().arg(1).word()), Dim::SubpassData | Dim::TileImageDataEXT)
     };
-    match data_type(decoration.target()).is_none_or(|ty| is_attachment(cx.scratch.annotations.facts.innermost(ty))) {
+    let held = decoration.target().data_type().innermost();
+    match !held.is_known() || is_attachment(held) {
         true => Ok(()),
         false => decoration.misplaced("a variable that holds SubpassData images", LENIENT_TARGET),
     }
@@ -84,7 +90,7 @@ fn is_storage_image(ty: Type) -> bool {
 pub fn access_qualifier(cx: &Context, decoration: Decorated) -> Checked {
     let (target, forbids_writes) = (decoration.target(), decoration.kind() == Decoration::NonWritable);
     let Some(storage) = target.ty().storage() else { return Ok(()) };
-    let held = target.ty().pointee().map(|ty| cx.scratch.annotations.facts.innermost(ty));
+    let held = target.ty().pointee().map(|ty| ty.innermost());
     let may_be_private = forbids_writes && (cx.version >= Version::V1_4 || cx.options.before_hlsl_legalization);
     let fits = match storage {
         _ if target.op() == Op::RawAccessChainNV => true,
@@ -104,9 +110,9 @@ pub fn access_qualifier(cx: &Context, decoration: Decorated) -> Checked {
     decoration.misplaced(allowed, rule!("decoration-storage"))
 }
 
-pub fn coherent(cx: &Context, decoration: Decorated) -> Checked {
+pub fn coherent(_: &Context, decoration: Decorated) -> Checked {
     let pointer = decoration.target().ty();
-    let Some(held) = pointer.pointee().map(|ty| cx.scratch.annotations.facts.innermost(ty)) else { return Ok(()) };
+    let Some(held) = pointer.pointee().map(|ty| ty.innermost()) else { return Ok(()) };
     let fits = match pointer.storage() {
         Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer) => true,
         Some(StorageClass::Uniform) => !held.has(Decoration::Block),

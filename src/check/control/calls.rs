@@ -16,7 +16,7 @@ pub struct Recursion {
 
 pub fn call<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let callee = inst.arg(0).def();
-    let Some(signature) = callee.signature().filter(|ty| !ty.is_suspect() && ty.element() == callee.ty()) else {
+    let Some(signature) = callee.signature().filter(|ty| !ty.is_suspect()) else {
         return Ok(());
     };
     arguments(cx, inst, signature, rule!("call-signature"))?;
@@ -39,7 +39,7 @@ pub fn pointer_call<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 fn arguments<'m>(cx: &mut Context<'m>, inst: Inst<'m>, signature: Type<'m>, cite: Cite) -> Checked {
     let (callee, returned) = (inst.arg(0).def(), signature.element());
-    inst.result_type().must_be(inst.ty() == returned, format_args!("{returned}, which {callee} returns"), cite)?;
+    inst.result_type().must_be(inst.ty() == returned, text!("{returned}, which {callee} returns"), cite)?;
     let (passed, expected) = (inst.args(1).len(), signature.members().len());
     if passed != expected {
         fault!(cite, inst, "{inst} passes {}, but {callee} takes {expected}", count(passed, "argument"))
@@ -147,6 +147,16 @@ pub fn recursion(cx: &mut Context) {
         return;
     }
     let callee = |call: &Call| module.def(call.callee).as_function().map(|function| function.0);
+    // A cycle has a call in each direction, and none to a function that calls nothing.
+    let (mut goes_up, mut goes_down) = (false, false);
+    for (caller, callee) in module.calls.iter().filter_map(|call| Some((call.caller.0, callee(call)?))) {
+        let goes_on = !module.functions[callee as usize].calls.is_empty();
+        goes_up |= goes_on & (callee <= caller);
+        goes_down |= goes_on & (callee >= caller);
+    }
+    if !(goes_up && goes_down) {
+        return;
+    }
     let Recursion { graph, search } = &mut cx.scratch.control.recursion;
     graph.clear();
     for function in &module.functions {

@@ -2,39 +2,30 @@
 
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Op};
-use crate::module::{Checked, Def, Flags, FunctionIndex, Inst, Module, Traits, Type};
+use crate::module::{Checked, Def, Flags, FunctionIndex, Inst, Traits, Type};
 use crate::report::Level;
 use crate::wording::count;
 
-impl<'m> Def<'m> {
-    /// The OpTypeFunction of a function, if it names one.
-    pub(super) fn signature(self) -> Option<Type<'m>> {
-        Some(self.inst().arg(1).as_type()).filter(|ty| ty.op() == Op::TypeFunction)
-    }
+/// The current function and its type, unless its OpFunction has drawn an error or there is none.
+#[inline(always)]
+fn current<'m>(cx: &Context<'m>) -> Option<(Def<'m>, Type<'m>)> {
+    let function = cx.module.functions.get(cx.function?.0 as usize)?;
+    Some((cx.module.def(function.id), function.sound_signature(cx.module)?))
 }
 
-fn definition<'m>(module: &'m Module, index: FunctionIndex) -> Inst<'m> {
-    module.inst(module.functions[index.0 as usize].offset)
-}
-
-/// The current OpFunction, unless it has drawn an error or there is none.
-fn current<'m>(cx: &Context<'m>) -> Option<(Inst<'m>, Type<'m>)> {
-    let function = definition(cx.module, cx.function?);
-    let signature = function.arg(1).as_type();
-    (signature.op() == Op::TypeFunction && signature.element() == function.ty()).then_some((function, signature))
-}
-
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn parameter_limit<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (found, limit) = (inst.arg_count().saturating_sub(1), cx.options.limits.function_args as usize);
     ensure!(found <= limit, "limit-function-args", inst, "{inst} has {found} parameters, but the limit is {limit}");
     Ok(())
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn function<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (cite, signature) = (rule!("function-signature"), inst.arg(1).as_type());
     inst.arg(1).must_be(signature.op() == Op::TypeFunction, "an OpTypeFunction", cite)?;
     let returned = signature.element();
-    let expected = format_args!("{returned}, the return type of {}", signature.def());
+    let expected = text!("{returned}, the return type of {}", signature.def());
     inst.result_type().must_be(inst.ty() == returned || signature.is_suspect(), expected, cite)
 }
 
@@ -44,9 +35,11 @@ pub fn parameter<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some((function, signature)) = current(cx).filter(|(_, signature)| !signature.is_suspect()) else {
         return Ok(());
     };
-    let (function, declared) = (function.result(), count(signature.members().len(), "parameter"));
+    if signature.member(index) == Some(inst.ty()) {
+        return Ok(());
+    }
+    let declared = count(signature.members().len(), "parameter");
     match signature.member(index) {
-        Some(expected) if expected == inst.ty() => Ok(()),
         Some(expected) => fault!(
             "function-signature",
             inst.result_type(),
@@ -62,40 +55,44 @@ pub fn parameter<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
 }
 
+#[inline]
 pub fn missing_parameters(cx: &Context, index: FunctionIndex) -> Checked {
-    let (function, found) = (definition(cx.module, index), cx.scratch.control.parameters);
-    let signature = function.arg(1).as_type();
-    let expected = signature.members().len();
+    let (function, found) = (&cx.functions[index.0 as usize], cx.scratch.control.parameters);
+    let signature = cx.def(function.signature).as_type();
+    let expected = signature.count().unwrap_or(0) as usize;
     if found >= expected || signature.op() != Op::TypeFunction || cx.has_errors() {
         return Ok(());
     }
+    let function = cx.inst(function.offset);
     let (cite, found) = (rule!("function-signature").at_level(Level::Warn), count(found, "parameter"));
     fault!(cite, function, "{} has {found}, but its function type has {expected}", function.result())
         .see(signature, "the function type")
         .emit()
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn plain_return<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    match current(cx).map(|(function, _)| function) {
-        Some(function) if !function.ty().is_void() && !function.ty().is_suspect() => {
-            fault!("return-type", inst, "{inst} gives no value, but {} returns {}", function.result(), function.ty())
-                .see(function, "the return type is declared here")
-                .help("use OpReturnValue")
-                .emit()
-        }
-        _ => Ok(()),
+    let Some((function, signature)) = current(cx) else { return Ok(()) };
+    let returned = signature.element();
+    if returned.is_void() || returned.is_suspect() {
+        return Ok(());
     }
+    fault!("return-type", inst, "{inst} gives no value, but {function} returns {returned}")
+        .see(function, "the return type is declared here")
+        .help("use OpReturnValue")
+        .emit()
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (value, Some((function, _))) = (inst.arg(0), current(cx)) else { return Ok(()) };
-    let (name, returned) = (function.result(), function.ty());
+    let (value, Some((name, signature))) = (inst.arg(0), current(cx)) else { return Ok(()) };
+    let returned = signature.element();
     if returned.is_void() {
         return fault!("return-type", value, "{inst} gives a value, but {name} returns void")
             .help("use OpReturn")
             .emit();
     }
-    let expected = format_args!("{returned}, the return type of {name}");
+    let expected = text!("{returned}, the return type of {name}");
     value.must_be(value.ty() == returned || returned.is_suspect(), expected, rule!("return-type"))?;
     let takes_pointers = cx.addressing() != AddressingModel::Logical
         || cx.has(Capability::VariablePointersStorageBuffer)

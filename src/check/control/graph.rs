@@ -115,16 +115,14 @@ pub fn entry_point<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     for (variable, port) in interface.zip(ports.map(|port| port.as_type())) {
         let is_uniform = variable.ty().storage() == Some(StorageClass::UniformConstant);
         let fits = variable.def().op() == Op::Variable && is_uniform && variable.ty().pointee() == Some(port);
-        variable.must_be(fits, format_args!("a UniformConstant variable that holds {port}"), cite)?;
+        variable.must_be(fits, text!("a UniformConstant variable that holds {port}"), cite)?;
     }
     Ok(())
 }
 
 pub fn input<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     match selected_port(cx, inst, rule!("graph-port" @ 9931))? {
-        Some(ty) => {
-            inst.result_type().must_be(inst.ty() == ty, format_args!("{ty}, like the input"), rule!("graph-port"))
-        }
+        Some(ty) => inst.result_type().must_be(inst.ty() == ty, text!("{ty}, like the input"), rule!("graph-port")),
         None => Ok(()),
     }
 }
@@ -132,7 +130,7 @@ pub fn input<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn output<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let value = inst.arg(0);
     match selected_port(cx, inst, rule!("graph-port" @ 9932))? {
-        Some(ty) => value.must_be(value.ty() == ty, format_args!("{ty}, like the output"), rule!("graph-port")),
+        Some(ty) => value.must_be(value.ty() == ty, text!("{ty}, like the output"), rule!("graph-port")),
         None => Ok(()),
     }
 }

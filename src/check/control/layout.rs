@@ -34,24 +34,28 @@ pub struct Layout {
     has_stray_terminator: bool,
 }
 
-/// Checks where an instruction stands. It runs first, for every instruction.
-#[inline(always)]
-pub fn placement<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) {
-    if let Some(section) = Section::of(inst.op, entry) {
-        let _ = cx.scratch.control.layout.sections.enter(section, inst);
-    } else if cx.scratch.control.layout.place != Place::Body || entry.is(OpSet::PLACED) {
-        let _ = place(cx, inst, entry);
+/// Checks where an instruction stands. It runs first, for every instruction. With `FOLDED`, `entry` is a constant.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn placement<'m, const FOLDED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) {
+    let layout = &mut cx.scratch.control.layout;
+    if let Some(section) = Section::of(inst.op) {
+        let _ = layout.sections.enter(section, inst);
+    } else if inst.op == Op::Function && layout.place == Place::Outside {
+        let _ = layout.open_function(inst);
+    } else if !(layout.place == Place::Body && !entry.is(OpSet::PLACED) || FOLDED && layout.follows(inst, entry)) {
+        let _ = place(cx, inst.offset);
     }
 }
 
 #[inline(never)]
-fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+fn place(cx: &mut Context, offset: Offset) -> Checked {
+    let inst = cx.module.inst(offset);
+    let Some(entry) = inst.op.entry() else { return Ok(()) };
     let layout = &mut cx.scratch.control.layout;
     if layout.place != Place::Outside {
-        return layout.in_function(inst, entry);
+        return if layout.follows(inst, entry) { Ok(()) } else { layout.in_function(inst) };
     }
     match inst.op {
-        Op::Function => layout.open_function(inst),
         Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::PoisonKHR | Op::ConstantPipeStorage => {
             layout.sections.enter(Section::Globals, inst)
         }
@@ -70,20 +74,33 @@ fn place<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Che
 }
 
 /// Whether it is of a set of debug information that predates the `NonSemantic.` ones, and may stand where OpLine may.
+#[inline(always)]
 fn is_early_debug_info(inst: Inst) -> bool {
     matches!(inst.extended(), Some((ExtSet::DebugInfo | ExtSet::OpenClDebug, _)))
 }
 
+/// What may follow a merge instruction.
+#[inline(always)]
+fn branches_after(op: Op) -> Option<[Op; 2]> {
+    match op {
+        Op::SelectionMerge => Some([Op::BranchConditional, Op::Switch]),
+        Op::LoopMerge => Some([Op::Branch, Op::BranchConditional]),
+        _ => None,
+    }
+}
+
 impl Function {
     /// Whether it has no body: not even instructions that lack their OpLabel.
+    #[inline]
     pub(crate) fn is_declaration(&self, module: &Module) -> bool {
         let is_heading = |inst: &Inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine | Op::ExtInst);
-        let mut rest = module.insts_from(self.offset).skip(1).skip_while(is_heading);
-        self.blocks.is_empty() && rest.next().is_none_or(|inst| inst.op == Op::FunctionEnd)
+        let first_in_body = || module.insts_from(self.offset).skip(1).find(|inst| !is_heading(inst));
+        self.blocks.is_empty() && first_in_body().is_none_or(|inst| inst.op == Op::FunctionEnd)
     }
 }
 
 impl Layout {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_function(&mut self, inst: Inst) -> Checked {
         (self.place, self.landmark) = (Place::Parameters, inst.offset);
         (self.has_broken_block, self.has_stray_terminator) = (false, false);
@@ -92,19 +109,51 @@ impl Layout {
         self.sections.enter(if is_declaration { Section::Declarations } else { Section::Definitions }, inst)
     }
 
-    fn in_function(&mut self, inst: Inst, entry: &Entry) -> Checked {
-        let before = self.place;
-        match inst.op {
-            Op::Line | Op::NoLine => Ok(()),
-            Op::Label => {
-                let ended = self.end_block(inst);
-                self.place = if before == Place::Parameters { Place::Variables } else { Place::Phis };
-                (self.landmark, self.body) = (inst.offset, Offset::NONE);
-                ended
+    /// Goes on to an instruction that is in its place, and returns whether it is. Outside functions, it knows only
+    /// variables.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn follows(&mut self, inst: Inst, entry: &Entry) -> bool {
+        match (inst.op, self.place) {
+            (Op::Variable, Place::Outside) => return self.sections.current == Section::Globals,
+            (_, Place::Outside) | (Op::Function, _) => return false,
+            (Op::Line | Op::NoLine, _) | (Op::FunctionParameter, Place::Parameters) | (Op::Phi, Place::Phis) => {}
+            (Op::Variable | Op::UntypedVariableKHR, Place::Variables) => {}
+            (Op::Label | Op::FunctionEnd, Place::Parameters | Place::BetweenBlocks) => self.pass_landmark(inst),
+            (Op::Label | Op::FunctionEnd | Op::FunctionParameter | Op::Phi, _) => return false,
+            (Op::Variable | Op::UntypedVariableKHR, _) | (_, Place::Parameters | Place::BetweenBlocks) => return false,
+            _ if entry.is(OpSet::TERMINATORS) => (self.place, self.landmark) = (Place::BetweenBlocks, inst.offset),
+            _ if self.place != Place::Body && is_early_debug_info(inst) => {}
+            _ => {
+                if self.place != Place::Body {
+                    (self.place, self.body) = (Place::Body, inst.offset);
+                }
+                return match branches_after(inst.op) {
+                    Some(branches) => branches.contains(&inst.next().op),
+                    None => !entry.is(OpSet::GRAPH_PARTS),
+                };
             }
-            Op::FunctionEnd => {
+        }
+        true
+    }
+
+    /// An OpLabel or an OpFunctionEnd.
+    #[inline(always)]
+    fn pass_landmark(&mut self, inst: Inst) {
+        self.place = match (inst.op, self.place) {
+            (Op::FunctionEnd, _) => Place::Outside,
+            (_, Place::Parameters) => Place::Variables,
+            _ => Place::Phis,
+        };
+        (self.landmark, self.body) = (inst.offset, Offset::NONE);
+    }
+
+    /// An instruction within a function that [`Self::follows`] has refused.
+    #[cold]
+    fn in_function(&mut self, inst: Inst) -> Checked {
+        match inst.op {
+            Op::Label | Op::FunctionEnd => {
                 let ended = self.end_block(inst);
-                (self.place, self.landmark) = (Place::Outside, inst.offset);
+                self.pass_landmark(inst);
                 ended
             }
             Op::Function => {
@@ -113,18 +162,23 @@ impl Layout {
                     .help("end the function before it with OpFunctionEnd")
                     .emit()
             }
-            Op::FunctionParameter if before == Place::Parameters => Ok(()),
             Op::FunctionParameter => {
                 fault!("function-layout", inst, "{inst} must come before the function's first block").emit()
             }
-            _ if is_early_debug_info(inst) => Ok(()),
             // A scope or a line may be set just before a block starts.
-            _ if !self.is_in_block()
-                && matches!(inst.extended(), Some((ExtSet::ShaderDebug100 | ExtSet::ShaderDebug, _))) =>
-            {
-                Ok(())
-            }
-            _ => self.in_block(inst, entry),
+            _ if is_early_debug_info(inst) => Ok(()),
+            _ if matches!(inst.extended(), Some((ExtSet::ShaderDebug100 | ExtSet::ShaderDebug, _))) => Ok(()),
+            _ if !self.is_in_block() => self.outside_block(inst),
+            Op::Phi => self.not_at_start(inst, "a block other than the function's first"),
+            // Another storage class is a fault of the variable itself.
+            Op::Variable | Op::UntypedVariableKHR => match StorageClass(inst.arg(0).word()) {
+                StorageClass::Function => self.not_at_start(inst, "the function's first block"),
+                _ => Ok(()),
+            },
+            op => match branches_after(op) {
+                Some(branches) => self.before_branch(inst, branches),
+                None => fault!("graph-layout", inst, "{inst} cannot be inside a function").emit(),
+            },
         }
     }
 
@@ -134,10 +188,7 @@ impl Layout {
 
     fn end_block(&self, next: Inst) -> Checked {
         // A terminator that stood too early and a label that is written twice have their own errors.
-        if !self.is_in_block()
-            || self.has_stray_terminator
-            || next.op == Op::Label && next.result().offset() != next.offset
-        {
+        if self.has_stray_terminator || next.op == Op::Label && next.result().offset() != next.offset {
             return Ok(());
         }
         let label = next.module.inst(self.landmark);
@@ -145,34 +196,6 @@ impl Layout {
             .see(label, "the block starts here")
             .help("end it with a branch, OpReturn or OpUnreachable")
             .emit()
-    }
-
-    fn in_block(&mut self, inst: Inst, entry: &Entry) -> Checked {
-        match inst.op {
-            _ if !self.is_in_block() => return self.outside_block(inst),
-            _ if entry.is(OpSet::TERMINATORS) => {
-                (self.place, self.landmark) = (Place::BetweenBlocks, inst.offset);
-                return Ok(());
-            }
-            Op::Phi if self.place == Place::Phis => return Ok(()),
-            Op::Phi => return self.not_at_start(inst, "a block other than the function's first"),
-            Op::Variable | Op::UntypedVariableKHR => {
-                // Another storage class is a fault of the variable itself.
-                let is_local = StorageClass(inst.arg(0).word()) == StorageClass::Function;
-                let is_misplaced = is_local && self.place != Place::Variables;
-                return if is_misplaced { self.not_at_start(inst, "the function's first block") } else { Ok(()) };
-            }
-            _ if self.place != Place::Body => (self.place, self.body) = (Place::Body, inst.offset),
-            _ => {}
-        }
-        match inst.op {
-            Op::SelectionMerge => self.before_branch(inst, [Op::BranchConditional, Op::Switch]),
-            Op::LoopMerge => self.before_branch(inst, [Op::Branch, Op::BranchConditional]),
-            Op::GraphARM | Op::GraphEntryPointARM | Op::GraphInputARM | Op::GraphSetOutputARM | Op::GraphEndARM => {
-                fault!("graph-layout", inst, "{inst} cannot be inside a function").emit()
-            }
-            _ => Ok(()),
-        }
     }
 
     #[cold]
@@ -197,10 +220,10 @@ impl Layout {
             .emit()
     }
 
-    fn before_branch(&mut self, merge: Inst, branches @ [first, second]: [Op; 2]) -> Checked {
+    fn before_branch(&mut self, merge: Inst, [first, second]: [Op; 2]) -> Checked {
         let next = merge.next();
         // A missing terminator has its own rule.
-        if branches.contains(&next.op) || next.op == Op::Label || next.words.is_empty() {
+        if next.op == Op::Label || next.words.is_empty() {
             return Ok(());
         }
         self.has_broken_block = true;

@@ -41,7 +41,7 @@ pub fn lifetime<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn abort<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (declared, message) = (inst.arg(0).as_type(), inst.arg(1));
     let matches = logically_match(cx, message.ty(), declared);
-    message.must_be(matches, format_args!("{declared}, or differ from it only in layout"), rule!("operand-type"))
+    message.must_be(matches, text!("{declared}, or differ from it only in layout"), rule!("operand-type"))
 }
 
 fn scope_among(scope: Arg, allowed: &[Scope], cite: Cite) -> Checked {
@@ -94,7 +94,7 @@ pub fn conditional_copy<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     for (condition, object) in inst.args(0).step_by(2).zip(inst.args(1).step_by(2)) {
         let is_condition = condition.def().is_constant() && condition.ty().is_bool();
         condition.must_be(is_condition, "a Boolean specialization constant", cite)?;
-        object.must_be(object.ty() == ty, format_args!("{ty}, like the result"), cite)?;
+        object.must_be(object.ty() == ty, text!("{ty}, like the result"), cite)?;
     }
     Ok(())
 }

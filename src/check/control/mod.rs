@@ -23,6 +23,7 @@ use crate::grammar::Capability;
 use crate::module::{Checked, FunctionIndex, Offset, Traits};
 use blocks::Flow;
 pub use layout::placement;
+pub use sections::Section;
 use structure::Tally;
 
 #[derive(Default)]
@@ -61,10 +62,11 @@ pub fn finish(cx: &mut Context) {
 pub fn function(cx: &mut Context, index: FunctionIndex) {
     let _ = functions::missing_parameters(cx, index);
     cx.scratch.control.parameters = 0;
-    let is_straight = cx.cfg.successors.node_count() <= 1
-        && cx.cfg.successors.edges(0).is_empty()
-        && cx.cfg.merge(cx.module, 0).words.is_empty();
-    if is_straight || !cx.cfg.is_sound || take(&mut cx.scratch.control.layout.has_broken_block) {
+    if cx.cfg.is_straight
+        || cx.cfg.nodes().is_empty()
+        || !cx.cfg.is_sound
+        || take(&mut cx.scratch.control.layout.has_broken_block)
+    {
         return;
     }
     let (mut structure, mut tallies) = (take(&mut cx.scratch.control.structure), take(&mut cx.scratch.control.tallies));
@@ -72,6 +74,7 @@ pub fn function(cx: &mut Context, index: FunctionIndex) {
     (cx.scratch.control.structure, cx.scratch.control.tallies) = (structure, tallies);
 }
 
+#[inline(never)]
 fn control_flow(
     cx: &mut Context,
     index: FunctionIndex,

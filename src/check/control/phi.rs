@@ -27,7 +27,7 @@ pub fn phi<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     result_type(cx, inst)?;
     let ty = inst.ty();
     for value in inst.args(0).step_by(2) {
-        value.must_be(value.ty() == ty, format_args!("{ty}, like the result"), rule!("phi-type"))?;
+        value.must_be(value.ty() == ty, text!("{ty}, like the result"), rule!("phi-type"))?;
     }
     // An OpPhi in the first block is out of place, whatever its parents.
     match cx.cfg.node(cx.block) {
@@ -67,10 +67,12 @@ fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {
         phis.parents.dedup();
         phis.named_by.resize(phis.named_by.len().max(cfg.predecessors.node_count()), Offset::NONE);
     }
-    let block = cfg.label(cx.module, node);
+    let module = cx.module;
+    let block = || cfg.label(module, node);
     for parent in inst.args(1).step_by(2) {
         let label = parent.def();
         let Some(source) = cfg.labelled(label).filter(|source| phis.parents.binary_search(source).is_ok()) else {
+            let block = block();
             return fault!("phi-parents", parent, "{inst} names the parent {label}, which does not branch to {block}")
                 .cause(block.id())
                 .emit();
@@ -86,7 +88,7 @@ fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {
     }
     let is_missing = |&&source: &&Node| phis.named_by[source as usize] != inst.offset;
     let Some(&missing) = phis.parents.iter().find(is_missing) else { return Ok(()) };
-    let parent = cfg.label(cx.module, missing);
+    let (parent, block) = (cfg.label(module, missing), block());
     fault!("phi-parents", inst, "{inst} has no value for {parent}, which branches to {block}")
         .see(cfg.terminator(cx.module, missing), "the branch is here")
         .cause(block.id())

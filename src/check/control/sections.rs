@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::check::Context;
-use crate::grammar::{Capability, Entry, Op, OpSet};
+use crate::grammar::{Capability, Op, OpSet};
 use crate::module::{Checked, Inst, Module, Offset};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,9 +27,21 @@ pub enum Section {
 }
 
 impl Section {
+    /// Whether it holds at most one instruction.
+    #[inline(always)]
+    fn is_single(self) -> bool {
+        matches!(self, Self::MemoryModel | Self::SamplerAddressing)
+    }
+
     /// The one section that can hold an instruction, if there is only one.
     #[inline(always)]
-    pub fn of(op: Op, entry: &Entry) -> Option<Self> {
+    pub fn of(op: Op) -> Option<Self> {
+        static SECTIONS: [Option<Section>; Op::LIMIT] = by_opcode!(Section::holding);
+        *SECTIONS.get(usize::from(op.0))?
+    }
+
+    const fn holding(op: Op) -> Option<Self> {
+        let Some(entry) = op.entry() else { return None };
         Some(match op {
             _ if entry.is(OpSet::GLOBAL_DECLARATIONS) => Self::Globals,
             _ if entry.is(OpSet::ANNOTATIONS) => Self::Decorations,
@@ -80,10 +92,23 @@ pub struct Sections {
 
 impl Sections {
     /// Takes an instruction that belongs to `section`.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, section: Section, inst: Inst) -> Checked {
-        let is_single = matches!(section, Section::MemoryModel | Section::SamplerAddressing);
-        if section == self.current && !is_single { Ok(()) } else { self.change(section, inst, is_single) }
+        if section == self.current && !section.is_single() {
+            return Ok(());
+        }
+        self.advance(section, inst.module, inst.offset, inst.words.len())
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, section: Section, module: &Module, offset: Offset, length: usize) -> Checked {
+        let next = module.words.get(offset.0 as usize + length).and_then(|&head| Section::of(Op(head as u16)));
+        let start = &mut self.starts[section as usize];
+        if section <= self.current || *start != Offset::NONE || next.is_some_and(|next| next < section) {
+            return self.change(section, module.inst(offset));
+        }
+        (*start, self.current) = (offset, section);
+        Ok(())
     }
 
     /// Takes an instruction that may stand anywhere from the types on.
@@ -91,9 +116,10 @@ impl Sections {
         self.enter(self.current.max(Section::Globals), inst)
     }
 
-    #[inline(never)]
-    fn change(&mut self, section: Section, inst: Inst, is_single: bool) -> Checked {
-        let first = self.starts[section as usize];
+    /// Any change other than the first one to a later section that lasts.
+    #[cold]
+    fn change(&mut self, section: Section, inst: Inst) -> Checked {
+        let (first, is_single) = (self.starts[section as usize], section.is_single());
         if is_single && first != Offset::NONE {
             let is_model = section == Section::MemoryModel;
             let cite = if is_model { rule!("memory-model-count") } else { rule!("sampler-addressing-mode") };
@@ -103,9 +129,8 @@ impl Sections {
         }
         // One instruction that interrupts the order is to blame, rather than all that follow it.
         let next = inst.next();
-        let resumed = next.op.entry().and_then(|entry| Section::of(next.op, entry));
-        let resumed =
-            resumed.filter(|resumed| (self.current..section).contains(resumed) && section <= Section::Globals);
+        let resumed = Section::of(next.op)
+            .filter(|resumed| (self.current..section).contains(resumed) && section <= Section::Globals);
         if first == Offset::NONE && (is_single || resumed.is_none()) {
             self.starts[section as usize] = inst.offset;
         }

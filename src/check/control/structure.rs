@@ -45,8 +45,8 @@ impl Flow<'_> {
 
     fn back_edges(self, node: Node, tallies: &mut [Tally]) -> Checked {
         for &target in self.cfg.successors.edges(node).iter().filter(|&&to| self.structure.search.retreats(node, to)) {
-            let (block, header) = (self.label(node), self.label(target));
             if self.structure.role(target).continue_target.get().is_none() {
+                let (block, header) = (self.label(node), self.label(target));
                 return fault!(
                     "back-edge",
                     self.edge(node, target),

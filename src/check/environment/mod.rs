@@ -3,50 +3,51 @@
 pub mod capabilities;
 
 use super::Context;
-use crate::grammar::{BuiltIn, Capability, ENTRY_COUNT, Entry, Extension, GroupOperation, Op, OperandKind, Version};
-use crate::module::{Checked, Inst};
+use crate::grammar::{BuiltIn, Capability, Entry, Extension, GroupOperation, Op, OperandKind, Version};
+use crate::module::{Arg, Checked, Module};
 use crate::wording::any_of;
 
-pub struct Scratch {
-    /// A bit for each entry, by serial number, that has been found available.
-    available: [u64; ENTRY_COUNT.div_ceil(64)],
+/// Whether [`availability`] would pass an entry that is named outside extended instructions.
+#[inline(always)]
+pub fn is_available(module: &Module, entry: &Entry) -> bool {
+    let is_core = (entry.first <= module.version) & (module.version <= entry.last);
+    is_core & (entry.enablers & module.capabilities.core_bits() != 0) || is_otherwise_available(module, entry)
 }
 
-impl Default for Scratch {
-    fn default() -> Self {
-        Self { available: [0; _] }
-    }
-}
-
-pub fn begin(cx: &mut Context) {
-    cx.scratch.environment = Scratch::default();
-}
-
-/// Checks that the module may use an opcode, enumerant or extended instruction, which the word at `place` names.
-#[inline]
-pub fn availability(cx: &mut Context, inst: &Inst, place: usize, entry: &'static Entry) {
-    let (word, bit) = (usize::from(entry.serial / 64), 1 << (entry.serial % 64));
-    if cx.scratch.environment.available[word] & bit == 0 && first_use(cx, inst, place, entry).is_ok() {
-        cx.scratch.environment.available[word] |= bit;
-    }
-}
-
+#[cold]
 #[inline(never)]
-fn first_use(cx: &Context, inst: &Inst, place: usize, entry: &'static Entry) -> Checked {
-    let site = inst.at(place);
-    let is_of = |kind: OperandKind| kind.enumerants().as_ptr_range().contains(&&raw const *entry);
+fn is_otherwise_available(module: &Module, entry: &Entry) -> bool {
+    module.version <= entry.last && is_provided(module, entry) && is_enabled(module, entry)
+}
+
+/// Whether the module has a capability for it, if it needs one.
+fn is_enabled(module: &Module, entry: &Entry) -> bool {
+    // The capabilities of a capability are those that it implies.
+    entry.capabilities.is_empty()
+        || entry.capabilities.iter().any(|&capability| module.has(capability))
+        || entry.is_of(OperandKind::Capability)
+        || is_exempt(module, entry)
+}
+
+/// Whether the module's version or one of its extensions has it.
+fn is_provided(module: &Module, entry: &Entry) -> bool {
+    // An instruction's own capability answers for its version.
+    let is_instruction = entry.class().is_some();
+    module.version >= entry.first
+        || entry.extensions.iter().any(|&extension| module.has_extension(extension))
+        || is_instruction && !matches!(entry.capabilities, [] | [Capability::Shader])
+        || !is_instruction && entry.extensions.is_empty() && entry.first_version().is_none()
+}
+
+/// Checks that the module may use an opcode, enumerant or extended instruction, which `site` names.
+pub fn availability(cx: &Context, site: Arg, entry: &'static Entry) -> Checked {
     let subject = &core::fmt::from_fn(|out| match site.place {
         0 => write!(out, "{entry}"),
         _ if site.inst.op == Op::Capability => write!(out, "the {entry} capability"),
         _ if site.inst.extended().is_some() && site.place == 4 => write!(out, "{}", site.inst),
         _ => write!(out, "{entry} in {}", site.inst),
     });
-    // The capabilities of a capability are those that it implies.
-    if !entry.capabilities.is_empty()
-        && !entry.capabilities.iter().any(|&capability| cx.has(capability))
-        && !is_of(OperandKind::Capability)
-        && !is_exempt(cx, entry, is_of)
-    {
+    if !is_enabled(cx, entry) {
         let first = entry.capabilities[0];
         fault!("missing-capability", site, "{subject} needs the {} capability", any_of(entry.capabilities))
             .help(declaration(cx, first))
@@ -59,17 +60,8 @@ fn first_use(cx: &Context, inst: &Inst, place: usize, entry: &'static Entry) -> 
             .cause(entry.serial)
             .emit()?;
     }
-    // An instruction's own capability answers for its version, as an import does for an extended instruction.
-    let is_instruction = entry.class().is_some();
-    let is_answered_for = if is_instruction {
-        !matches!(entry.capabilities, [] | [Capability::Shader])
-    } else {
-        site.inst.extended().is_some()
-    };
-    if cx.version >= entry.first
-        || is_answered_for
-        || entry.extensions.iter().any(|&extension| cx.has_extension(extension))
-    {
+    // An import answers for the version of an extended instruction.
+    if is_provided(cx, entry) || entry.class().is_none() && site.inst.extended().is_some() {
         return Ok(());
     }
     match (entry.extensions.first(), entry.first_version()) {
@@ -86,21 +78,19 @@ fn first_use(cx: &Context, inst: &Inst, place: usize, entry: &'static Entry) -> 
                 .cause(entry.serial)
                 .emit()
         }
-        (None, None) if is_instruction => {
-            fault!("spirv-version", site, "{subject} is reserved, and part of no version").emit()
-        }
-        (None, None) => Ok(()),
+        (None, None) => fault!("spirv-version", site, "{subject} is reserved, and part of no version").emit(),
     }
 }
 
 /// What needs no capability although the grammar lists one.
-fn is_exempt(cx: &Context, entry: &Entry, is_of: impl Fn(OperandKind) -> bool) -> bool {
-    if is_of(OperandKind::BuiltIn) {
+fn is_exempt(module: &Module, entry: &Entry) -> bool {
+    if entry.is_of(OperandKind::BuiltIn) {
         // These need theirs only when they are used, since compilers declare the whole of gl_PerVertex.
         return matches!(BuiltIn(entry.value), BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance);
     }
-    let is_scan = is_of(OperandKind::GroupOperation) && GroupOperation(entry.value) <= GroupOperation::ExclusiveScan;
-    cx.has_extension(Extension::SPV_AMD_shader_ballot)
+    let is_scan =
+        entry.is_of(OperandKind::GroupOperation) && GroupOperation(entry.value) <= GroupOperation::ExclusiveScan;
+    module.has_extension(Extension::SPV_AMD_shader_ballot)
         && (is_scan || entry.extensions.contains(&Extension::SPV_AMD_shader_ballot))
 }
 

@@ -1,9 +1,8 @@
 //! Imports, their versions, and the line between semantic and non-semantic instructions.
 
 use crate::check::Context;
-use crate::grammar::walk::{Visitor, walk};
-use crate::grammar::{ExtSet, Extension, MemoryModel, Op, OpSet, Operand, Version};
-use crate::module::{Checked, Def, Id, Inst, Text};
+use crate::grammar::{ExtSet, Extension, MemoryModel, Version};
+use crate::module::{Checked, Def, Inst, Text};
 use crate::report::Level;
 
 /// The first version of NonSemantic.Shader.DebugInfo. Later ones only add to it, so all of them are accepted.
@@ -74,37 +73,16 @@ pub fn forward_references<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// Runs for an instruction that names a non-semantic import or the result of a non-semantic instruction.
-pub fn non_semantic_operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if inst.is_non_semantic() || inst.op == Op::Name || inst.is(OpSet::ANNOTATIONS) {
+pub fn non_semantic_operands(inst: Inst) -> Checked {
+    if inst.is_non_semantic() {
         return Ok(());
     }
-    let mut search = NonSemanticOperand { inst, place: None };
-    // It was walked before, so it fits the grammar.
-    let _ = inst.op.entry().map(|entry| walk(entry, inst.words, &mut search));
-    let Some(arg) = search.place.map(|place| inst.at(place)) else { return Ok(()) };
-    fault!("non-semantic-use", arg, "{arg} is {}, the result of a non-semantic instruction", arg.def())
-        .see(arg.def(), "tools may remove this instruction")
-        .emit()
-}
-
-/// Finds the first operand that is the result of a non-semantic instruction.
-struct NonSemanticOperand<'m> {
-    inst: Inst<'m>,
-    place: Option<usize>,
-}
-
-impl Visitor for NonSemanticOperand<'_> {
-    fn number_words(&self) -> usize {
-        self.inst.number_words()
-    }
-
-    fn ext_set(&self, import: u32) -> Option<ExtSet> {
-        self.inst.module.def(Id(import)).ext_set()
-    }
-
-    fn id(&mut self, _: &'static Operand, place: usize, _: u32) {
-        if self.place.is_none() && self.inst.at(place).def().inst().is_non_semantic() {
-            self.place = Some(place);
+    inst.try_each_id(|arg| {
+        if !arg.def().inst().is_non_semantic() {
+            return Ok(());
         }
-    }
+        fault!("non-semantic-use", arg, "{arg} is {}, the result of a non-semantic instruction", arg.def())
+            .see(arg.def(), "tools may remove this instruction")
+            .emit()
+    })
 }

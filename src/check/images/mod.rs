@@ -21,8 +21,6 @@ pub struct Scratch {
     tile_spans: Vec<tiles::Span>,
 }
 
-pub fn begin(_cx: &mut Context) {}
-
 pub fn finish(cx: &mut Context) {
     if cx.is_vulkan() && cx.has(Capability::TileImageColorReadAccessEXT) {
         let mut spans = core::mem::take(&mut cx.scratch.images.tile_spans);

@@ -48,6 +48,11 @@ fn source(arg: Arg, part: Def, purpose: Decoration) -> Checked {
         .emit()
 }
 
+/// False only if nothing is decorated for image processing.
+pub fn may_be_used(cx: &Context) -> bool {
+    PURPOSES.into_iter().any(|purpose| cx.may_use(purpose))
+}
+
 /// Keeps what is decorated for image processing from an operand of another image instruction.
 pub fn ordinary_use(arg: Arg) -> Checked {
     for variable in parts(arg.def()).into_iter().filter_map(loaded_from) {

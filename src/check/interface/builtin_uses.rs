@@ -2,8 +2,8 @@
 
 use super::builtins::{Held, clauses};
 use super::entry_points::shader;
-use super::listed::{Listed, Part, block_of, data_type, error_if, is_varying};
-use super::tables::{Demand, applies};
+use super::listed::{Listed, Part, error_if, is_varying};
+use super::tables::{BuiltinClause, Demand, applies};
 use crate::check::{Context, GlobalUse};
 use crate::grammar::{BuiltIn, Capability, Decoration, MemoryAccess, Op};
 use crate::module::{Checked, Def, EntryPoint, Inst, Type};
@@ -64,6 +64,13 @@ fn is_viewport(part: Part) -> bool {
     matches!(builtin, Some(BuiltIn::ViewportIndex | BuiltIn::ViewportMaskNV))
 }
 
+/// Whether [`accesses`] could find fault with an access to a built-in that has these clauses.
+pub fn is_access_limited(builtin: BuiltIn, clauses: &[BuiltinClause]) -> bool {
+    matches!(builtin, BuiltIn::PositionPerViewNV | BuiltIn::ViewportMaskPerViewNV)
+        || clauses.iter().any(|clause| matches!(clause.demand, Demand::AccessNeeds(_) | Demand::Meets(_)))
+}
+
+#[inline(never)]
 pub fn accesses(cx: &Context) {
     for &used in cx.global_uses.iter() {
         let variable = cx.def(used.variable);
@@ -122,11 +129,11 @@ fn is_plain_load(inst: Inst) -> bool {
 
 /// The one built-in that an instruction picks from a variable, its type, and how many indexes lead to it.
 fn accessed<'m>(inst: Inst<'m>, variable: Def<'m>) -> Option<(BuiltIn, Type<'m>, usize)> {
-    let data = data_type(variable);
+    let data = variable.data_type();
     if let Some(decoration) = variable.decoration(Decoration::BuiltIn) {
         return (inst.op != Op::ExtInst).then(|| (BuiltIn(decoration.value()), data, 0));
     }
-    let (block, depth) = (block_of(data), usize::from(data.is_array()));
+    let (block, depth) = (data.innermost(), usize::from(data.is_array()));
     if !block.any_member_has(Decoration::BuiltIn) || !is_chain(inst) {
         return None;
     }

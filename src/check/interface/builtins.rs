@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::builtin_uses::is_access_limited;
 use super::entry_points::shader;
-use super::listed::{Listed, Part, block_of, data_type, error_if};
+use super::listed::{Listed, Part, error_if};
 use super::tables::{BuiltinClause, Demand, Form, MESH_STAGES, applies, opencl_builtin, vulkan_builtin};
 use crate::Api;
 use crate::check::{Context, Pattern};
@@ -21,6 +22,8 @@ pub struct Scratch {
     blocks: Vec<Id>,
     /// The built-ins of one entry point: whether each is an output, its number and its variable.
     listed: Vec<(bool, u32, Offset)>,
+    /// Whether some declared built-in limits the instructions that access it.
+    pub are_accesses_limited: bool,
 }
 
 /// A built-in with what holds it. It displays as "the built-in Position".
@@ -54,13 +57,14 @@ impl Scratch {
                 }
                 Part { variable: target, member: Some((block, index)), ty }
             }
-            None if target.is_variable() => Part { variable: target, member: None, ty: data_type(target) },
+            None if target.is_variable() => Part { variable: target, member: None, ty: target.data_type() },
             None if target.is_constant() => Part { variable: target, member: None, ty: target.ty() },
             None => return Ok(()),
         };
         let held = Held { decoration, part, listed: None };
         let (builtin, clauses) = (held.builtin(), clauses(cx, held.builtin()));
         if cx.is_vulkan() {
+            self.are_accesses_limited |= is_access_limited(builtin, clauses);
             if clauses.is_empty() && builtin.entry().is_some() {
                 let level = if builtin == BuiltIn::VertexId { Level::Error } else { Level::Warn };
                 let cite = rule!("builtin-unsupported").at_level(level);
@@ -105,7 +109,8 @@ impl Scratch {
         }
         let has_builtins = |ty: &Type| ty.is_struct() && ty.any_member_has(Decoration::BuiltIn);
         for ty in cx.types() {
-            if let (Some(storage), Some(block)) = (ty.storage(), ty.pointee().map(block_of).filter(has_builtins)) {
+            if let (Some(storage), Some(block)) = (ty.storage(), ty.pointee().map(Type::innermost).filter(has_builtins))
+            {
                 let _ = block_storage(ty, storage, block);
             } else if let Some(inner) = ty.members().find(has_builtins).filter(|_| ty.is_struct()) {
                 let _ = fault!(
@@ -135,7 +140,7 @@ impl Scratch {
                 let _ = Held { decoration, part, listed: Some(listed) }.check_stage(listed);
             }
         }
-        if let Some(entry) = last.filter(|entry| entry.inst.module.is_vulkan()) {
+        if let Some(entry) = last.filter(|entry| self.listed.len() > 1 && entry.inst.module.is_vulkan()) {
             self.listed.sort_unstable();
             let _ = self.duplicates(entry);
         }
@@ -176,7 +181,7 @@ fn block_storage(pointer: Type, storage: StorageClass, block: Type) -> Checked {
 
 /// `earlier` is the last struct of built-ins that the entry point lists in the same direction.
 fn listed_block<'m>(listed: Listed<'m>, earlier: &mut Option<Listed<'m>>) -> Checked {
-    let (block, entry, is_plain) = (block_of(listed.data), listed.entry, listed.data.is_struct());
+    let (block, entry, is_plain) = (listed.data.innermost(), listed.entry, listed.data.is_struct());
     if !block.has(Decoration::Block) {
         let cite = error_if(is_plain, rule!("builtin-block"));
         fault!(cite, block, "{} holds built-ins of {entry}, so it must be decorated Block", block.def())

@@ -1,17 +1,17 @@
 //! The Component decoration: what it may be on, and whether that fits its location.
 
-use super::footprint::{Footprints, components};
-use super::listed::{data_type, is_varying};
+use super::footprint::components;
+use super::listed::is_varying;
 use crate::module::{Checked, Decorated, Finding, Site};
 
-pub fn declaration(decoration: Decorated, footprints: &mut Footprints) -> Checked {
+pub fn declaration(decoration: Decorated) -> Checked {
     let (target, first) = (decoration.target(), decoration.value());
     let declared = match decoration.member() {
         Some(index) => target.as_type().member(index as usize),
-        None => target.ty().storage().filter(|&storage| is_varying(storage)).map(|_| data_type(target)),
+        None => target.ty().storage().filter(|&storage| is_varying(storage)).map(|_| target.data_type()),
     };
     let Some(declared) = declared.filter(|ty| !ty.is_suspect()) else { return Ok(()) };
-    let (ty, site) = (footprints.innermost(declared), Site::from(target));
+    let (ty, site) = (declared.innermost(), Site::from(target));
     let report = |fault: Finding| fault.see(decoration, "decorated here").emit();
     let Some(count) = components(ty) else {
         return report(fault!(

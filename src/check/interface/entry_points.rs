@@ -5,21 +5,20 @@ use core::fmt;
 
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, ExecutionModel, FunctionParameterAttribute, Models, Op, StorageClass};
-use crate::module::{Checked, EntryPoint, Inst, Module, Offset, Traits, Type};
+use crate::module::{Checked, EntryPoint, FunctionIndex, Inst, Module, Offset, Traits, Type};
 
 #[derive(Default)]
 pub struct Scratch {
     by_name: Vec<Offset>,
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let entry = cx.module.entry_point(inst.offset);
     let (function, operand) = (entry.function(), entry.inst.arg(1));
-    let (result, signature) = (function.ty(), function.inst().arg(1).as_type());
-    if signature.op() != Op::TypeFunction || signature.element() != result {
-        // The function itself is at fault.
-        return Ok(());
-    }
+    // Without one, the function itself is at fault.
+    let Some(signature) = function.signature() else { return Ok(()) };
+    let result = signature.element();
     if !result.is_void() {
         return fault!("entry-point-signature", operand, "{entry} must return void, but {function} returns {result}")
             .emit();
@@ -49,13 +48,13 @@ pub fn are_missing(module: &Module) -> bool {
 }
 
 impl Scratch {
-    pub fn check(&mut self, cx: &Context, roots: &[Models], models: Models) {
+    pub fn check(&mut self, cx: &Context, models: Models) {
         if are_missing(cx) {
             let _ = fault!("no-entry-point", cx.module, "the module has no entry point")
                 .help("add an OpEntryPoint, or declare the Linkage capability if the module is a library")
                 .emit();
         }
-        let is_root = |index: usize| roots.get(index).is_some_and(|models| !models.is_empty());
+        let is_root = |index: usize| !cx.calls.own_models(FunctionIndex(index as u32)).is_empty();
         for call in &cx.module.calls {
             let callee = cx.def(call.callee);
             if callee.as_function().is_some_and(|function| is_root(function.0 as usize)) {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::footprint::{Footprints, holds_64_bits};
-use super::listed::{Listed, Part, block_of};
+use super::listed::{Listed, Part};
 use crate::grammar::Decoration;
 use crate::module::{Checked, Id, Module, Traits};
 
@@ -102,7 +102,7 @@ fn captured(part: Part, start: u64) -> Checked {
 /// A block that captures a 64-bit member starts and ends at multiples of 8.
 fn wide_block(listed: Listed, footprints: &mut Footprints) -> Checked {
     let captured = listed.members().filter_map(|part| Some((part.own(Decoration::Offset)?.value(), part.ty)));
-    let (variable, block) = (listed.variable, block_of(listed.data));
+    let (variable, block) = (listed.variable, listed.data.innermost());
     if !captured.clone().any(|(_, ty)| holds_64_bits(ty)) {
         return Ok(());
     }
@@ -179,6 +179,6 @@ fn buffer(module: &Module, captures: &[Capture]) -> Checked {
 }
 
 fn is_captured(listed: Listed) -> bool {
-    let has = |kind| listed.variable.has(kind) || block_of(listed.data).any_member_has(kind);
+    let has = |kind| listed.variable.has(kind) || listed.data.innermost().any_member_has(kind);
     (has(Decoration::Offset) || has(Decoration::XfbBuffer)) && !listed.is_per_task()
 }

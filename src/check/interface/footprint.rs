@@ -12,8 +12,6 @@ pub struct Footprint {
     pub locations: u32,
     /// Its size when captured by transform feedback.
     pub bytes: u32,
-    /// The type within all its arrays.
-    pub innermost: Id,
     /// A struct within it that gives a member a Location.
     pub located: Option<Id>,
     /// A struct within it that says how a member is interpolated.
@@ -24,7 +22,7 @@ pub struct Footprint {
     pub is_foreign: bool,
 }
 
-/// By type. Filled when first asked for.
+/// By type, for arrays and structs. Filled when first asked for.
 #[derive(Default)]
 pub struct Footprints(Vec<Footprint>);
 
@@ -43,59 +41,67 @@ impl Footprints {
         self.0.clear();
     }
 
+    #[inline]
     pub fn of(&mut self, ty: Type) -> Footprint {
-        if self.0.is_empty() {
-            ty.module.types().for_each(|next| self.0.push(self.measure(next)));
+        if ty.is_aggregate() && self.0.is_empty() {
+            self.0.resize(ty.module.types().len(), Footprint::default());
+            ty.module.aggregates().for_each(|next| self.0[next.index()] = self.measure(next));
         }
         self.known(ty)
     }
 
-    /// The type within all of its arrays.
-    pub fn innermost<'m>(&mut self, ty: Type<'m>) -> Type<'m> {
-        if ty.is_array() { ty.module.def(self.of(ty).innermost).as_type() } else { ty }
-    }
-
     fn known(&self, ty: Type) -> Footprint {
-        self.0.get(ty.index()).copied().unwrap_or_default()
+        match ty.op() {
+            _ if ty.is_aggregate() => self.0.get(ty.index()).copied().unwrap_or_default(),
+            Op::TypeMatrix => Footprint::plain(ty.element()).repeated(ty),
+            _ => Footprint::plain(ty),
+        }
     }
 
-    fn measure(&self, ty: Type) -> Footprint {
-        let (empty, count) = (Footprint { innermost: ty.id(), ..Footprint::default() }, ty.count().unwrap_or(1));
-        let located = ty.any_member_has(Decoration::Location).then(|| ty.id());
-        let interpolated = TOP_LEVEL.iter().any(|&kind| ty.any_member_has(kind)).then(|| ty.id());
-        let repeated = |element: Footprint| Footprint {
-            locations: element.locations.saturating_mul(count),
-            bytes: element.bytes.saturating_mul(count),
-            ..element
-        };
+    fn measure(&self, aggregate: Type) -> Footprint {
+        match aggregate.op() {
+            Op::TypeArray => return self.known(aggregate.element()).repeated(aggregate),
+            Op::TypeRuntimeArray => return Footprint { is_foreign: true, ..self.known(aggregate.element()) },
+            _ => {}
+        }
+        let located = aggregate.any_member_has(Decoration::Location).then(|| aggregate.id());
+        let interpolated = TOP_LEVEL.iter().any(|&kind| aggregate.any_member_has(kind)).then(|| aggregate.id());
+        aggregate.members().fold(Footprint { located, interpolated, ..Footprint::default() }, |sum, member| {
+            let (part, alignment) = (self.known(member), if holds_64_bits(member) { 8 } else { 1 });
+            Footprint {
+                locations: sum.locations.saturating_add(part.locations),
+                bytes: sum.bytes.checked_next_multiple_of(alignment).unwrap_or(u32::MAX).saturating_add(part.bytes),
+                located: sum.located.or(part.located),
+                interpolated: sum.interpolated.or(part.interpolated),
+                is_discrete: sum.is_discrete || part.is_discrete,
+                is_foreign: sum.is_foreign || part.is_foreign,
+            }
+        })
+    }
+}
+
+impl Footprint {
+    /// Of a type without columns, elements or members.
+    fn plain(ty: Type) -> Self {
         match ty.op() {
             Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT if ty.is_made_of(Scalars::NUMBER) => {
-                Footprint {
+                Self {
                     locations: components(ty).unwrap_or(1).div_ceil(4),
-                    bytes: (ty.width() / 8).saturating_mul(count),
+                    bytes: (ty.width() / 8).saturating_mul(ty.count().unwrap_or(1)),
                     is_discrete: ty.is_made_of(Scalars::INT) || ty.width() == 64,
-                    ..empty
+                    ..Self::default()
                 }
             }
-            Op::TypeMatrix => Footprint { innermost: ty.id(), ..repeated(self.known(ty.element())) },
-            Op::TypeArray => repeated(self.known(ty.element())),
-            Op::TypeRuntimeArray => Footprint { is_foreign: true, ..self.known(ty.element()) },
-            Op::TypeStruct => ty.members().fold(Footprint { located, interpolated, ..empty }, |sum, member| {
-                let (part, alignment) = (self.known(member), if holds_64_bits(member) { 8 } else { 1 });
-                Footprint {
-                    locations: sum.locations.saturating_add(part.locations),
-                    bytes: sum.bytes.checked_next_multiple_of(alignment).unwrap_or(u32::MAX).saturating_add(part.bytes),
-                    located: sum.located.or(part.located),
-                    interpolated: sum.interpolated.or(part.interpolated),
-                    is_discrete: sum.is_discrete || part.is_discrete,
-                    is_foreign: sum.is_foreign || part.is_foreign,
-                    ..sum
-                }
-            }),
             _ if ty.storage() == Some(StorageClass::PhysicalStorageBuffer) => {
-                Footprint { locations: 1, bytes: 8, ..empty }
+                Self { locations: 1, bytes: 8, ..Self::default() }
             }
-            _ => Footprint { is_foreign: ty.is_known(), ..empty },
+            _ => Self { is_foreign: ty.is_known(), ..Self::default() },
         }
+    }
+
+    /// Once for each column or element of `whole`.
+    fn repeated(self, whole: Type) -> Self {
+        let count = whole.count().unwrap_or(1);
+        Self { locations: self.locations.saturating_mul(count), bytes: self.bytes.saturating_mul(count), ..self }
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::check::GlobalUse;
-use crate::grammar::{Decoration, ExecutionModel, Op, Sort, StorageClass, Version};
+use crate::grammar::{Decoration, ExecutionModel, Sort, StorageClass, Version};
 use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, Flags, Id, Module, Offset, Site, Type};
 use crate::report::{Cite, Level};
 
@@ -27,6 +27,16 @@ pub struct Interface {
     /// The inputs and outputs of the current entry point, each with how many members to look at.
     variables: Vec<(Id, usize)>,
     member_budget: usize,
+    pub kinds: Kinds,
+}
+
+/// What the inputs and outputs of the current entry point include.
+#[derive(Clone, Copy, Default)]
+pub struct Kinds {
+    pub has_builtin: bool,
+    /// A variable that is not itself a built-in.
+    pub has_other: bool,
+    pub has_output: bool,
 }
 
 /// An input or output of an entry point.
@@ -50,19 +60,6 @@ pub struct Part<'m> {
     pub ty: Type<'m>,
 }
 
-/// The type of what a variable holds; the unknown type if it does not say.
-pub fn data_type(variable: Def) -> Type {
-    match variable.op() {
-        Op::UntypedVariableKHR => variable.inst().arg(1).as_type(),
-        _ => variable.ty().element(),
-    }
-}
-
-/// The element within the few dimensions that vertices, views and arrays of blocks can add.
-pub fn block_of(ty: Type) -> Type {
-    (0..3).fold(ty, |ty, _| if ty.is_array() { ty.element() } else { ty })
-}
-
 /// The storage classes of which an entry point lists at most one variable.
 fn single(module: &Module, storage: StorageClass) -> Option<(usize, Cite)> {
     Some(match storage {
@@ -79,6 +76,12 @@ pub fn is_varying(storage: StorageClass) -> bool {
     matches!(storage, StorageClass::Input | StorageClass::Output)
 }
 
+/// Whether an entry point that uses this global variable must list it.
+#[inline]
+pub fn must_be_listed(variable: Def) -> bool {
+    variable.module.version >= Version::V1_4 || variable.ty().storage().is_some_and(is_varying)
+}
+
 impl Interface {
     pub fn reset(&mut self, module: &Module) {
         self.marks.clear();
@@ -89,6 +92,7 @@ impl Interface {
     /// Makes `entry` the current entry point.
     pub fn read(&mut self, entry: EntryPoint) {
         self.variables.clear();
+        self.kinds = Kinds::default();
         let mut singles = [None; 4];
         for arg in entry.interface().filter(|arg| arg.def().sort() == Sort::Value) {
             let _ = self.add(entry, arg, &mut singles);
@@ -109,8 +113,11 @@ impl Interface {
             return Ok(());
         };
         if is_varying(storage) {
-            let members =
-                block_of(data_type(variable)).members().len().min(self.member_budget.max(MEMBERS_BEYOND_BUDGET));
+            let (block, is_builtin) = (variable.data_type().innermost(), variable.has(Decoration::BuiltIn));
+            self.kinds.has_builtin |= is_builtin || block.any_member_has(Decoration::BuiltIn);
+            self.kinds.has_output |= storage == StorageClass::Output;
+            self.kinds.has_other |= !is_builtin;
+            let members = block.members().len().min(self.member_budget.max(MEMBERS_BEYOND_BUDGET));
             self.member_budget = self.member_budget.saturating_sub(members);
             self.variables.push((variable.id(), members));
         } else if module.version < Version::V1_4 {
@@ -128,12 +135,15 @@ impl Interface {
         Ok(())
     }
 
-    /// Takes one use of each variable that the current entry point reaches and must list.
-    pub fn note_uses(&mut self, entry: EntryPoint, uses: &[GlobalUse]) {
+    /// Takes the uses that the current entry point reaches. The first of each variable counts.
+    pub fn note_uses<'a>(&mut self, entry: EntryPoint, uses: impl Iterator<Item = &'a GlobalUse>) {
         let module = entry.inst.module;
         for used in uses {
             let variable = module.def(used.variable);
             let Some(mark) = variable.global_index().and_then(|index| self.marks.get_mut(index)) else { continue };
+            if mark.used_by == entry.inst.offset || !must_be_listed(variable) {
+                continue;
+            }
             (mark.used_by, mark.used_at) = (entry.inst.offset, used.offset);
             if mark.listed_by != entry.inst.offset {
                 let _ = fault!("interface-unlisted", variable, "{entry} uses {variable}, but does not list it")
@@ -151,12 +161,13 @@ impl Interface {
             let variable = entry.inst.module.def(id);
             let (mark, storage) = (self.marks.get(variable.global_index()?)?, variable.ty().storage()?);
             let used_at = (mark.used_by == entry.inst.offset).then_some(mark.used_at);
-            Some(Listed { entry, variable, storage, data: data_type(variable), used_at, members })
+            Some(Listed { entry, variable, storage, data: variable.data_type(), used_at, members })
         })
     }
 }
 
 impl<'m> Listed<'m> {
+    #[inline(always)]
     pub fn is_input(self) -> bool {
         self.storage == StorageClass::Input
     }
@@ -171,8 +182,9 @@ impl<'m> Listed<'m> {
     }
 
     /// The members of the struct, or array of structs, that it holds.
+    #[inline(always)]
     pub fn members(self) -> impl Iterator<Item = Part<'m>> + Clone {
-        let block = block_of(self.data);
+        let block = self.data.innermost();
         let members = block.members().take(self.members).zip(0..);
         members.map(move |(ty, index)| Part { variable: self.variable, member: Some((block, index)), ty })
     }
@@ -188,11 +200,11 @@ impl<'m> Listed<'m> {
     }
 
     pub fn is_builtin(self) -> bool {
-        self.variable.has(Decoration::BuiltIn) || block_of(self.data).any_member_has(Decoration::BuiltIn)
+        self.variable.has(Decoration::BuiltIn) || self.data.innermost().any_member_has(Decoration::BuiltIn)
     }
 
     fn is_patch(self) -> bool {
-        self.variable.has(Decoration::Patch) || block_of(self.data).any_member_has(Decoration::Patch)
+        self.variable.has(Decoration::Patch) || self.data.innermost().any_member_has(Decoration::Patch)
     }
 
     /// Whether its outermost array counts vertices or primitives, and so takes no locations.
@@ -220,6 +232,7 @@ impl<'m> Listed<'m> {
 }
 
 impl<'m> Part<'m> {
+    #[inline(always)]
     pub fn own(self, kind: Decoration) -> Option<Decorated<'m>> {
         match self.member {
             Some((block, index)) => block.member_decoration(index, kind),

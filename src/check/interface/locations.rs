@@ -82,7 +82,9 @@ impl Scratch {
         let Some(entry) = last else { return };
         self.claims.sort_unstable_by_key(|claim| (claim.space, claim.start, claim.order));
         for claims in self.claims.chunk_by(|a, b| a.space == b.space) {
-            overlaps(entry, claims);
+            if claims.array_windows().any(|[earlier, later]| earlier.end > later.start) {
+                overlaps(entry, claims);
+            }
         }
     }
 
@@ -132,7 +134,7 @@ impl Scratch {
         let is_streamed = listed.entry.model() == ExecutionModel::Geometry && !listed.is_input();
         let steering =
             INTERPOLATION.iter().chain(&[Decoration::PerVertexKHR]).filter(|_| is_fragment && listed.is_input());
-        let lanes = lanes(footprints.innermost(part.ty), value(Decoration::Component));
+        let lanes = lanes(part.ty.innermost(), value(Decoration::Component));
         self.claims.push(Claim {
             space: Space {
                 is_output: !listed.is_input(),
@@ -163,6 +165,7 @@ fn lanes(element: Type, first: u32) -> u8 {
 }
 
 /// Sweeps over the claims of one space, which are sorted by their start.
+#[inline(never)]
 fn overlaps(entry: EntryPoint, claims: &[Claim]) {
     let module = entry.inst.module;
     let part = |claim: &Claim| {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::builtins::Held;
 use super::listed::error_if;
+use super::modes::entry_models;
 use super::reach::{body, callees};
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
@@ -32,9 +33,8 @@ const MAXIMUMS: [ExecutionMode; 2] = [ExecutionMode::OutputVertices, ExecutionMo
 
 /// OutputVertices or OutputPrimitivesEXT.
 pub fn maximum<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (function, mode) = (inst.at(1).def().as_function(), ExecutionMode(inst.word(2)));
-    let models = function.and_then(|function| cx.scratch.interface.roots.get(function.0 as usize));
-    let is_mesh = models.is_some_and(|models| models.contains(ExecutionModel::MeshEXT));
+    let mode = ExecutionMode(inst.word(2));
+    let is_mesh = entry_models(cx, inst.at(1).def()).is_some_and(|models| models.contains(ExecutionModel::MeshEXT));
     let cite =
         if mode == ExecutionMode::OutputVertices { rule!("mode-operand" @ 7330) } else { rule!("mode-operand" @ 7331) };
     ensure!(!is_mesh || inst.arg(0).word() != 0, cite, inst.arg(0), "{mode} of a mesh shader must be at least 1");

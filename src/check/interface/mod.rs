@@ -15,21 +15,14 @@ mod tables;
 mod varyings;
 pub mod workgroup;
 
-use alloc::vec::Vec;
-
 use super::Context;
-use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel, Models};
+use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
 use crate::module::{EntryPoint, Id};
 use listed::Interface;
 
+/// The memory of the checks of the whole module.
 #[derive(Default)]
-pub struct Scratch {
-    /// By function: the models of the entry points that name it.
-    roots: Vec<Models>,
-    /// The models of all entry points.
-    models: Models,
-    /// Whether an entry point is missing or names no function, which leaves its modes without a target.
-    lacks_entry_point: bool,
+pub struct Work {
     /// Whether a mode has the wrong target, which leaves its entry point without it.
     has_stray_mode: bool,
     /// An object that is decorated as the WorkgroupSize built-in.
@@ -45,47 +38,31 @@ pub struct Scratch {
     mesh: mesh::Scratch,
 }
 
-pub fn begin(cx: &mut Context) {
-    let (module, own) = (cx.module, &mut cx.scratch.interface);
-    own.roots.clear();
-    own.roots.resize(module.functions.len(), Models::default());
-    own.models = Models::default();
-    own.lacks_entry_point = entry_points::are_missing(module);
-    for entry in module.entry_points() {
-        own.lacks_entry_point |= entry.function().as_function().is_none();
-        own.models.insert(entry.model());
-        if let Some(models) = entry.function().as_function().and_then(|it| own.roots.get_mut(it.0 as usize)) {
-            models.insert(entry.model());
-        }
-    }
-}
-
-pub fn finish(cx: &mut Context) {
-    let mut own = core::mem::take(&mut cx.scratch.interface);
-    own.check(cx);
-    cx.scratch.interface = own;
-}
-
-impl Scratch {
-    fn check(&mut self, cx: &Context) {
+impl Work {
+    pub fn check(&mut self, cx: &Context) {
+        let models = cx.calls.all_models;
         self.footprints.clear();
-        self.workgroup_size = None;
-        self.decorations(cx);
-        self.entry_points.check(cx, &self.roots, self.models);
-        self.modes.check(cx, &self.roots);
+        (self.workgroup_size, self.builtins.are_accesses_limited) = (None, false);
+        if cx.may_use(Decoration::BuiltIn) || cx.may_use(Decoration::Component) {
+            self.decorations(cx);
+        }
+        self.entry_points.check(cx, models);
+        self.modes.check(cx);
         self.builtins.check_blocks(cx);
-        if self.models.is_empty() {
+        if models.is_empty() {
             return;
         }
-        self.has_stray_mode = modes::has_stray(cx, &self.roots);
+        self.has_stray_mode = cx.has_errors() && modes::has_stray(cx);
         self.interface.reset(cx);
-        self.reach.summarize(cx);
+        self.reach.prepare(cx);
         for entry in cx.entry_points() {
             self.entry_point(cx, entry);
         }
         if cx.is_vulkan() {
             varyings::invariants(cx);
-            builtin_uses::accesses(cx);
+            if self.builtins.are_accesses_limited {
+                builtin_uses::accesses(cx);
+            }
             if let Some(object) = self.workgroup_size.map(|id| cx.def(id)).filter(|object| object.is_constant()) {
                 let _ = workgroup::constant_uses(cx, object);
             }
@@ -93,7 +70,7 @@ impl Scratch {
         if cx.has(Capability::FloatControls2) {
             modes::beside_default(cx);
         }
-        if self.models.contains(ExecutionModel::MeshEXT) {
+        if models.contains(ExecutionModel::MeshEXT) {
             self.mesh.check(cx);
         }
     }
@@ -109,7 +86,7 @@ impl Scratch {
                     }
                     self.builtins.declaration(cx, decoration)
                 }
-                Decoration::Component if cx.is_vulkan() => components::declaration(decoration, &mut self.footprints),
+                Decoration::Component if cx.is_vulkan() => components::declaration(decoration),
                 _ => Ok(()),
             };
         }
@@ -125,19 +102,24 @@ impl Scratch {
             let _ = workgroup::is_sized(entry, self.workgroup_size.map(|id| cx.def(id)));
         }
         self.interface.read(entry);
-        self.interface.note_uses(entry, self.reach.uses(function));
-        let listed = self.interface.listed(entry);
-        self.builtins.check_entry(listed.clone());
+        self.interface.note_uses(entry, self.reach.uses(cx, function));
+        let (listed, kinds) = (self.interface.listed(entry), self.interface.kinds);
+        if kinds.has_builtin {
+            self.builtins.check_entry(listed.clone());
+        }
         for variable in listed.clone() {
             let _ = varyings::check(variable, &mut self.footprints);
         }
         if cx.is_vulkan() {
-            self.locations.check(listed.clone(), &mut self.footprints);
+            if kinds.has_other {
+                self.locations.check(listed.clone(), &mut self.footprints);
+            }
             if cx.has(Capability::ShaderViewportMaskNV) {
                 let _ = builtin_uses::viewports(listed.clone());
             }
         }
-        if cx.is_vulkan() || cx.has(Capability::TransformFeedback) {
+        let may_capture = cx.may_use(Decoration::Offset) && kinds.has_output || cx.may_use(Decoration::XfbBuffer);
+        if may_capture && (cx.is_vulkan() || cx.has(Capability::TransformFeedback)) {
             self.feedback.check(listed, &mut self.footprints);
         }
     }

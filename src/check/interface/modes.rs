@@ -3,12 +3,14 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::entry_points::{is_enabled, shader};
+use super::entry_points::{are_missing, is_enabled, shader};
 use super::listed::error_if;
 use super::reach::body;
 use super::tables::{MODE_GROUPS, ModeClause, ModeGroup, applies, mode_clauses};
 use crate::check::Context;
-use crate::grammar::{Category, Decoration, ExecutionMode, FPFastMathMode, Models, Op, OperandKind};
+use crate::grammar::{
+    Category, Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, Member, Models, Op, OperandKind,
+};
 use crate::module::{Checked, Decorated, Def, EntryPoint, Finding, FunctionIndex, Id, Inst, Offset, Reported};
 use crate::wording::any_of;
 
@@ -26,9 +28,9 @@ pub struct Scratch {
 
 pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (target, mode) = (inst.arg(0), ExecutionMode(inst.arg(1).word()));
-    let models = target.def().as_function().and_then(|function| cx.scratch.interface.roots.get(function.0 as usize));
-    let Some(&models) = models.filter(|models| !models.is_empty()) else {
-        if cx.scratch.interface.lacks_entry_point {
+    let Some(models) = entry_models(cx, target.def()) else {
+        // A missing entry point has its own error.
+        if are_missing(cx) || cx.calls.has_lost_entry {
             return Err(Reported);
         }
         let function = target.def();
@@ -61,10 +63,19 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
+/// The execution models of the entry points that name a function, if there are any.
+#[inline]
+pub fn entry_models(cx: &Context, function: Def) -> Option<Models> {
+    Some(cx.calls.own_models(function.as_function()?)).filter(|models| !models.is_empty())
+}
+
 impl Scratch {
     /// Finds the modes that a function has twice.
-    pub fn check(&mut self, cx: &Context, roots: &[Models]) {
-        for (function, _) in cx.functions.iter().zip(roots).filter(|(_, models)| !models.is_empty()) {
+    pub fn check(&mut self, cx: &Context) {
+        if cx.mode_count() < 2 {
+            return;
+        }
+        for function in cx.functions.iter().filter(|function| entry_models(cx, cx.def(function.id)).is_some()) {
             self.repeats(cx, function.id);
         }
     }
@@ -103,22 +114,37 @@ impl Scratch {
 }
 
 /// Whether some execution mode has been given to the wrong id, so that its entry point seems to lack it.
-pub fn has_stray(cx: &Context, roots: &[Models]) -> bool {
-    let is_root = |function: FunctionIndex| roots.get(function.0 as usize).is_some_and(|models| !models.is_empty());
+#[cold]
+pub fn has_stray(cx: &Context) -> bool {
     let mut modes = cx.insts().filter(|inst| matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId));
-    cx.has_errors() && modes.any(|inst| !inst.arg(0).def().as_function().is_some_and(is_root))
+    modes.any(|inst| entry_models(cx, inst.arg(0).def()).is_none())
 }
 
 /// Checks the modes that an entry point must have, and those that exclude each other.
 pub fn groups(cx: &Context, entry: EntryPoint) {
-    let (model, modes) = (entry.model(), cx.modes_of(entry.function().id()));
-    let has_several = modes.clone().nth(1).is_some();
-    for group in MODE_GROUPS.iter().filter(|group| group.models.contains(model) && (group.is_required || has_several)) {
+    let Some(&[required, all]) = GROUPS_BY_MODEL.get(entry.model().place()) else { return };
+    let mut left = if cx.mode_count() > 1 { all } else { required };
+    while let Some(group) = MODE_GROUPS.get(left.trailing_zeros() as usize) {
+        left &= left - 1;
         if applies(group.when, cx) {
             let _ = group.check(entry);
         }
     }
 }
+
+/// By model: a bit for each of the [`MODE_GROUPS`] that it requires, and for each that applies to it.
+static GROUPS_BY_MODEL: [[u64; 2]; ExecutionModel::COUNT] = {
+    assert!(MODE_GROUPS.len() <= 64);
+    let (mut table, mut cell) = ([[0; 2]; _], 0);
+    while cell < ExecutionModel::COUNT * MODE_GROUPS.len() {
+        let (model, group) = (cell / MODE_GROUPS.len(), cell % MODE_GROUPS.len());
+        let bit = (MODE_GROUPS[group].models.core_bits() >> model & 1) << group;
+        table[model][0] |= if MODE_GROUPS[group].is_required { bit } else { 0 };
+        table[model][1] |= bit;
+        cell += 1;
+    }
+    table
+};
 
 impl ModeGroup {
     fn check(&self, entry: EntryPoint) -> Checked {

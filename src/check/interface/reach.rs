@@ -6,13 +6,15 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::listed::is_varying;
+use super::listed::must_be_listed;
 use crate::check::{Context, GlobalUse};
-use crate::grammar::{Op, Version};
+use crate::grammar::Op;
 use crate::module::{FunctionIndex, Inst, Module, Offset};
 
 /// The longest summary that is copied into those of its callers.
 const LONGEST_COPIED: usize = 32;
+
+const FEW_ENTRY_POINTS: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -74,8 +76,22 @@ pub fn body<'m>(module: &'m Module, function: FunctionIndex) -> impl Iterator<It
     module.insts_from(start).skip(1).take_while(|inst| inst.op != Op::Function)
 }
 
+/// Whether each entry point can simply pick its uses from all that there are.
+fn needs_no_summary(cx: &Context) -> bool {
+    cx.global_uses.is_empty()
+        || cx.entry_points().len() <= if cx.module.calls.is_empty() { FEW_ENTRY_POINTS } else { 1 }
+}
+
 impl Reach {
-    pub fn summarize(&mut self, cx: &Context) {
+    #[inline]
+    pub fn prepare(&mut self, cx: &Context) {
+        if !needs_no_summary(cx) {
+            self.summarize(cx);
+        }
+    }
+
+    #[inline(never)]
+    fn summarize(&mut self, cx: &Context) {
         self.items.clear();
         self.nodes.clear();
         self.nodes.resize(cx.functions.len(), Node::default());
@@ -117,8 +133,7 @@ impl Reach {
         for place in self.nodes[function.0 as usize].uses.clone() {
             let used = cx.global_uses[place];
             let variable = cx.def(used.variable);
-            let must_be_listed = cx.version >= Version::V1_4 || variable.ty().storage().is_some_and(is_varying);
-            if let Some(index) = variable.global_index().filter(|_| must_be_listed) {
+            if let Some(index) = variable.global_index().filter(|_| must_be_listed(variable)) {
                 self.add(Item::Use(index as u32, used));
             }
         }
@@ -137,8 +152,16 @@ impl Reach {
         }
     }
 
-    /// One use of each variable that an entry point's function reaches, of those that it must list.
-    pub fn uses(&mut self, root: FunctionIndex) -> &[GlobalUse] {
+    /// At least one use of each variable that an entry point's function reaches and that it must list.
+    pub fn uses<'a>(&'a mut self, cx: &'a Context, root: FunctionIndex) -> impl Iterator<Item = &'a GlobalUse> {
+        let (is_summed, has_calls) = (!needs_no_summary(cx), !cx.module.calls.is_empty());
+        let is_reached = move |function| function == root || has_calls && !cx.calls.models(function).is_empty();
+        let uses = if is_summed { self.gather(root) } else { &cx.global_uses[..] };
+        uses.iter().filter(move |used| is_summed || is_reached(used.function))
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, root: FunctionIndex) -> &[GlobalUse] {
         self.found.clear();
         self.marks.pass += 1;
         self.stack.push((root, 0));

@@ -2,7 +2,7 @@
 
 use super::entry_points::shader;
 use super::footprint::Footprints;
-use super::listed::{Listed, data_type, error_if, is_varying};
+use super::listed::{Listed, error_if, is_varying};
 use super::locations::for_stage;
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
 use crate::module::{Checked, Module, Scalars, Traits};
@@ -38,13 +38,15 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
         .help("pass the address as a 64-bit integer, or as two 32-bit ones")
         .emit();
     }
-    listed.parts().try_for_each(|part| match part.member {
-        None => variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true)),
-        Some(_) => {
-            TOP_LEVEL.iter().filter(|&&kind| part.own(kind).is_some()).try_for_each(|&kind| placed(listed, kind, false))
+    variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true))?;
+    if listed.data.struct_depth() != 0 {
+        let block = listed.data.innermost();
+        for part in listed.members().take_while(|_| TOP_LEVEL.iter().any(|&kind| block.any_member_has(kind))) {
+            let mut kinds = TOP_LEVEL.iter().filter(|&&kind| part.own(kind).is_some());
+            kinds.try_for_each(|&kind| placed(listed, kind, false))?;
         }
-    })?;
-    nested_interpolation(listed, footprints)?;
+        nested_interpolation(listed, footprints)?;
+    }
     if listed.is_input() && listed.entry.model() == ExecutionModel::Fragment {
         flat(listed, footprints)?;
     }
@@ -57,10 +59,10 @@ pub const TOP_LEVEL: [Decoration; 5] =
 
 /// Only inputs and outputs can be Invariant.
 pub fn invariants(module: &Module) {
-    for variable in module.globals() {
+    for variable in module.globals().take_while(|_| module.may_use(Decoration::Invariant)) {
         let Some(storage) = variable.ty().storage().filter(|&storage| !is_varying(storage)) else { continue };
         let is_invariant =
-            variable.has(Decoration::Invariant) || data_type(variable).any_member_has(Decoration::Invariant);
+            variable.has(Decoration::Invariant) || variable.data_type().any_member_has(Decoration::Invariant);
         if is_invariant {
             let cite = rule!("interface-decoration" @ 4677);
             let _ = fault!(

@@ -6,23 +6,25 @@ use super::storage::Storage;
 
 use super::{logical, writes};
 use crate::check::{Condition, Context};
-use crate::grammar::{Capability, Decoration, MemoryAccess, Op, OpSet, StorageClass, Version};
+use crate::grammar::{AddressingModel, Capability, MemoryAccess, Op, OpSet, Version};
 use crate::module::{Arg, Checked, Def, Finding, Inst, Traits, Type};
 use crate::report::Level;
 
-/// Whether an access has no more to it than a logical pointer to ordinary data of the right type.
+/// Whether an access has no more to it than an ordinary pointer to ordinary data of the right type.
 #[inline(always)]
 fn is_plain(cx: &Context, pointer: Def, data: Type, mask: Arg) -> bool {
-    let notable = Traits::RUNTIME_ARRAY | Traits::VOID | Traits::OPAQUE | Traits::POINTER;
-    matches!(pointer.op(), Op::Variable | Op::AccessChain)
+    let is_ordinary =
+        matches!(pointer.op(), Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::FunctionParameter)
+            || cx.addressing() != AddressingModel::Logical && !pointer.op().is(OpSet::POINTER_MAKERS);
+    is_ordinary
         && pointer.ty().pointee() == Some(data)
-        && !pointer.traits().intersects(Traits::DEVICE_POINTER)
-        && !data.contains(notable | cx.scratch.memory.storage_only)
-        && mask.present().is_none()
+        && !data.contains(Traits::RUNTIME_ARRAY | Traits::VOID | cx.storage_only)
+        && masks::is_plain(mask, pointer, data)
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if is_plain(cx, inst.arg(0).def(), inst.ty(), inst.arg(1)) { Ok(()) } else { any_load(cx, inst) }
+    cx.unless(is_plain(cx, inst.arg(0).def(), inst.ty(), inst.arg(1)), inst, any_load)
 }
 
 #[inline(never)]
@@ -41,13 +43,11 @@ fn any_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     narrow_aggregate(cx, inst, data)
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let pointer = inst.arg(0).def();
-    if !is_plain(cx, pointer, inst.arg(1).ty(), inst.arg(2)) {
-        return any_store(cx, inst);
-    }
-    let is_local = pointer.op() == Op::Variable && pointer.ty().storage() == Some(StorageClass::Function);
-    if is_local && !pointer.has(Decoration::NonWritable) { Ok(()) } else { writes::check(cx, inst.arg(0)) }
+    let (pointer, data) = (inst.arg(0).def(), inst.arg(1).ty());
+    let is_free = is_plain(cx, pointer, data, inst.arg(2)) && writes::is_free(cx, pointer, data);
+    cx.unless(is_free, inst, any_store)
 }
 
 #[inline(never)]
@@ -83,7 +83,7 @@ fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
 }
 
 fn narrow_aggregate(cx: &Context, inst: Inst, data: Type) -> Checked {
-    if data.contains(cx.scratch.memory.storage_only) && (data.width() == 0 || data.is_cooperative_matrix()) {
+    if data.contains(cx.storage_only) && (data.width() == 0 || data.is_cooperative_matrix()) {
         fault!(
             "narrow-storage",
             inst,
@@ -155,7 +155,7 @@ fn copy_masks<'m>(cx: &mut Context<'m>, first: Arg<'m>) -> Checked {
 
 fn narrow_copy(cx: &Context, inst: Inst) -> Checked {
     let data = inst.arg(0).ty().element();
-    if data.contains(cx.scratch.memory.storage_only) {
+    if data.contains(cx.storage_only) {
         fault!(
             "narrow-storage",
             inst,

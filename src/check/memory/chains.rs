@@ -3,14 +3,57 @@
 use super::contents::{is_block, is_block_array, unarrayed};
 use super::has_logical_pointers;
 use super::origins::Origin;
-use super::variables::data_type;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Decoration, Dim, Op, RawAccessChainOperands, StorageClass};
 use crate::module::{Arg, Checked, Flags, Inst, Reported, Type};
 use crate::report::{Cite, Level};
 use crate::wording::count;
 
+const ELEMENT_STRIDE: Cite = rule!("pointer-step").at_level(Level::Allow);
+
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let origin = plain(cx, inst);
+    if let Some(origin) = origin {
+        cx.set_origin(inst.result(), origin);
+    }
+    cx.unless(origin.is_some(), inst, any_typed)
+}
+
+/// The origin of a chain through structs, arrays and vectors on which [`any_typed`] would have nothing to say.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn plain(cx: &Context, inst: Inst) -> Option<Origin> {
+    let (base, result) = (inst.arg(0).def(), inst.result_type().def());
+    let (mut ty, declared) = (base.ty().pointee()?, result.as_type().pointee()?);
+    let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
+    let indexes = inst.args(1 + usize::from(has_element));
+    let may_be_descriptor = ty.is_array() && base.flags().intersects(Flags::GLOBAL);
+    if base.ty().storage() != result.as_type().storage()
+        || indexes.len() > cx.options.limits.access_chain_indexes as usize
+        || result.is_decorated() && cx.is_enabled(ELEMENT_STRIDE)
+        || may_be_descriptor && cx.is_enabled(rule!("dynamic-descriptor-index"))
+        || has_element && !is_plain_step(cx, inst.arg(0), ty)
+    {
+        return None;
+    }
+    let mut origin = cx.origin(base);
+    for index in indexes.map(Arg::def) {
+        let number = index.ty().is_int().then(|| index.small_integer())?;
+        ty = match (ty.op(), number) {
+            (Op::TypeStruct, number) => enter_member(ty, number?, &mut origin)?,
+            (Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix, Some(number)) => {
+                origin.is_in_matrix |= ty.op() == Op::TypeMatrix;
+                ty.count().is_none_or(|length| number < length).then(|| ty.element())?
+            }
+            (Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector, None) if !index.is_constant() => ty.element(),
+            _ => return None,
+        };
+    }
+    (ty == declared).then_some(origin)
+}
+
+#[inline(never)]
+fn any_typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let base = inst.arg(0);
     if inst.ty().op() != Op::TypePointer {
         return super::pointer_vectors::chain(inst);
@@ -33,7 +76,7 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (viewed, base) = (inst.arg(0).as_type(), inst.arg(1));
     inst.arg(0).must_be(!viewed.is_pointer(), "a type other than a pointer", rule!("operand-type"))?;
     let root = if base.def().op() == Op::CopyObject { base.def().inst().arg(0).def() } else { base.def() };
-    let actual = data_type(root);
+    let actual = root.data_type();
     if actual != viewed && (is_block_array(actual) || is_block_array(viewed)) {
         fault!(
             "block-array-access",
@@ -53,7 +96,6 @@ fn graded(inst: Inst, cite: Cite) -> Cite {
 }
 
 /// Follows the operands after `base`, which points to `start`, and returns the type that they reach.
-#[inline(always)]
 fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: bool) -> Result<Type<'m>, Reported> {
     let (inst, class) = (base.inst, base.ty().storage().unwrap_or(StorageClass::Generic));
     if inst.ty().storage() != Some(class) {
@@ -91,14 +133,20 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
     Ok(ty)
 }
 
-#[inline]
 fn member<'m>(index: Arg<'m>, ty: Type<'m>, origin: &mut Origin) -> Result<Type<'m>, Reported> {
-    let found = index.integer().and_then(|number| Some((number as u32, ty.member(number.try_into().ok()?)?)));
-    let Some((number, member)) = found else { return no_member(index, ty).map(|()| ty.element()) };
-    let has = |kind| ty.module.may_use(kind) && ty.member_decoration(number, kind).is_some();
-    origin.is_non_writable |= has(Decoration::NonWritable);
-    origin.is_row_major |= has(Decoration::RowMajor) && !unarrayed(member).is_struct();
-    Ok(member)
+    let found = index.integer().and_then(|number| enter_member(ty, number.try_into().ok()?, origin));
+    found.map_or_else(|| no_member(index, ty).map(|()| ty.element()), Ok)
+}
+
+#[inline(always)]
+fn enter_member<'m>(ty: Type<'m>, number: u32, origin: &mut Origin) -> Option<Type<'m>> {
+    let member = ty.member(number as usize)?;
+    if ty.module.may_use(Decoration::NonWritable) | ty.module.may_use(Decoration::RowMajor) {
+        let has = |kind| ty.member_decoration(number, kind).is_some();
+        origin.is_non_writable |= has(Decoration::NonWritable);
+        origin.is_row_major |= has(Decoration::RowMajor) && !unarrayed(member).is_struct();
+    }
+    Some(member)
 }
 
 #[cold]
@@ -117,7 +165,6 @@ fn no_member(index: Arg, ty: Type) -> Checked {
         .emit()
 }
 
-#[inline]
 fn element<'m>(
     cx: &Context,
     index: Arg,
@@ -154,15 +201,25 @@ fn element_stride(inst: Inst, array: Type) -> Checked {
     if array.decoration(Decoration::ArrayStride).is_some_and(|stride| stride.value() == own.value()) {
         return Ok(());
     }
-    let cite = rule!("pointer-step").at_level(Level::Allow);
-    fault!(cite, inst.result_type(), "the result of {inst} has the ArrayStride {}, but {array} does not", own.value())
-        .see(own, "the pointer's stride")
-        .cause(array.id())
-        .emit()
+    fault!(
+        ELEMENT_STRIDE,
+        inst.result_type(),
+        "the result of {inst} has the ArrayStride {}, but {array} does not",
+        own.value()
+    )
+    .see(own, "the pointer's stride")
+    .cause(array.id())
+    .emit()
+}
+
+/// Whether [`step`] has nothing to say, as of any kernel that indexes with an integer.
+#[inline(always)]
+fn is_plain_step(cx: &Context, base: Arg, pointee: Type) -> bool {
+    let is_kernel = !cx.has(Capability::Shader) && !cx.is_vulkan() && cx.addressing() != AddressingModel::Logical;
+    is_kernel && base.plus(1).ty().is_int() && !is_block(pointee)
 }
 
 /// The Element operand, which follows `base`.
-#[inline(never)]
 fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked {
     let (inst, element) = (base.inst, base.plus(1));
     let is_in_bounds = matches!(inst.op, Op::InBoundsPtrAccessChain | Op::UntypedInBoundsPtrAccessChainKHR);

@@ -33,6 +33,7 @@ fn obstacle(module: &Module, class: StorageClass) -> Option<impl Display> {
 }
 
 /// The operands of an instruction that does not take every pointer.
+#[inline(never)]
 pub fn operands(cx: &Context, inst: Inst) -> Checked {
     let inst = inst.embedded();
     if inst.is(OpSet::POINTER_TAKERS) || is_untyped_cast(cx, inst) {
@@ -123,6 +124,7 @@ pub fn held(cx: &mut Context, variable: Def, class: StorageClass, data: Type) ->
     Ok(())
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pointer_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_physical = StorageClass(inst.arg(0).word()) == StorageClass::PhysicalStorageBuffer;
     if is_physical && cx.addressing() != AddressingModel::PhysicalStorageBuffer64 {

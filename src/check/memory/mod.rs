@@ -27,8 +27,6 @@ pub struct Scratch {
     /// By type. Empty until a check needs it.
     contents: Vec<contents::Contents>,
     flows: variable_pointers::Flows,
-    /// The narrow numbers that the module can store but not compute with.
-    storage_only: Traits,
     /// Whether the rules for logical pointers apply.
     is_logical: bool,
     locals: u32,
@@ -41,11 +39,6 @@ pub fn begin(cx: &mut Context) {
     scratch.contents.clear();
     scratch.locals = 0;
     scratch.is_logical = has_logical_pointers(cx.module) && !module.relaxes_logical_pointers();
-    let narrow =
-        [(Capability::Int8, Traits::INT8), (Capability::Int16, Traits::INT16), (Capability::Float16, Traits::FLOAT16)];
-    let lacking =
-        narrow.into_iter().filter(|&(capability, _)| module.has(Capability::Shader) && !module.has(capability));
-    scratch.storage_only = lacking.fold(Traits(0), |all, (_, traits)| all | traits);
 }
 
 pub fn finish(cx: &mut Context) {
@@ -53,7 +46,7 @@ pub fn finish(cx: &mut Context) {
     if cx.has(Capability::UntypedPointersKHR) && cx.has(Capability::Shader) {
         variables::untyped_workgroup_blocks(cx);
     }
-    if cx.scratch.memory.is_logical && logical::results(cx) {
+    if cx.scratch.memory.is_logical && cx.computed_traits.intersects(Traits::POINTER) && logical::results(cx) {
         variable_pointers::check(cx);
     }
 }
@@ -66,24 +59,20 @@ fn has_logical_pointers(module: &Module) -> bool {
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
 pub const WATCHED: Traits = Traits(Traits::POINTER.0 | Traits::DEVICE_POINTER.0);
 
-#[inline]
-pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, _traits: Traits) -> Checked {
-    match inst.op {
-        Op::Load | Op::Store | Op::AccessChain | Op::Decorate | Op::Name | Op::EntryPoint => Ok(()),
-        _ => other_pointer_use(cx, inst),
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {
+    if matches!(inst.op, Op::Load | Op::Store | Op::AccessChain | Op::EntryPoint) {
+        return Ok(());
     }
-}
-
-#[inline(never)]
-fn other_pointer_use<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if matches!(inst.op, Op::CopyObject | Op::ImageTexelPointer) {
         cx.set_origin(inst.result(), cx.origin(inst.arg(0).def()));
     }
     if cx.scratch.memory.is_logical && !inst.is(OpSet::POINTER_TAKERS) {
-        logical::operands(cx, inst)?;
+        logical::operands(cx, inst.aside())?;
     }
     if let Some(pointer) = writes::written_by(inst) {
         writes::check(cx, pointer)?;
     }
-    origins::escapes(cx, inst)
+    let may_escape = traits.intersects(Traits::DEVICE_POINTER) || cx.has(Capability::RawAccessChainsNV);
+    if may_escape { origins::escapes(cx, inst.aside()) } else { Ok(()) }
 }

@@ -18,13 +18,13 @@ pub struct Origin {
 }
 
 impl<'m> Context<'m> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn origin(&self, pointer: Def) -> Origin {
         let origin = self.scratch.memory.origins.get(pointer.index()).copied().unwrap_or_default();
         if origin.root == Id(0) { Origin { root: pointer.id(), ..origin } } else { origin }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_origin(&mut self, pointer: Def, origin: Origin) {
         if let Some(slot) = self.scratch.memory.origins.get_mut(pointer.index()) {
             *slot = origin;
@@ -32,7 +32,7 @@ impl<'m> Context<'m> {
     }
 
     /// The variable, parameter or other pointer that this one is derived from.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pointer_root(&self, pointer: Def) -> Def<'m> {
         self.module.def(self.origin(pointer).root)
     }
@@ -58,6 +58,7 @@ pub fn pointer_operands(inst: Inst<'_>) -> impl Iterator<Item = Arg<'_>> {
 }
 
 /// Looks for pointers that only a load or a store may use, in an instruction that is neither.
+#[inline(never)]
 pub fn escapes(cx: &Context, inst: Inst) -> Checked {
     if cx.function.is_none() || inst.is(OpSet::ANNOTATIONS) || inst.is_non_semantic() || inst.words.len() > 256 {
         return Ok(());

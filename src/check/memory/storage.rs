@@ -41,6 +41,11 @@ pub fn in_force<T>(limits: &'static [Limit<T>], module: &Module) -> impl Iterato
 }
 
 pub fn execution_models(cx: &Context) {
+    let excludes_some = |limit: &Limit<Models>| !cx.calls.all_models.without(limit.allowed).is_empty();
+    let mut classes = cx.globals().filter_map(|variable| variable.ty().storage());
+    if !classes.any(|class| Storage::of(class).users.iter().any(excludes_some)) {
+        return;
+    }
     for used in cx.global_uses.iter() {
         let variable = cx.def(used.variable);
         let Some(class) = variable.ty().storage() else { continue };

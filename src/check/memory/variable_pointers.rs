@@ -7,7 +7,6 @@ use alloc::vec::Vec;
 
 use super::contents::{contents, is_block_array};
 use super::origins::chain_base;
-use super::variables::data_type;
 use crate::check::Context;
 use crate::grammar::{Capability, Op, OpSet};
 use crate::module::{Checked, Def, Id, Inst, Traits, Type};
@@ -142,7 +141,7 @@ fn result(cx: &mut Context, flows: &Flows, inst: Inst) -> Checked {
     }
     pointee(cx, inst, def, def.ty().element())?;
     if matches!(inst.op, Op::Select | Op::Phi) {
-        let choices = inst.args(0).map(|choice| data_type(choice.def()));
+        let choices = inst.args(0).map(|choice| choice.def().data_type());
         choices.filter(|&data| is_block_array(data)).try_for_each(|data| pointee(cx, inst, def, data))?;
     }
     if let Some(chain) = targets.matrix_part {

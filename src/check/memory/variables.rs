@@ -9,9 +9,10 @@ use crate::module::{Arg, Checked, Def, Flags, Inst, Reported, Traits, Type};
 use crate::report::Level;
 use crate::wording::any_of;
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if inst.ty().op() != Op::TypePointer {
-        return super::pointer_vectors::variable(inst);
+        return super::pointer_vectors::variable(inst.aside());
     }
     let class = storage_class(cx, inst)?;
     declaration(cx, inst, class, inst.ty().element(), inst.arg(1))
@@ -38,7 +39,7 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn untyped_workgroup_blocks(cx: &Context) {
     let listed = cx.entry_points().flat_map(|entry| entry.interface()).map(|arg| arg.def());
     for def in listed.filter(|def| def.op() == Op::UntypedVariableKHR) {
-        let data = data_type(def);
+        let data = def.data_type();
         if def.ty().storage() == Some(StorageClass::Workgroup) && data.is_known() && !is_block(data) {
             let _ = fault!(
                 "variable-type",
@@ -56,18 +57,13 @@ fn is_heap(variable: Def) -> bool {
     matches!(builtin, Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))
 }
 
-/// What a variable holds, or what another pointer is declared to point to.
-pub fn data_type(pointer: Def) -> Type {
-    if pointer.op() == Op::UntypedVariableKHR { pointer.inst().arg(1).as_type() } else { pointer.ty().element() }
-}
-
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, Reported> {
     let (arg, variable, limits) = (inst.arg(0), inst.result(), &cx.module.options.limits);
     let class = StorageClass(arg.word());
     let cite = rule!("variable-storage-class");
     if inst.ty().storage() != Some(class) {
-        return other_class(cx, arg);
+        return other_class(cx, inst.aside().arg(0));
     }
     let (kind, number, limit) = if cx.function.is_some() {
         ensure!(
@@ -121,41 +117,49 @@ fn other_class(cx: &Context, arg: Arg) -> Result<StorageClass, Reported> {
         .map(|()| class)
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, data: Type<'m>, first: Arg) -> Checked {
     if let Some(value) = first.present() {
-        initializer(cx, value, class, data)?;
+        initializer(cx, inst.aside().at(value.place), class, data)?;
     }
     let notable = Traits::POINTER | Traits::DEVICE_POINTER | Traits::RUNTIME_ARRAY | Traits::VOID | Traits::FUNCTION;
-    if class == StorageClass::Function && !data.contains(notable | cx.scratch.memory.storage_only) {
+    if class == StorageClass::Function && !data.contains(notable | cx.storage_only) {
         return Ok(());
     }
-    let variable = Variable { def: inst.result(), class, data };
-    variable.bools(cx)?;
+    held_data(cx, Variable { def: inst.result(), class, data })
+}
+
+#[inline(never)]
+fn held_data<'m>(cx: &mut Context<'m>, variable: Variable<'m>) -> Checked {
+    let Variable { def, class, data } = variable;
+    if data.contains(Traits::BOOL) {
+        variable.bools(cx)?;
+    }
     if data.contains(Traits::POINTER) && cx.scratch.memory.is_logical {
         logical::held(cx, variable.def, class, data)?;
     }
     for limit in in_force(Storage::of(class).data, cx.module).filter(|_| !is_heap(variable.def)) {
         let (cite, expected) = (limit.cite, &limit.allowed);
-        let def = variable.def;
-        ensure!(expected.accepts_type(data), cite, inst, "the {class} variable {def} must hold {expected}, not {data}");
+        ensure!(expected.accepts_type(data), cite, def, "the {class} variable {def} must hold {expected}, not {data}");
     }
     if data.contains(Traits::RUNTIME_ARRAY) && cx.is_vulkan() {
         variable.runtime_array(cx)?;
     }
-    if !matches!(class, StorageClass::Function | StorageClass::Private) {
+    if data.contains(PRIVATE_TYPES) && !matches!(class, StorageClass::Function | StorageClass::Private) {
         variable.private_types(cx)?;
     }
     match data.storage().filter(|_| !data.def().flags().intersects(Flags::FORWARD)) {
         Some(class) => Variable { class, data: data.element(), ..variable }.narrow_numbers(cx)?,
-        None => variable.narrow_numbers(cx)?,
+        None if data.contains(cx.storage_only) => variable.narrow_numbers(cx)?,
+        None => {}
     }
     let cite = rule!("variable-type").at_level(Level::Warn);
     let has_values = !data.contains(Traits::VOID | Traits::FUNCTION);
-    ensure!(has_values, cite, inst, "{} cannot hold {data}, which has no values", variable.def);
+    ensure!(has_values, cite, def, "{def} cannot hold {data}, which has no values");
     Ok(())
 }
 
+#[inline(never)]
 fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Checked {
     let (def, cite) = (value.def(), rule!("variable-initializer"));
     value.must_be(def.flags().intersects(Flags::CONSTANT | Flags::GLOBAL), "a constant or a global variable", cite)?;
@@ -172,6 +176,11 @@ fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Che
     Ok(())
 }
 
+/// What [`Variable::private_types`] looks for.
+const PRIVATE_TYPES: Traits = Traits(
+    Traits::COOPERATIVE_MATRIX.0 | Traits::VECTOR_ID.0 | Traits::FLOAT8.0 | Traits::BFLOAT16.0 | Traits::SPEC_SIZED.0,
+);
+
 #[derive(Clone, Copy)]
 struct Variable<'m> {
     def: Def<'m>,
@@ -180,9 +189,10 @@ struct Variable<'m> {
 }
 
 impl Variable<'_> {
+    #[inline(never)]
     fn bools(self, cx: &mut Context) -> Checked {
         let Self { def, class, data } = self;
-        if !data.contains(Traits::BOOL) || Storage::of(class).holds_bools {
+        if Storage::of(class).holds_bools {
             return Ok(());
         }
         let mut cite = rule!("variable-bool");
@@ -220,6 +230,7 @@ impl Variable<'_> {
     }
 
     /// The types that need no layout in Function and Private storage, and so are limited elsewhere.
+    #[inline(never)]
     fn private_types(self, cx: &mut Context) -> Checked {
         let Self { def, class, data } = self;
         let refuse = |cite, what| {
@@ -271,12 +282,10 @@ impl Variable<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn narrow_numbers(self, cx: &Context) -> Checked {
         let Self { def, class, data } = self;
-        let limited = |traits: Traits| data.contains(Traits(traits.0 & cx.scratch.memory.storage_only.0));
-        if !limited(Traits::INT8 | Traits::INT16 | Traits::FLOAT16) {
-            return Ok(());
-        }
+        let limited = |traits: Traits| data.contains(Traits(traits.0 & cx.storage_only.0));
         let is_buffer_block = class == StorageClass::Uniform && unarrayed(data).has(Decoration::BufferBlock);
         let storage = Storage::of(if is_buffer_block { StorageClass::StorageBuffer } else { class });
         let kinds = [

@@ -2,13 +2,13 @@
 
 use super::contents::{contents, unarrayed};
 use super::storage::{Storage, in_force};
-use super::variables::data_type;
 use crate::check::Context;
 use crate::grammar::{Decoration, ExtSet, GlslOp, Op, StorageClass};
-use crate::module::{Arg, Checked, Def, Inst, Traits};
+use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
 use crate::report::{Cite, Level};
 
 /// The pointer that an instruction other than OpStore writes through.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
     match inst.op {
         Op::AtomicLoad => None,
@@ -29,7 +29,26 @@ pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
     }
 }
 
+/// Whether [`check`] has nothing to say of a store of `data`, as far as that is quick to tell.
+#[inline(always)]
+pub fn is_free(cx: &Context, pointer: Def, data: Type) -> bool {
+    let Some(class) = pointer.ty().storage() else { return false };
+    let is_guarded = || {
+        let root = cx.pointer_root(pointer);
+        cx.origin(pointer).is_non_writable || root.has(Decoration::NonWritable) || root.has(Decoration::Constant)
+    };
+    Storage::of(class).writers.is_empty()
+        && !data.contains(Traits::OPAQUE)
+        && (class != StorageClass::Uniform || !is_uniform_block(cx.pointer_root(pointer)))
+        && !((cx.may_use(Decoration::NonWritable) | cx.may_use(Decoration::Constant)) && is_guarded())
+}
+
+fn is_uniform_block(root: Def) -> bool {
+    root.is_variable() && unarrayed(root.data_type()).has(Decoration::Block)
+}
+
 /// A fault is an error in an OpStore and a warning elsewhere.
+#[inline(never)]
 pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
     let (inst, def) = (pointer.inst, pointer.def());
     let Some(class) = def.ty().storage() else { return Ok(()) };
@@ -46,7 +65,7 @@ pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
         }
     }
     if cx.is_vulkan() {
-        if class == StorageClass::Uniform && root.is_variable() && unarrayed(data_type(root)).has(Decoration::Block) {
+        if class == StorageClass::Uniform && is_uniform_block(root) {
             let cite = graded(rule!("read-only-storage" @ 6925));
             fault!(cite, pointer, "{inst} writes to {root}, but a uniform block is read-only")
                 .help("make it a storage buffer")

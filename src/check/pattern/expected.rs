@@ -71,6 +71,7 @@ impl Describer<'_> {
             Pattern::OneOf(choices) => any_of(&phrases(choices)).to_string(),
             Pattern::All(parts) => all_of(&phrases(parts)).to_string(),
             Pattern::Not(inner) => format!("something other than {}", self.phrase(inner)),
+            Pattern::Quick(_, inner) => self.phrase(inner),
             Pattern::Test(_, text) | Pattern::Named(text, _) => text.into(),
             Pattern::Sort(sort) => sort.noun().into(),
             Pattern::Constant(Pattern::Any) => "a constant".into(),

@@ -1,10 +1,12 @@
 //! Matches operands against the patterns of the rule files. All recursion is over the pattern, never the module.
 
 mod expected;
+mod flat;
 
 use super::Condition;
 use crate::grammar::{Member, Op, Sort, StorageClasses};
 use crate::module::{Def, Id, Scalars, Type};
+pub use flat::Flat;
 
 include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
@@ -28,6 +30,8 @@ pub enum Pattern {
     Test(fn(Type) -> bool, &'static str),
     /// A pattern with its own words for messages.
     Named(&'static str, &'static Self),
+    /// A whole pattern for a type, with its flat form to try first.
+    Quick(&'static Flat, &'static Self),
     Sort(Sort),
     /// An operand that names a type, rather than a value of it.
     Type(&'static Self),
@@ -57,12 +61,17 @@ pub enum Storage {
 pub struct Registers([u32; 8]);
 
 impl Registers {
-    #[inline]
+    #[inline(always)]
     pub fn bind_result(&mut self, ty: Id) {
         self.0[0] = ty.0;
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn is_result(&self, ty: Id) -> bool {
+        self.0[0] == ty.0
+    }
+
+    #[inline(always)]
     fn unify(&mut self, register: u8, value: u32) -> bool {
         let held = &mut self.0[usize::from(register) % 8];
         if *held == 0 {
@@ -78,7 +87,6 @@ impl Number {
     fn matches(self, value: Option<u32>, registers: &mut Registers) -> bool {
         match (self, value) {
             (Self::Any, _) | (_, None) => true,
-            (Self::OneOf([only]), Some(value)) => *only == value,
             (Self::OneOf(values), Some(value)) => values.contains(&value),
             (Self::Variable(register), Some(value)) => registers.unify(register, value),
         }
@@ -93,40 +101,20 @@ impl Pattern {
 
     /// Whether a value of this type would fit.
     pub fn accepts_type(&self, ty: Type) -> bool {
-        self.matches(ty.def(), ty, &mut Registers::default())
-    }
-
-    /// [`Self::matches`], with the commonest compound patterns in line too.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn matches_inline(&self, def: Def, ty: Type, registers: &mut Registers) -> bool {
-        match *self {
-            Self::Lanes(component, count) => {
-                component.matches(def, ty.lane(), registers) && count.matches(ty.count(), registers)
-            }
-            Self::Type(inner) => def.sort() == Sort::Type && inner.matches(def, def.as_type(), registers),
-            _ => self.matches(def, ty, registers),
-        }
+        matches!(self, Self::Quick(flat, _) if flat.matches_type(ty, &mut Registers::default()))
+            || self.matches(ty.def(), ty, &mut Registers::default())
     }
 
     /// `def` is the operand, and `ty` its type or the part of it in hand.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches(&self, def: Def, ty: Type, registers: &mut Registers) -> bool {
         match *self {
             Self::Any => true,
             Self::Same(register) => registers.unify(register, ty.id().0),
             Self::Scalar(kinds, width) => ty.is(kinds) && width.matches(Some(ty.width()), registers),
-            Self::Not(Self::Shape([op], Self::Any, Number::Any)) => ty.op() != *op,
-            Self::OneOf([Self::Scalar(these, Number::Any), Self::Scalar(those, Number::Any)]) => ty.is(*these | *those),
-            _ => self.matches_compound(def, ty, registers),
-        }
-    }
-
-    #[inline(never)]
-    fn matches_compound(&self, def: Def, ty: Type, registers: &mut Registers) -> bool {
-        match *self {
-            Self::Any | Self::Same(_) | Self::Scalar(..) | Self::Lanes(..) | Self::Type(_) => {
-                self.matches_inline(def, ty, registers)
+            Self::Lanes(component, count) => {
+                component.matches(def, ty.lane(), registers) && count.matches(ty.count(), registers)
             }
+            Self::Type(inner) => def.sort() == Sort::Type && inner.matches(def, def.as_type(), registers),
             Self::Shape(ops, element, count) => {
                 ops.contains(&ty.op())
                     && element.matches(def, ty.element(), registers)
@@ -157,7 +145,7 @@ impl Pattern {
             Self::All(parts) => parts.iter().all(|part| part.matches(def, ty, registers)),
             Self::Not(inner) => !inner.matches(def, ty, &mut { *registers }),
             Self::Test(test, _) => test(ty),
-            Self::Named(_, inner) => inner.matches(def, ty, registers),
+            Self::Named(_, inner) | Self::Quick(_, inner) => inner.matches(def, ty, registers),
             Self::Sort(sort) => sort == Sort::Any || sort == def.sort(),
             Self::Constant(inner) => def.is_constant() && inner.matches(def, ty, registers),
             Self::Fixed(inner) => def.is_constant() && !def.is_spec_constant() && inner.matches(def, ty, registers),

@@ -24,7 +24,7 @@ pub fn array<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (def, ty, limits) = (inst.result(), inst.result().as_type(), cx.options.limits);
+    let (def, ty, limits) = (inst.result(), inst.result().as_type(), &cx.module.options.limits);
     let (members, most) = (inst.arg_count(), limits.struct_members);
     ensure!(
         members <= most as usize,
@@ -38,6 +38,7 @@ pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         runtime_array_members(inst, ty)?;
     }
     if cx.is_vulkan()
+        && ty.contains(Traits::OPAQUE | Traits::POINTER | Traits::DEVICE_POINTER)
         && (ty.contains(Traits::OPAQUE) || holdings::of(cx, ty).texture)
         && !cx.options.before_hlsl_legalization
     {
@@ -64,7 +65,7 @@ fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
     Ok(())
 }
 
-fn opaque_member(cx: &Context, member: Arg) -> Checked {
+fn opaque_member(cx: &mut Context, member: Arg) -> Checked {
     let ty = member.as_type();
     let (is_allowed, cite) = if cx.has(Capability::DescriptorHeapEXT) {
         (!holdings::of(cx, ty).handle, rule!("opaque-member" @ 11482))

@@ -2,17 +2,19 @@
 
 use super::{composites, holdings, narrow};
 use crate::check::Context;
-use crate::grammar::{Capability, Category, Decoration, Extension, Op, OpSet, Sort, Version};
-use crate::module::{Arg, Checked, Def, Inst, Type};
+use crate::grammar::{Capability, Decoration, Extension, Op, OpSet, Sort, Version};
+use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
 use crate::report::Level;
 use crate::wording::count;
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn number<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let ty = inst.ty();
-    if ty.width() == 32 {
-        return Ok(());
-    }
-    high_bits(inst.at(inst.words.len() - 1), ty)?;
+    if matches!(inst.ty().width(), 32 | 64) { Ok(()) } else { narrow_number(cx, inst.aside()) }
+}
+
+#[inline(never)]
+fn narrow_number(cx: &Context, inst: Inst) -> Checked {
+    high_bits(inst.at(inst.words.len() - 1), inst.ty())?;
     narrow::computed_result(cx, inst)
 }
 
@@ -39,8 +41,9 @@ fn high_bits(last: Arg, ty: Type) -> Checked {
 }
 
 pub fn null<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let doubtful = Traits::OPAQUE | Traits::UNCOMMON | Traits::RUNTIME_ARRAY | Traits::DEVICE_POINTER;
     ensure!(
-        !holdings::of(cx, inst.ty()).lacks_null,
+        !inst.ty().contains(doubtful | Traits::VOID | Traits::FUNCTION) || !holdings::of(cx, inst.ty()).lacks_null,
         "null-constant",
         inst.result_type(),
         "{} has no null value",
@@ -53,7 +56,15 @@ fn is_constant_part(def: Def) -> bool {
     def.is_constant() || matches!(def.op(), Op::Undef | Op::PoisonKHR)
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn composite<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let is_fixed = |part: Def| matches!(part.op(), Op::Constant | Op::ConstantComposite);
+    let is_plain = inst.op == Op::ConstantComposite && !inst.ty().contains(cx.storage_only);
+    cx.unless(is_plain && composites::has_plain_elements(inst, is_fixed), inst, any_composite)
+}
+
+#[inline(never)]
+fn any_composite<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_fixed = !inst.is(OpSet::SPEC_CONSTANTS);
     for arg in inst.args(0) {
         let def = arg.def();
@@ -95,11 +106,7 @@ fn tensor(inst: Inst) -> Checked {
             let axes = ty.inst().arg(2).def().inst().arg_count();
             let has_shape =
                 (1..axes).all(|axis| extent(ty, axis).zip(extent(part, axis - 1)).is_none_or(|(a, b)| a == b));
-            arg.must_be(
-                is_tensor && has_rank && has_shape,
-                format_args!("a tensor like {ty} without its first axis"),
-                cite,
-            )?;
+            arg.must_be(is_tensor && has_rank && has_shape, text!("a tensor like {ty} without its first axis"), cite)?;
         }
     }
     Ok(())
@@ -122,15 +129,14 @@ pub fn operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         fault!("spec-constant-operation", site, "{op} in OpSpecConstantOp needs {lacking}").emit()?;
     }
     narrow::computed_result(cx, inst)?;
-    let (mut outcome, cite) = (Ok(()), rule!("constant-operand").at_level(Level::Warn));
-    inst.each_operand(|operand, place, _| {
-        let (arg, def) = (inst.at(place), inst.at(place).def());
-        if operand.category == Category::Id && def.sort() == Sort::Value && outcome.is_ok() {
-            let is_address = def.is_variable() && op.is(OpSet::KERNEL_SPEC_OPERATIONS);
-            outcome = arg.must_be(is_constant_part(def) || is_address, "a constant or OpUndef", cite);
-        }
-    });
-    outcome
+    let is_fit = |def: Def| {
+        def.sort() != Sort::Value || is_constant_part(def) || def.is_variable() && op.is(OpSet::KERNEL_SPEC_OPERATIONS)
+    };
+    if inst.args(1).all(|arg| is_fit(arg.def())) {
+        return Ok(());
+    }
+    let cite = rule!("constant-operand").at_level(Level::Warn);
+    inst.try_each_id(|arg| arg.must_be(is_fit(arg.def()), "a constant or OpUndef", cite))
 }
 
 pub fn data<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

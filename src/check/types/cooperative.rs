@@ -145,11 +145,14 @@ fn workgroup_sizes(cx: &Context, inst: Inst, cite: Cite) -> Checked {
 }
 
 /// Without long vectors, OpTypeVectorIdEXT is a cooperative vector, which mixes with no other vector or scalar.
-#[inline]
+#[inline(always)]
 pub fn vector_kinds(inst: Inst) -> Checked {
-    if !inst.module.has(Capability::CooperativeVectorNV) || inst.module.has(Capability::LongVectorEXT) {
-        return Ok(());
-    }
+    let are_apart = inst.module.has(Capability::CooperativeVectorNV) && !inst.module.has(Capability::LongVectorEXT);
+    if are_apart { same_vector_kind(inst.aside()) } else { Ok(()) }
+}
+
+#[cold]
+fn same_vector_kind(inst: Inst) -> Checked {
     let is_cooperative = inst.ty().op() == Op::TypeVectorIdEXT;
     let expected = if is_cooperative {
         "a cooperative vector, like the result"
@@ -203,11 +206,7 @@ pub fn elementwise(inst: Inst) -> Checked {
     let is_transposed = converts && inst.result().has(Decoration::CooperativeMatrixTransposeEXT);
     for operand in inst.args(0).map(Matrix::operand) {
         let kind = result.ty.op();
-        operand.site.must_be(
-            operand.ty.op() == kind,
-            format_args!("of an {kind}, like the result"),
-            rule!("operand-type"),
-        )?;
+        operand.site.must_be(operand.ty.op() == kind, text!("of an {kind}, like the result"), rule!("operand-type"))?;
         operand.must_cover(result, is_transposed)?;
         let (from, to) = (operand.usage(), result.usage());
         let may_change = module.has(Capability::CooperativeMatrixConversionsEXT) && to == ACCUMULATOR
@@ -305,7 +304,7 @@ pub fn reduce<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn per_element<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (ty, matrices) = (inst.ty(), inst.args(2).filter(|arg| arg.ty().is_cooperative_matrix()));
     for arg in matrices {
-        arg.must_be(arg.ty() == ty, format_args!("of the result type {ty}"), rule!("operand-type"))?;
+        arg.must_be(arg.ty() == ty, text!("of the result type {ty}"), rule!("operand-type"))?;
     }
     let passed = inst.args(2).map(|arg| if arg.ty() == ty { ty.element() } else { arg.ty() });
     callback(inst.arg(1), 2, core::iter::once(ty.element()).chain(passed))

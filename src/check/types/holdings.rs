@@ -33,12 +33,15 @@ impl Holdings {
     }
 }
 
-pub fn of(cx: &Context, ty: Type) -> Holdings {
-    cx.scratch.types.holdings.get(ty.index()).copied().unwrap_or_default()
+pub fn of(cx: &mut Context, ty: Type) -> Holdings {
+    let table = &mut cx.scratch.types.holdings;
+    if table.is_empty() {
+        fill(cx.module, table);
+    }
+    table.get(ty.index()).copied().unwrap_or_default()
 }
 
-pub fn fill(module: &Module, table: &mut Vec<Holdings>) {
-    table.clear();
+fn fill(module: &Module, table: &mut Vec<Holdings>) {
     for ty in module.types() {
         let (plain, part) = (Holdings::default(), |part: Type| table.get(part.index()).copied().unwrap_or_default());
         let holdings = match ty.op() {

@@ -82,7 +82,7 @@ pub fn copy<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_match = logically_match(cx, operand.ty(), to);
     operand.must_be(
         is_match,
-        format_args!("a struct or array with the same parts and Length operands as {to}"),
+        text!("a struct or array with the same parts and Length operands as {to}"),
         rule!("logical-copy"),
     )
 }

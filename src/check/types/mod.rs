@@ -19,25 +19,23 @@ use alloc::vec::Vec;
 use super::Context;
 use crate::grammar::{Capability, Op};
 use crate::module::{Checked, Inst, Traits};
+pub use narrow::storage_only;
 
 #[derive(Default)]
 pub struct Scratch {
-    /// By type index.
+    /// By type index. Empty until a check needs it.
     holdings: Vec<holdings::Holdings>,
     declarations: Vec<unique::Declaration>,
     shapes: logical::Shapes,
-    /// The narrow types that this module can store but not compute with.
-    storage_only: Traits,
     /// Whether the sizes of the workgroups have been checked for a cooperative matrix.
     has_workgroup_matrix: bool,
 }
 
 pub fn begin(cx: &mut Context) {
     let (module, scratch) = (cx.module, &mut cx.scratch.types);
-    scratch.storage_only = narrow::storage_only(module);
     scratch.has_workgroup_matrix = false;
     scratch.shapes.reset();
-    holdings::fill(module, &mut scratch.holdings);
+    scratch.holdings.clear();
     unique::check(module, &mut scratch.declarations);
 }
 
@@ -51,8 +49,10 @@ pub fn finish(cx: &mut Context) {
 }
 
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
-pub const WATCHED: Traits =
-    Traits(narrow::STORABLE.0 | narrow::ENCODED.0 | Traits::COOPERATIVE_MATRIX.0 | Traits::VECTOR_ID.0);
+#[inline]
+pub fn watched(cx: &Context) -> Traits {
+    cx.storage_only | narrow::ENCODED | Traits::COOPERATIVE_MATRIX | Traits::VECTOR_ID
+}
 
 pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {
     if traits.intersects(Traits::COOPERATIVE_MATRIX) {
@@ -63,7 +63,7 @@ pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits
     {
         cooperative::vector_kinds(inst)?;
     }
-    if traits.intersects(cx.scratch.types.storage_only) {
+    if traits.intersects(cx.storage_only) {
         narrow::storage_only_operands(cx, inst)?;
     }
     if traits.intersects(narrow::ENCODED) {

@@ -4,8 +4,6 @@ use crate::check::Context;
 use crate::grammar::{Capability, Category, ExtSet, FPEncoding, Op, OpSet, Sort};
 use crate::module::{Arg, Checked, Inst, Module, Traits, Type};
 
-/// The types that a storage capability can enable alone.
-pub const STORABLE: Traits = Traits(Traits::INT8.0 | Traits::INT16.0 | Traits::FLOAT16.0);
 pub const ENCODED: Traits = Traits(Traits::BFLOAT16.0 | Traits::FLOAT8.0);
 
 const ARITHMETIC: [(Traits, Capability); 3] =
@@ -18,13 +16,9 @@ pub fn storage_only(module: &Module) -> Traits {
 }
 
 /// Demands that the module can compute with the result type.
-#[inline]
+#[inline(always)]
 pub fn computed_result(cx: &Context, inst: Inst) -> Checked {
-    if inst.ty().contains(cx.scratch.types.storage_only) {
-        lacks_arithmetic(inst.result_type(), inst.ty(), "make")
-    } else {
-        Ok(())
-    }
+    if inst.ty().contains(cx.storage_only) { lacks_arithmetic(inst.result_type(), inst.ty(), "make") } else { Ok(()) }
 }
 
 pub fn storage_only_operands(cx: &Context, inst: Inst) -> Checked {
@@ -32,7 +26,7 @@ pub fn storage_only_operands(cx: &Context, inst: Inst) -> Checked {
     if moves || inst.op == Op::Name || inst.is(OpSet::ANNOTATIONS) || inst.is_non_semantic() {
         return Ok(());
     }
-    value_holding(inst, cx.scratch.types.storage_only).map_or(Ok(()), |arg| lacks_arithmetic(arg, arg.ty(), "take"))
+    value_holding(inst, cx.storage_only).map_or(Ok(()), |arg| lacks_arithmetic(arg, arg.ty(), "take"))
 }
 
 #[cold]

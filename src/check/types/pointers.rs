@@ -6,9 +6,13 @@ use crate::grammar::{Capability, Op, StorageClass as Class};
 use crate::module::{Arg, Checked, Flags, Inst, Type};
 use crate::report::Level;
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     storage_class(cx, inst.arg(0))?;
-    long_vectors(cx, inst.arg(0), inst.arg(1).as_type(), Level::Warn)
+    match cx.has(Capability::LongVectorEXT) {
+        true => long_vectors(cx, inst.arg(0), inst.arg(1).as_type(), Level::Warn),
+        false => Ok(()),
+    }
 }
 
 /// `spirv-val` lets the pointer type pass, and stops only at a variable of it.
@@ -16,8 +20,9 @@ pub fn long_vector_variable<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked
     long_vectors(cx, inst.arg(0), inst.ty().pointee().unwrap_or_else(|| inst.arg(1).as_type()), Level::Error)
 }
 
-fn long_vectors(cx: &Context, storage: Arg, data: Type, level: Level) -> Checked {
-    if !holdings::of(cx, data).long_vector || !cx.is_vulkan() || !cx.has(Capability::LongVectorEXT) {
+#[cold]
+fn long_vectors(cx: &mut Context, storage: Arg, data: Type, level: Level) -> Checked {
+    if !holdings::of(cx, data).long_vector || !cx.is_vulkan() {
         return Ok(());
     }
     let (class, cite) = (Class(storage.word()), rule!("pointer-storage-class" @ 12297).at_level(level));
@@ -56,6 +61,7 @@ fn has_layout(class: Class) -> bool {
     )
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn storage_class(cx: &Context, arg: Arg) -> Checked {
     let class = Class(arg.word());
     let (is_absent, cite) = if cx.is_vulkan() {

@@ -16,7 +16,7 @@ pub fn integer_dot<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         "{inst} on scalars needs a Packed Vector Format"
     );
     let width = if is_packed { 8 } else { ty.width() };
-    let expected = format_args!("at least as wide as the {width}-bit components");
+    let expected = text!("at least as wide as the {width}-bit components");
     inst.result_type().must_be(inst.ty().width() >= width, expected, rule!("integer-dot-product"))?;
     let capability = match (ty.count(), width) {
         _ if is_packed => Capability::DotProductInput4x8BitPacked,

@@ -47,7 +47,7 @@ pub fn extract<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn line(matrix: Matrix, site: Arg, array: Type) -> Checked {
     let (component, element, cite) = (matrix.ty.element(), array.element(), rule!("cooperative-matrix-array"));
     let is_packed = element.is(Scalars::UINT) && element.width() == 32;
-    site.must_be(element == component || is_packed, format_args!("an array of {component} or of `u32`"), cite)?;
+    site.must_be(element == component || is_packed, text!("an array of {component} or of `u32`"), cite)?;
     let Some(usage) = matrix.usage() else { return Ok(()) };
     let (is_factor, width) = (usage != Use::MatrixAccumulatorKHR, component.width());
     let integer_width = if is_factor { 8 } else { 32 };
@@ -55,7 +55,7 @@ fn line(matrix: Matrix, site: Arg, array: Type) -> Checked {
         component.is_int() && width == integer_width || component.is(Scalars::IEEE) && matches!(width, 16 | 32);
     matrix.site.must_be(
         is_supported,
-        format_args!("a matrix of {integer_width}-bit integers or of 16-bit or 32-bit floats"),
+        text!("a matrix of {integer_width}-bit integers or of 16-bit or 32-bit floats"),
         cite,
     )?;
     let along = if usage == Use::MatrixBKHR { Aspect::Rows } else { Aspect::Columns };
@@ -64,5 +64,5 @@ fn line(matrix: Matrix, site: Arg, array: Type) -> Checked {
     }
     let Some((components, found)) = matrix.get(along).zip(array.count()) else { return Ok(()) };
     let expected = u64::from(components) * u64::from(width) / u64::from(element.width().max(1));
-    site.must_be(u64::from(found) == expected, format_args!("an array of {expected} elements"), cite)
+    site.must_be(u64::from(found) == expected, text!("an array of {expected} elements"), cite)
 }

@@ -6,6 +6,7 @@ use crate::module::{Arg, Checked, Inst};
 use crate::report::Level;
 use crate::wording::count;
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (width, signedness) = (inst.arg(0), inst.arg(1));
     ensure!(width.word() != 0, "scalar-width", width, "an integer cannot have 0 bits");
@@ -33,6 +34,7 @@ pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn float<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (width, bits) = (inst.arg(0), inst.arg(0).word());
     if let Some(encoding) = inst.arg(1).present().map(|arg| FPEncoding(arg.word())) {
@@ -58,6 +60,7 @@ pub fn float<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
 }
 
+#[cold]
 fn lacks_capability(width: Arg, what: &str, capability: Capability) -> Checked {
     fault!("scalar-width", width, "{what} of {} needs the {capability} capability", count(width.word(), "bit"))
         .help(format_args!("declare `OpCapability {capability}`, or use 32 bits"))
@@ -65,6 +68,7 @@ fn lacks_capability(width: Arg, what: &str, capability: Capability) -> Checked {
         .emit()
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(components) = inst.result().as_type().count() else { return Ok(()) };
     let is_any_size =

@@ -14,7 +14,7 @@ pub struct Declaration {
 
 /// Runs before the instructions are checked, so that what follows from a repeat is known to be an echo.
 pub fn check(module: &Module, declarations: &mut Vec<Declaration>) {
-    if module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique) {
+    if !module.may_repeat_type || module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique) {
         return;
     }
     let unique = module.types().filter(|ty| {

@@ -11,9 +11,9 @@ use crate::report::{Cite, Level};
 const MOST_DECORATIONS: usize = 32;
 
 /// A load, a copy or an atomic.
-#[inline]
+#[inline(always)]
 pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if cx.may_use(Decoration::NonReadable) { read_sources(cx, inst) } else { Ok(()) }
+    if cx.may_use(Decoration::NonReadable) { read_sources(cx, inst.aside()) } else { Ok(()) }
 }
 
 #[inline(never)]
@@ -93,9 +93,9 @@ pub fn atomic<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// An instruction of a kernel that reads or writes through its pointer operands.
-#[inline]
+#[inline(always)]
 pub fn kernel_access<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if cx.may_use(Decoration::FuncParamAttr) { parameter_accesses(cx, inst) } else { Ok(()) }
+    if cx.may_use(Decoration::FuncParamAttr) { parameter_accesses(cx, inst.aside()) } else { Ok(()) }
 }
 
 #[inline(never)]

@@ -105,6 +105,7 @@ pub struct Pass<'a, 'm> {
     pub cx: &'a Context<'m>,
     pub root: Root,
     records: &'a [Record],
+    handle: Option<DescriptorLayout>,
 }
 
 /// A literal offset or stride, or one given by an id, which is unknown until that is a plain constant.
@@ -132,17 +133,17 @@ impl Tables {
     pub fn sweep(&mut self, cx: &Context, roots: &[Root]) {
         self.mark(cx, roots);
         let handle = bindless_handle(cx);
-        for ty in cx.types() {
+        for ty in cx.aggregates() {
             let Some(&root) = self.records[ty.index()].root.and_then(|place| roots.get(place as usize)) else {
                 continue;
             };
-            let (pass, mut record) = (Pass { cx, root, records: &self.records }, self.records[ty.index()]);
-            match ty.op() {
-                Op::TypeStruct => record.shape = pass.structure(ty, &mut self.members),
-                Op::TypeArray | Op::TypeRuntimeArray => (record.shape, record.dimensions) = pass.array(ty),
-                _ => record.shape = leaf(ty, handle),
+            let pass = Pass { cx, root, records: &self.records, handle };
+            if ty.is_struct() {
+                self.records[ty.index()].shape = pass.structure(ty, &mut self.members);
+            } else {
+                let (measured, record) = (pass.array(ty), &mut self.records[ty.index()]);
+                (record.shape, record.dimensions) = measured;
             }
-            self.records[ty.index()] = record;
         }
     }
 
@@ -158,20 +159,19 @@ impl Tables {
         for (place, root) in (0..).zip(roots) {
             reach(&mut self.records, cx.def(root.ty).as_type(), place, [Starts(1); 2]);
         }
-        for ty in cx.types().rev() {
+        let can_straddle = roots.first().is_some_and(|root| root.rules != Rules::Scalar);
+        for ty in cx.aggregates().rev() {
             let Record { root: Some(root), starts, later_starts, .. } = self.records[ty.index()] else { continue };
-            if ty.is_array() {
-                let stride = stride_of(ty).and_then(bytes).unwrap_or(0) % ROW;
+            if ty.is_array() && ty.element().is_aggregate() {
+                let stride = stride_of(ty).filter(|_| can_straddle).and_then(bytes).unwrap_or(0) % ROW;
                 let elements = if stride == 0 { 1 } else { u64::from(ty.count().unwrap_or(1)).min(ROW) };
                 let is_endless = stride != 0 && ty.op() == Op::TypeRuntimeArray && ty.struct_depth() != 0;
                 let later = later_starts.repeated(stride, if is_endless { ROW } else { elements });
                 reach(&mut self.records, ty.element(), root, [starts.repeated(stride, elements), later]);
             } else if ty.is_struct() {
-                for (index, member) in (0..).zip(ty.members()) {
-                    let is_aggregate = member.is_struct() || member.is_array();
-                    let offset = if is_aggregate { offset_of(ty, index).map_or(Some(0), bytes) } else { Some(0) };
+                for (index, member) in (0..).zip(ty.members()).filter(|(_, member)| member.is_aggregate()) {
                     // A member that is not placed until specialization is not checked before it.
-                    if let Some(offset) = offset {
+                    if let Some(offset) = offset_of(ty, index).map_or(Some(0), bytes) {
                         reach(&mut self.records, member, root, [starts.shifted(offset), later_starts.shifted(offset)]);
                     }
                 }
@@ -182,7 +182,7 @@ impl Tables {
 
 /// The layout of images and samplers under SPV_NV_bindless_texture.
 fn bindless_handle(cx: &Context) -> Option<DescriptorLayout> {
-    let mut candidates = cx.insts().take_while(|_| cx.has(Capability::BindlessTextureNV));
+    let mut candidates = cx.has(Capability::BindlessTextureNV).then(|| cx.insts())?;
     let bytes = candidates.find(|inst| inst.op == Op::SamplerImageAddressingModeNV)?.arg(0).word() / 8;
     Some(DescriptorLayout::new(bytes, bytes))
 }
@@ -205,6 +205,11 @@ impl Pass<'_, '_> {
         self.records.get(ty.index()).copied().unwrap_or(UNUSED)
     }
 
+    #[inline]
+    pub fn shape(&self, ty: Type) -> Shape {
+        if ty.is_aggregate() { self.record(ty).shape } else { leaf(ty, self.handle) }
+    }
+
     /// The same, for a fault that is only a warning.
     pub fn leniently(&self) -> Self {
         Self { root: Root { is_lenient: true, ..self.root }, ..*self }
@@ -213,7 +218,9 @@ impl Pass<'_, '_> {
     /// The core specification demands no alignment.
     #[inline]
     pub fn is_misaligned(&self, bytes: u64, shape: Shape) -> bool {
-        !bytes.is_multiple_of(shape.alignment(self.root.rules)) && self.cx.api() != crate::Api::Universal
+        let alignment = shape.alignment(self.root.rules);
+        let rest = if alignment.is_power_of_two() { bytes & (alignment - 1) } else { bytes % alignment };
+        rest != 0 && self.cx.api() != crate::Api::Universal
     }
 
     /// Whether a vector member needs only the alignment of its components.
@@ -222,7 +229,7 @@ impl Pass<'_, '_> {
     }
 
     fn array(&self, ty: Type) -> (Shape, Dimensions) {
-        let Record { shape: element, dimensions: inner, .. } = self.record(ty.element());
+        let (element, inner) = (self.shape(ty.element()), self.record(ty.element()).dimensions);
         let stride = stride_of(ty).and_then(bytes);
         let own = stride.zip(ty.count()).map(|(stride, count)| stride.saturating_mul(count.saturating_sub(1).into()));
         let dimensions = Dimensions {
@@ -236,7 +243,7 @@ impl Pass<'_, '_> {
 
     fn stride(&self, array: Type, element: Shape) -> Checked {
         let Some(decoration) = stride_of(array) else {
-            let holds_blocks = self.cx.scratch.annotations.facts.innermost(array).is_block_struct();
+            let holds_blocks = array.innermost().is_block_struct();
             return if holds_blocks { Ok(()) } else { self.report(array, Fault::NoArrayStride, &[]) };
         };
         let Some(stride) = bytes(decoration) else { return Ok(()) };

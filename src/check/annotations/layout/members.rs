@@ -6,13 +6,14 @@ use super::Rules;
 use super::measure::{Pass, ROW, Shape, Starts, bytes, offset_of};
 use super::report::Fault;
 use crate::grammar::{Decoration, Op};
-use crate::module::{Checked, Reported, Type};
+use crate::module::{Checked, DecorationIndex, Reported, Type};
 
 /// A member whose offset is known.
 #[derive(Clone, Copy)]
 pub struct Member {
     pub index: u32,
     pub offset: u64,
+    decoration: DecorationIndex,
     pub shape: Shape,
 }
 
@@ -45,9 +46,13 @@ impl Pass<'_, '_> {
             for (most, alignment) in whole.alignments.iter_mut().zip(shape.alignments) {
                 *most = alignment.max(*most);
             }
-            members.extend(offset.and_then(bytes).map(|offset| Member { index, offset, shape }));
+            if let Some((offset, decoration)) = offset.and_then(|given| Some((bytes(given)?, given.index()))) {
+                members.push(Member { index, offset, decoration, shape });
+            }
         }
-        members.sort_unstable_by_key(|member| (member.offset, member.index));
+        if !members.is_sorted_by_key(|member| member.offset) {
+            members.sort_unstable_by_key(|member| (member.offset, member.index));
+        }
         // The size of a faulty struct is unknown, which keeps the types around it quiet.
         let is_sound = is_sound && self.placement(ty, members).is_ok();
         let size = members.last().filter(|_| is_sound).map_or(0, |last| last.end());
@@ -55,7 +60,7 @@ impl Pass<'_, '_> {
     }
 
     fn member_shape(&self, ty: Type, index: u32, member: Type) -> Result<Shape, Reported> {
-        let (innermost, shape) = (self.cx.scratch.annotations.facts.innermost(member), self.record(member).shape);
+        let (innermost, shape) = (member.innermost(), self.shape(member));
         if member.is_vector() && self.is_relaxed() {
             return Ok(Shape { alignments: [shape.alignments[Rules::Scalar as usize]; 3], ..shape });
         }
@@ -96,9 +101,8 @@ impl Pass<'_, '_> {
         let (rules, starts) = (self.root.rules, self.record(ty).starts);
         let mut previous: Option<(Member, Type)> = None;
         for &member in members {
-            let (Some(own), Some(decoration)) = (ty.member(member.index as usize), offset_of(ty, member.index)) else {
-                continue;
-            };
+            let Some(own) = ty.member(member.index as usize) else { continue };
+            let decoration = self.cx.module.decoration_at(member.decoration);
             let Member { offset, shape, .. } = member;
             if self.is_misaligned(offset, shape) {
                 return self.report(ty, Fault::Misaligned { decoration, value: offset, shape }, members);
@@ -118,8 +122,8 @@ impl Pass<'_, '_> {
                 }
                 let is_matrix = its_type.op() == Op::TypeMatrix;
                 let is_padded = rules != Rules::Scalar && (its_type.is_struct() || its_type.is_array() || is_matrix);
-                let alignment = if is_padded { before.shape.alignment(rules) } else { 1 };
-                let free = before.end().checked_next_multiple_of(alignment).unwrap_or(u64::MAX);
+                let padded = || before.end().checked_next_multiple_of(before.shape.alignment(rules));
+                let free = if is_padded { padded().unwrap_or(u64::MAX) } else { before.end() };
                 if offset < free {
                     let pass = if is_matrix && offset >= before.end() { &self.leniently() } else { self };
                     pass.report(ty, Fault::Overlap { decoration, member, before, free }, members)?;

@@ -9,12 +9,12 @@ mod report;
 
 use alloc::vec::Vec;
 
-use super::facts::{data_type, own_layout};
+use super::facts::own_layout;
 use super::heaps::{Origins, heap_of, is_untyped_chain};
 use super::resources::holds_block;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, Op, StorageClass, Version};
-use crate::module::{Checked, Def, Flags, Id, Inst, Offset, Type};
+use crate::module::{Checked, Def, Flags, Id, Inst, Offset, Traits, Type};
 use crate::{Level, Options};
 
 /// The alignments that Vulkan defines.
@@ -50,7 +50,7 @@ impl Layouts {
         self.roots.clear();
         cx.globals().for_each(|variable| self.variable(cx, variable));
         let has_device_pointers = cx.has(Capability::PhysicalStorageBufferAddresses);
-        if has_device_pointers || cx.is_vulkan() && cx.version > Version::V1_4 {
+        if has_device_pointers || cx.is_vulkan() && cx.version > Version::V1_4 && may_have_laid_out_locals(cx) {
             let matters = |def: &Def| has_device_pointers || def.is_variable();
             cx.defs().filter(matters).for_each(|def| self.definition(cx, def));
         }
@@ -69,8 +69,11 @@ impl Layouts {
     }
 
     fn variable(&mut self, cx: &Context, variable: Def) {
-        let (Some(storage), Some(ty)) = (variable.ty().storage(), data_type(variable)) else { return };
-        if variable.flags().intersects(Flags::SUSPECT) || variable.inst().arg(0).word() != storage.0 {
+        let (Some(storage), ty) = (variable.ty().storage(), variable.data_type()) else { return };
+        if !ty.is_aggregate()
+            || variable.flags().intersects(Flags::SUSPECT)
+            || variable.inst().arg(0).word() != storage.0
+        {
             return;
         }
         let is_laid_out = match storage {
@@ -98,7 +101,7 @@ impl Layouts {
                 pointer.pointee().into_iter().for_each(|ty| self.demand(cx, def.inst(), ty, DEVICE, is_unused_type))
             }
             Some(storage @ StorageClass::Function) if def.is_variable() => {
-                let _ = data_type(def).map(|ty| forbid(cx, def.inst(), ty, storage));
+                let _ = forbid(cx, def.inst(), def.data_type(), storage);
             }
             _ => {}
         }
@@ -132,7 +135,7 @@ impl Layouts {
 
     fn demand(&mut self, cx: &Context, user: Inst, ty: Type, storage: StorageClass, is_lenient: bool) {
         // An array of blocks is an array of descriptors, which has no layout of its own.
-        let innermost = cx.scratch.annotations.facts.innermost(ty);
+        let innermost = ty.innermost();
         let ty = if innermost.is_block_struct() { innermost } else { ty };
         let is_left_to_driver = ty.has(Decoration::GLSLShared) || ty.has(Decoration::GLSLPacked);
         if (ty.is_struct() || ty.is_array()) && !is_left_to_driver {
@@ -168,6 +171,12 @@ impl Root {
     }
 }
 
+fn may_have_laid_out_locals(cx: &Context) -> bool {
+    let is_laid_out = |ty: Type| cx.scratch.annotations.facts.laid_out_part(ty).is_some();
+    let is_suspect = |ty: Type| ty.storage() == Some(StorageClass::Function) && is_laid_out(ty.element());
+    cx.value_traits.intersects(Traits::UNTYPED_POINTER) || cx.has_local_aggregates && cx.types().any(is_suspect)
+}
+
 #[inline]
 fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Checked {
     let is_forbidden = match storage {
@@ -175,7 +184,7 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
         StorageClass::Workgroup | StorageClass::UniformConstant => true,
         _ => false,
     };
-    let part = cx.scratch.annotations.facts.laid_out_part(ty).filter(|_| is_forbidden && cx.is_vulkan());
+    let part = (is_forbidden && cx.is_vulkan()).then(|| cx.scratch.annotations.facts.laid_out_part(ty)).flatten();
     let Some((part, decoration)) = part.and_then(|part| Some((part.def(), own_layout(part)?))) else { return Ok(()) };
     let name = variable.result();
     fault!(

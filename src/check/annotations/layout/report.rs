@@ -135,8 +135,7 @@ impl Pass<'_, '_> {
             finding = finding.see(ty, format_args!("{} is declared here", ty.def()));
         }
         if decoration.is_some_and(|decoration| decoration.kind() == Decoration::MatrixStride) {
-            finding =
-                finding.see(self.cx.scratch.annotations.facts.innermost(part), "the matrix type is declared here");
+            finding = finding.see(part.innermost(), "the matrix type is declared here");
         }
         finding = finding.see(
             self.cx.inst(root.user),
