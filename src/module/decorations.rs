@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::ids::IdTable;
+use super::table::IdTable;
 use super::{Arg, Def, Id, Inst, Module, Offset, Type};
 use crate::grammar::{Decoration, Op};
 
@@ -100,8 +100,9 @@ impl DecorationTable {
             run.member_kinds |= if is_own { 0 } else { bit };
             kinds |= bit;
             if self.records.get(place + 1).is_none_or(|next| next.target != record.target) {
-                if let index @ 1.. = ids.index(record.target) {
-                    ids.definitions[index].decorated = self.runs.len() as u32;
+                if let Some(target) = ids.records.get_mut(record.target.0 as usize).filter(|target| target.is_defined())
+                {
+                    target.decorated = self.runs.len() as u32;
                     self.runs.push(run);
                 }
                 run = Run { start: run.end, members: run.end, end: run.end, ..Run::default() };

@@ -1,10 +1,6 @@
 //! Ids and their definitions.
 
-use alloc::vec::Vec;
-use core::cell::Cell;
-use core::hint::select_unpredictable;
-
-use super::types::TypeIndex;
+use super::table::Record;
 use super::{BlockIndex, FunctionIndex, Inst, Module, Offset, Traits, Type};
 use crate::grammar::{ExtSet, Op, OpSet, Sort};
 
@@ -59,149 +55,22 @@ bits! {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Definition {
-    pub id: Id,
-    pub offset: Offset,
-    /// The type of a value or the return type of a function.
-    pub ty: TypeIndex,
-    pub block: BlockIndex,
-    /// Its index among the types, the functions, the global variables or the extended sets.
-    pub link: u32,
-    /// Its place in the decoration table, or 0.
-    pub decorated: u32,
-    pub traits: Traits,
-    pub op: Op,
-    pub sort: Sort,
-    pub flags: Cell<Flags>,
-}
-
-/// Finds a definition from its id. Definition 0 stands for every undefined id.
-#[derive(Default)]
-pub(super) struct IdTable {
-    pub definitions: Vec<Definition>,
-    /// By id: the place of its definition. It stays as long as any module has needed it.
-    slots: Vec<u32>,
-    /// How many of the slots this module may use.
-    bound: usize,
-    /// Whether a result id was 0, or was defined before.
-    pub has_refused: bool,
-    /// Whether a result id was too large to have a slot.
-    pub has_overflowed: bool,
-    has_announced: bool,
-}
-
-/// Until [`IdTable::finish`], a slot from here on holds the type reserved for an id, in place of a definition.
-const ANNOUNCED: u32 = 1 << 31;
-
-impl IdTable {
-    pub fn reset(&mut self, bound: usize) {
-        if self.bound > 16 * self.definitions.len() {
-            self.definitions.iter().for_each(|definition| self.slots[definition.id.0 as usize] = 0);
-        } else {
-            self.slots[..self.bound].fill(0);
-        }
-        if bound > self.slots.len() {
-            self.slots.resize(bound, 0);
-        }
-        self.bound = bound;
-        self.definitions.clear();
-        self.definitions.push(Definition { flags: Cell::new(Flags::BROKEN), ..Definition::default() });
-        (self.has_refused, self.has_overflowed, self.has_announced) = (false, false, false);
-    }
-
-    /// Returns whether the definition is the first of its id; only that one is kept.
-    #[inline(always)]
-    pub fn define(&mut self, definition: Definition) -> bool {
-        let (id, next) = (definition.id, self.definitions.len() as u32);
-        let Some(slot @ (0 | ANNOUNCED..)) = self.slot_mut(id) else {
-            self.refuse(id);
-            return false;
-        };
-        *slot = next;
-        self.definitions.push(definition);
-        true
-    }
-
-    #[cold]
-    fn refuse(&mut self, id: Id) {
-        self.has_refused = true;
-        self.has_overflowed |= id.0 as usize >= self.bound;
-    }
-
-    /// Notes the type that an OpTypeForwardPointer has reserved for an id that is not yet defined.
-    pub fn announce(&mut self, id: Id, ty: TypeIndex) {
-        if let Some(slot @ 0) = self.slot_mut(id) {
-            (*slot, self.has_announced) = (ANNOUNCED + ty.0, true);
-        }
-    }
-
-    /// Leaves every slot with the place of a definition.
-    pub fn finish(&mut self) {
-        if self.has_announced {
-            self.slots[..self.bound].iter_mut().for_each(|slot| *slot = if *slot < ANNOUNCED { *slot } else { 0 });
-        }
-    }
-
-    pub fn slots(&self) -> &[u32] {
-        &self.slots[..self.bound]
-    }
-
-    #[inline(always)]
-    fn slot_mut(&mut self, id: Id) -> Option<&mut u32> {
-        self.slots.get_mut(id.0 as usize).filter(|_| (1..self.bound).contains(&(id.0 as usize)))
-    }
-
-    #[inline(always)]
-    fn slot(&self, id: Id) -> u32 {
-        *self.slots.get(id.0 as usize).unwrap_or(&0)
-    }
-
-    #[inline(always)]
-    pub fn announced(&self, id: Id) -> Option<TypeIndex> {
-        self.slot(id).checked_sub(ANNOUNCED).map(TypeIndex)
-    }
-
-    #[inline(always)]
-    pub fn index(&self, id: Id) -> usize {
-        Some(self.slot(id) as usize).filter(|&index| index < self.definitions.len()).unwrap_or(0)
-    }
-
-    /// Nothing for an id that is only announced.
-    #[inline(always)]
-    pub fn find(&self, id: Id) -> Option<&Definition> {
-        self.definitions.get(self.slot(id) as usize)
-    }
-
-    #[inline]
-    pub fn get(&self, id: Id) -> &Definition {
-        &self.definitions[self.index(id)]
-    }
-}
-
 /// What an id names. It displays as its name.
 #[derive(Clone, Copy)]
 pub struct Def<'m> {
     pub module: &'m Module<'m>,
-    pub(super) record: &'m Definition,
+    pub(super) record: &'m Record,
 }
 
 impl<'m> Module<'m> {
     #[inline(always)]
     pub fn def(&self, id: Id) -> Def<'_> {
-        let slot = *self.slots.get(id.0 as usize).unwrap_or(&0);
-        Def { module: self, record: &self.definitions[slot as usize] }
-    }
-
-    /// The same, but nothing for an id beyond all that are defined. The compiler can merge later look-ups with this.
-    #[inline(always)]
-    pub fn find_def(&self, id: Id) -> Option<Def<'_>> {
-        Some(Def { module: self, record: self.definitions.get(*self.slots.get(id.0 as usize)? as usize)? })
+        Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
     }
 
     /// Every definition, in module order.
     pub fn defs(&self) -> impl ExactSizeIterator<Item = Def<'_>> + DoubleEndedIterator + Clone {
-        self.ids.definitions.iter().skip(1).map(|record| Def { module: self, record })
+        self.ids.order.iter().map(|&id| self.def(id))
     }
 }
 
@@ -213,14 +82,31 @@ impl<'m> Def<'m> {
     }
 
     /// Numbers the definitions from 1 in module order, for side tables; 0 for an undefined id.
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
-        self.module.slots.get(self.id().0 as usize).map_or(0, |&slot| slot as usize)
+        match self.sort() {
+            Sort::None => 0,
+            Sort::Value => self.record.count as usize,
+            _ => self.module.ids.order.partition_point(|&id| self.module.def(id).offset() <= self.offset()),
+        }
+    }
+
+    /// A word that the checks keep with a value. It is 0 at first, and for anything but a value.
+    #[inline(always)]
+    pub fn memo(self) -> u32 {
+        if self.sort() == Sort::Value { self.record.detail.get() } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn set_memo(self, memo: u32) {
+        if self.sort() == Sort::Value {
+            self.record.detail.set(memo);
+        }
     }
 
     #[inline(always)]
     pub fn is_defined(self) -> bool {
-        self.record.offset != Offset::NONE
+        self.record.is_defined()
     }
 
     /// OpNop for an undefined id.
@@ -253,13 +139,16 @@ impl<'m> Def<'m> {
     /// The type that it is.
     #[inline(always)]
     pub fn as_type(self) -> Type<'m> {
-        self.module.type_at(TypeIndex(select_unpredictable(self.record.sort == Sort::Type, self.record.link, 0)))
+        Type {
+            module: self.module,
+            record: if self.sort() == Sort::Type { self.record } else { self.module.undefined },
+        }
     }
 
     /// The traits of a value's type.
     #[inline(always)]
     pub fn traits(self) -> Traits {
-        self.record.traits
+        if self.sort() == Sort::Type { Traits(0) } else { self.record.traits }
     }
 
     #[inline(always)]
@@ -269,7 +158,9 @@ impl<'m> Def<'m> {
 
     #[inline(always)]
     pub fn mark(self, flags: Flags) {
-        self.record.flags.set(self.flags() | flags);
+        if self.is_defined() {
+            self.record.flags.set(self.flags() | flags);
+        }
     }
 
     /// The block that holds it, or that it labels. Parameters belong to the entry block.
@@ -331,11 +222,9 @@ impl<'m> Def<'m> {
     /// The same for an integer OpConstant from 0 to `i32::MAX`; otherwise nothing.
     #[inline(always)]
     pub fn small_integer(self) -> Option<u32> {
-        let literal = (self.op() == Op::Constant).then(|| self.module.words.get(self.offset().0 as usize + 3..))??;
-        match (self.ty().width(), literal) {
-            (32, &[value, ..]) | (64, &[value, 0, ..]) => Some(value).filter(|&value| value <= i32::MAX as u32),
-            _ => None,
-        }
+        let is_short = |width| width == 32 || width == 64 && self.inst().word(4) == 0;
+        Some(self.record.part)
+            .filter(|&low| self.op() == Op::Constant && low <= i32::MAX as u32 && is_short(self.ty().width()))
     }
 
     /// [`Self::integer`], or the default value of an integer OpSpecConstant.
@@ -357,23 +246,9 @@ impl<'m> Def<'m> {
     }
 }
 
-impl Definition {
-    /// The low `width` bits of a scalar constant.
-    #[inline(always)]
-    pub fn bits(&self, words: &[u32], width: u32) -> Option<u64> {
-        let word = |place| words.get(self.offset.0 as usize + place).map_or(0, |&word| u64::from(word));
-        match self.op {
-            Op::ConstantNull => Some(0),
-            Op::Constant | Op::SpecConstant if width > 32 => Some(word(3) | word(4) << 32),
-            Op::Constant | Op::SpecConstant => Some(word(3) & ((1 << width) - 1)),
-            _ => None,
-        }
-    }
-}
-
 impl PartialEq for Def<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self.record, other.record)
+        self.id() == other.id()
     }
 }

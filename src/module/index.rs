@@ -4,24 +4,21 @@ use core::cell::Cell;
 
 use super::brief::{Brief, Role};
 use super::functions::mode_hash;
-use super::ids::Definition;
-use super::types::{TypeIndex, TypeRecord};
+use super::table::Record;
 use super::{Block, BlockIndex, Call, Flags, Function, FunctionIndex, HEADER_WORDS, Id, Offset, Tables, Text, Traits};
-use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, Sort, StorageClass, Version};
+use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, Sort, Version};
 
 /// The instruction at this offset has a word count of 0, or runs past the end of the module.
 pub struct Misframed(pub Offset);
 
-/// A module is renumbered if it defines an id that exceeds the number of its words by this much.
-const SPARE_IDS: usize = 1 << 16;
+/// A module is renumbered if it defines an id that exceeds half the number of its words by this much.
+const SPARE_IDS: usize = 1 << 15;
 
 struct Indexer<'a> {
     tables: &'a mut Tables,
     words: &'a [u32],
     /// The scope of the next definition.
     block: BlockIndex,
-    /// A Bloom filter of the types that must be unique.
-    type_hashes: [u64; 16],
 }
 
 impl Tables {
@@ -29,8 +26,8 @@ impl Tables {
     pub fn index(&mut self, words: &[u32]) -> Result<(), Misframed> {
         let header = |place: usize| words.get(place).copied().unwrap_or(0);
         (self.version, self.bound) = (Version::from_word(header(1)), header(3));
-        self.renumbered.words.clear();
-        let framing = self.fill(words, (self.bound as usize).min(words.len() + SPARE_IDS));
+        self.renumbered.clear();
+        let framing = self.fill(words, (self.bound as usize).min(words.len() / 2 + SPARE_IDS));
         if self.ids.has_overflowed { self.index_renumbered(words) } else { framing }
     }
 
@@ -39,7 +36,7 @@ impl Tables {
         let mut renumbered = core::mem::take(&mut self.renumbered);
         let bound = renumbered.fill(words);
         let framing = self.fill(&renumbered.words, bound);
-        self.has_bad_result |= self.ids.definitions.iter().any(|known| renumbered.written(known.id) >= self.bound);
+        self.has_bad_result |= self.ids.order.iter().any(|&id| renumbered.written(id) >= self.bound);
         self.renumbered = renumbered;
         framing
     }
@@ -47,7 +44,7 @@ impl Tables {
     /// Has room for the ids below `bound`.
     fn fill(&mut self, words: &[u32], bound: usize) -> Result<(), Misframed> {
         self.reset(bound);
-        let mut indexer = Indexer { tables: self, words, block: BlockIndex::MODULE, type_hashes: [0; _] };
+        let mut indexer = Indexer { tables: self, words, block: BlockIndex::MODULE };
         let mut start = HEADER_WORDS;
         while let Some(&head) = words.get(start)
             && let Some(inst @ [_, ..]) = words.get(start..start + (head >> 16) as usize)
@@ -56,7 +53,9 @@ impl Tables {
             start += inst.len();
         }
         indexer.close_function();
-        self.ids.finish();
+        if self.has_forward_pointers {
+            self.withdraw_announcements();
+        }
         self.decorations.finish(&mut self.ids);
         self.modes.sort_unstable();
         self.has_bad_result = self.ids.has_refused;
@@ -73,10 +72,10 @@ impl Tables {
         self.globals.clear();
         self.entry_points.clear();
         self.modes.clear();
-        self.mode_hashes = 0;
+        (self.mode_hashes, self.type_hashes, self.has_forward_pointers) = Default::default();
         self.ids.reset(bound);
         self.types.clear();
-        self.types.push(TypeRecord::default());
+        self.types.push(Id(0));
         self.aggregates.clear();
         self.decorations.reset();
     }
@@ -113,12 +112,24 @@ impl Indexer<'_> {
     #[inline(always)]
     fn value(&mut self, op: Op, inst: &[u32], offset: Offset, flags: Flags, link: u32) -> bool {
         let (tables, block) = (&mut *self.tables, self.block);
-        let (id, ty) = (id_at(inst, 2), tables.declared_type(id_at(inst, 1)));
-        let traits = tables.traits(ty);
+        let (ty, id, part) = match *inst {
+            [_, ty, id, first, ..] => (Id(ty), Id(id), first),
+            _ => (id_at(inst, 1), id_at(inst, 2), 0),
+        };
+        let (ty, traits) = tables.declared_type(ty);
         tables.value_traits = tables.value_traits | traits;
         tables.computed_traits.0 |= traits.0 & Brief::of(op).computed.0;
-        let (sort, flags) = (Sort::Value, Cell::new(flags));
-        tables.ids.define(Definition { id, offset, ty, block, link, decorated: 0, traits, op, sort, flags })
+        let (flags, count) = (Cell::new(flags), tables.ids.order.len() as u32 + 1);
+        tables.ids.define(Record {
+            ty,
+            block,
+            link,
+            traits,
+            flags,
+            part,
+            count,
+            ..Record::new(id, offset, op, Sort::Value)
+        })
     }
 
     #[inline(never)]
@@ -147,15 +158,17 @@ impl Indexer<'_> {
             self.block = BlockIndex(self.tables.blocks.len() as u32);
             self.tables.blocks.push(Block { label: offset, ..Block::default() });
         }
-        let (id, op, sort, block) = (id_at(inst, 1), Op::Label, Sort::Label, self.block);
-        self.tables.ids.define(Definition { id, offset, op, sort, block, ..Definition::default() });
+        self.tables
+            .ids
+            .define(Record { block: self.block, ..Record::new(id_at(inst, 1), offset, Op::Label, Sort::Label) });
     }
 
     #[inline(never)]
     fn function(&mut self, inst: &[u32], offset: Offset) {
         self.close_function();
         let tables = &mut *self.tables;
-        let (id, ty, link) = (id_at(inst, 2), tables.declared_type(id_at(inst, 1)), tables.functions.len() as u32);
+        let (id, (ty, traits), link) =
+            (id_at(inst, 2), tables.declared_type(id_at(inst, 1)), tables.functions.len() as u32);
         let (block, call) = (tables.blocks.len() as u32, tables.calls.len() as u32);
         tables.functions.push(Function {
             id,
@@ -165,16 +178,15 @@ impl Indexer<'_> {
             blocks: block..block,
             calls: call..call,
         });
-        tables.computed_traits = tables.computed_traits | tables.traits(ty);
+        tables.computed_traits = tables.computed_traits | traits;
         self.block = BlockIndex(block);
-        let (op, sort) = (Op::Function, Sort::Function);
-        tables.ids.define(Definition { id, offset, ty, link, op, sort, ..Definition::default() });
+        tables.ids.define(Record { ty, link, ..Record::new(id, offset, Op::Function, Sort::Function) });
     }
 
     #[inline(never)]
     fn other_result(&mut self, op: Op, inst: &[u32], offset: Offset) {
         let (id, sort) = (id_at(inst, 1), if op == Op::String { Sort::String } else { Sort::Any });
-        let mut definition = Definition { id, offset, op, sort, block: self.block, ..Definition::default() };
+        let mut definition = Record { block: self.block, ..Record::new(id, offset, op, sort) };
         if op == Op::ExtInstImport {
             let (name, room) = (Text::at_start_of(inst.get(2..).unwrap_or_default()), &mut [0; _]);
             let name = name.head(room);
@@ -204,10 +216,7 @@ impl Indexer<'_> {
                 tables.modes.push((Id(function), mode, offset));
                 tables.mode_hashes |= mode_hash(mode);
             }
-            (Op::TypeForwardPointer, &[_, id, storage]) if tables.ids.index(Id(id)) == 0 => {
-                let index = tables.reserve_pointer(Id(id), StorageClass(storage));
-                tables.ids.announce(Id(id), index);
-            }
+            (Op::TypeForwardPointer, &[_, id, storage]) => tables.announce_pointer(Id(id), storage),
             _ => {}
         }
     }
@@ -215,38 +224,11 @@ impl Indexer<'_> {
     /// The commonest types each get a copy of the code, which then has nothing left to choose.
     #[inline(never)]
     fn any_type(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let Self { ref mut tables, words, block } = *self;
         match op {
-            Op::TypePointer => self.declare_type(Op::TypePointer, inst, offset),
-            Op::TypeVector => self.declare_type(Op::TypeVector, inst, offset),
-            _ => self.declare_type(op, inst, offset),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn declare_type(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let (tables, id, block) = (&mut *self.tables, id_at(inst, 1), self.block);
-        let reserved = tables.ids.announced(id).filter(|_| matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR));
-        let index = reserved.unwrap_or(TypeIndex(tables.types.len() as u32));
-        let record = tables.type_record(op, inst, offset, index, self.words);
-        let (link, flags) = (index.0, Cell::new(if reserved.is_some() { Flags::FORWARD } else { Flags(0) }));
-        let definition = Definition { id, offset, op, sort: Sort::Type, block, link, flags, ..Definition::default() };
-        if !tables.ids.define(definition) {
-            return;
-        }
-        match tables.types.get_mut(index.0 as usize) {
-            Some(held) => *held = record,
-            None => tables.types.push(record),
-        }
-        match op {
-            Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => tables.aggregates.push(index),
-            Op::TypePointer => tables.has_local_aggregates |= tables.is_local_aggregate(&record),
-            _ => {
-                let mix = |hash: u32, word: &u32| (hash.rotate_left(7) ^ word).wrapping_mul(0x9e37_79b9);
-                let hash = inst.iter().skip(2).fold(mix(0, &op.0.into()), mix) >> 22;
-                let (word, bit) = (&mut self.type_hashes[hash as usize / 64], 1 << (hash % 64));
-                tables.may_repeat_type |= *word & bit != 0;
-                *word |= bit;
-            }
+            Op::TypePointer => tables.declare_type(Op::TypePointer, inst, offset, block, words),
+            Op::TypeVector => tables.declare_type(Op::TypeVector, inst, offset, block, words),
+            _ => tables.declare_type(op, inst, offset, block, words),
         }
     }
 
@@ -278,14 +260,12 @@ impl Indexer<'_> {
 }
 
 impl Tables {
+    /// The id and the traits of a type; zeros for anything else.
     #[inline(always)]
-    fn declared_type(&self, id: Id) -> TypeIndex {
-        let definition = self.ids.find(id).filter(|definition| definition.sort == Sort::Type);
-        TypeIndex(definition.map_or(0, |definition| definition.link))
-    }
-
-    #[inline(always)]
-    fn traits(&self, ty: TypeIndex) -> Traits {
-        self.types.get(ty.0 as usize).map_or(Traits(0), |record| record.traits)
+    fn declared_type(&self, id: Id) -> (Id, Traits) {
+        match self.ids.records.get(id.0 as usize) {
+            Some(&Record { sort: Sort::Type, traits, .. }) => (id, traits),
+            _ => Default::default(),
+        }
     }
 }

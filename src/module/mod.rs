@@ -7,6 +7,7 @@
 #[macro_use]
 mod findings;
 mod brief;
+mod declare;
 mod decorations;
 mod describe;
 mod functions;
@@ -15,6 +16,7 @@ mod index;
 mod inst;
 mod operands;
 mod renumber;
+mod table;
 mod types;
 
 use alloc::vec::Vec;
@@ -77,11 +79,15 @@ pub struct Tables {
     modes: Vec<(Id, u32, Offset)>,
     /// The hashes of all those modes together.
     mode_hashes: u64,
-    ids: ids::IdTable,
+    ids: table::IdTable,
     renumbered: renumber::Renumbered,
-    types: Vec<types::TypeRecord>,
+    /// By [`Type::index`].
+    types: Vec<Id>,
+    /// A Bloom filter of the types that must be unique.
+    type_hashes: [u64; 16],
+    has_forward_pointers: bool,
     /// The arrays and structs among the types, in order.
-    aggregates: Vec<types::TypeIndex>,
+    aggregates: Vec<Id>,
     decorations: decorations::DecorationTable,
 }
 
@@ -93,9 +99,8 @@ pub struct Module<'m> {
     pub options: &'m Options,
     tables: &'m Tables,
     /// The parts of `tables` that every look-up reads, a pointer nearer.
-    slots: &'m [u32],
-    definitions: &'m [ids::Definition],
-    type_records: &'m [types::TypeRecord],
+    records: &'m [table::Record],
+    undefined: &'m table::Record,
     findings: &'m Findings,
     text_names: Option<&'m dyn IdNames>,
     /// The OpName of each id, sorted. Built for the first message.
@@ -125,9 +130,8 @@ impl<'m> Module<'m> {
             written: words,
             options,
             tables,
-            slots: tables.ids.slots(),
-            definitions: &tables.ids.definitions,
-            type_records: &tables.types,
+            records: &tables.ids.records,
+            undefined: tables.ids.get(Id(0)),
             findings,
             text_names,
             names: OnceCell::new(),

@@ -2,7 +2,7 @@
 
 use super::contents::{is_block, is_block_array, unarrayed};
 use super::has_logical_pointers;
-use super::origins::Origin;
+use super::origins::{Origin, Passed};
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Decoration, Dim, Op, RawAccessChainOperands, StorageClass};
 use crate::module::{Arg, Checked, Flags, Inst, Reported, Type};
@@ -15,7 +15,7 @@ const ELEMENT_STRIDE: Cite = rule!("pointer-step").at_level(Level::Allow);
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let origin = plain(cx, inst);
     if let Some(origin) = origin {
-        cx.set_origin(inst.result(), origin);
+        origin.give_to(inst.result());
     }
     cx.unless(origin.is_some(), inst, any_typed)
 }
@@ -36,13 +36,13 @@ fn plain(cx: &Context, inst: Inst) -> Option<Origin> {
     {
         return None;
     }
-    let mut origin = cx.origin(base);
+    let mut origin = Origin::of(base);
     for index in indexes.map(Arg::def) {
         let number = index.ty().is_int().then(|| index.small_integer())?;
         ty = match (ty.op(), number) {
             (Op::TypeStruct, number) => enter_member(ty, number?, &mut origin)?,
             (Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix, Some(number)) => {
-                origin.is_in_matrix |= ty.op() == Op::TypeMatrix;
+                origin.note(Passed::Matrix, ty.op() == Op::TypeMatrix);
                 ty.count().is_none_or(|length| number < length).then(|| ty.element())?
             }
             (Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector, None) if !index.is_constant() => ty.element(),
@@ -117,13 +117,13 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
         inst,
         "{inst} has {number} indexes, but the limit is {limit}"
     );
-    let (mut container, mut ty, mut origin) = (start, start, cx.origin(base.def()));
+    let (mut container, mut ty, mut origin) = (start, start, Origin::of(base.def()));
     for index in indexes {
         index.must_be(index.ty().is_int(), "an integer scalar", rule!("access-chain-index"))?;
         container = ty;
         ty = if ty.is_struct() { member(index, ty, &mut origin)? } else { element(cx, index, ty, class, &mut origin)? };
     }
-    cx.set_origin(inst.result(), origin);
+    origin.give_to(inst.result());
     if container.is_array() && number != 0 && inst.result_type().def().is_decorated() {
         element_stride(inst, container)?;
     }
@@ -141,10 +141,10 @@ fn member<'m>(index: Arg<'m>, ty: Type<'m>, origin: &mut Origin) -> Result<Type<
 #[inline(always)]
 fn enter_member<'m>(ty: Type<'m>, number: u32, origin: &mut Origin) -> Option<Type<'m>> {
     let member = ty.member(number as usize)?;
-    if ty.module.may_use(Decoration::NonWritable) | ty.module.may_use(Decoration::RowMajor) {
+    if ty.any_member_has(Decoration::NonWritable) | ty.any_member_has(Decoration::RowMajor) {
         let has = |kind| ty.member_decoration(number, kind).is_some();
-        origin.is_non_writable |= has(Decoration::NonWritable);
-        origin.is_row_major |= has(Decoration::RowMajor) && !unarrayed(member).is_struct();
+        origin.note(Passed::NonWritableMember, has(Decoration::NonWritable));
+        origin.note(Passed::RowMajorMember, has(Decoration::RowMajor) && !unarrayed(member).is_struct());
     }
     Some(member)
 }
@@ -173,7 +173,7 @@ fn element<'m>(
     origin: &mut Origin,
 ) -> Result<Type<'m>, Reported> {
     let inst = index.inst;
-    origin.is_in_matrix |= ty.op() == Op::TypeMatrix;
+    origin.note(Passed::Matrix, ty.op() == Op::TypeMatrix);
     let has_elements = ty.is_array()
         || ty.is_vector()
         || ty.is_cooperative_matrix()
@@ -306,10 +306,10 @@ fn descriptor_index(cx: &Context, index: Arg, class: StorageClass, element: Type
         .emit()
 }
 
-pub fn raw<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn raw<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (stride, mask) = (inst.arg(1), inst.arg(4));
     let robustness = RawAccessChainOperands(mask.word());
-    cx.set_origin(inst.result(), cx.origin(inst.arg(0).def()));
+    Origin::of(inst.arg(0).def()).give_to(inst.result());
     if robustness.intersects(RawAccessChainOperands::RobustnessPerElementNV) {
         let is_both = robustness.intersects(RawAccessChainOperands::RobustnessPerComponentNV);
         ensure!(!is_both, "raw-access-chain", mask, "{inst} is robust either per component or per element, not both");

@@ -22,8 +22,6 @@ use crate::module::{Checked, Inst, Module, Traits};
 
 #[derive(Default)]
 pub struct Scratch {
-    /// By definition.
-    origins: Vec<origins::Origin>,
     /// By type. Empty until a check needs it.
     contents: Vec<contents::Contents>,
     flows: variable_pointers::Flows,
@@ -34,8 +32,6 @@ pub struct Scratch {
 
 pub fn begin(cx: &mut Context) {
     let (module, scratch) = (cx.module, &mut cx.scratch.memory);
-    scratch.origins.clear();
-    scratch.origins.resize(module.defs().len() + 1, origins::Origin::default());
     scratch.contents.clear();
     scratch.locals = 0;
     scratch.is_logical = has_logical_pointers(cx.module) && !module.relaxes_logical_pointers();
@@ -65,7 +61,7 @@ pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits
         return Ok(());
     }
     if matches!(inst.op, Op::CopyObject | Op::ImageTexelPointer) {
-        cx.set_origin(inst.result(), cx.origin(inst.arg(0).def()));
+        origins::Origin::of(inst.arg(0).def()).give_to(inst.result());
     }
     if cx.scratch.memory.is_logical && !inst.is(OpSet::POINTER_TAKERS) {
         logical::operands(cx, inst.aside())?;

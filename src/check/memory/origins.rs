@@ -5,37 +5,45 @@ use crate::grammar::{Op, OpSet, StorageClass};
 use crate::module::{Arg, Checked, Def, Id, Inst};
 use crate::report::Level;
 
-#[derive(Clone, Copy, Default)]
-pub struct Origin {
-    /// The pointer that the first access chain or copy started from; 0 for that pointer itself.
-    root: Id,
-    /// Whether a member on the way is decorated NonWritable.
-    pub is_non_writable: bool,
-    /// Whether a member on the way is decorated RowMajor.
-    pub is_row_major: bool,
-    /// Whether it points to a column or a component of a matrix.
-    pub is_in_matrix: bool,
+/// The pointer that the first access chain or copy started from, and what lies on the way. It is the memo of a value.
+#[derive(Clone, Copy)]
+pub struct Origin(u32);
+
+/// What can lie on the way. These bits are above those of any id, since a module has at most 2²⁸ words.
+#[derive(Clone, Copy)]
+pub enum Passed {
+    NonWritableMember = 1 << 28,
+    RowMajorMember = 1 << 29,
+    /// The pointer is to a column or a component.
+    Matrix = 1 << 30,
 }
 
-impl<'m> Context<'m> {
+impl Origin {
     #[inline(always)]
-    pub(super) fn origin(&self, pointer: Def) -> Origin {
-        let origin = self.scratch.memory.origins.get(pointer.index()).copied().unwrap_or_default();
-        if origin.root == Id(0) { Origin { root: pointer.id(), ..origin } } else { origin }
+    pub fn of(pointer: Def) -> Self {
+        Self(if pointer.memo() == 0 { pointer.id().0 } else { pointer.memo() })
     }
 
     #[inline(always)]
-    pub(super) fn set_origin(&mut self, pointer: Def, origin: Origin) {
-        if let Some(slot) = self.scratch.memory.origins.get_mut(pointer.index()) {
-            *slot = origin;
-        }
+    pub fn give_to(self, pointer: Def) {
+        pointer.set_memo(self.0);
     }
 
-    /// The variable, parameter or other pointer that this one is derived from.
     #[inline(always)]
-    pub(super) fn pointer_root(&self, pointer: Def) -> Def<'m> {
-        self.module.def(self.origin(pointer).root)
+    pub fn has(self, passed: Passed) -> bool {
+        self.0 & passed as u32 != 0
     }
+
+    #[inline(always)]
+    pub fn note(&mut self, passed: Passed, is_so: bool) {
+        self.0 |= if is_so { passed as u32 } else { 0 };
+    }
+}
+
+/// The variable, parameter or other pointer that this one is derived from.
+#[inline(always)]
+pub fn root(pointer: Def) -> Def {
+    pointer.module.def(Id(Origin::of(pointer).0 % Passed::NonWritableMember as u32))
 }
 
 /// The Base operand of an access chain.
@@ -71,7 +79,11 @@ pub fn escapes(cx: &Context, inst: Inst) -> Checked {
                 .emit()?;
         }
         let is_physical = pointer.ty().storage() == Some(StorageClass::PhysicalStorageBuffer);
-        if is_physical && cx.origin(pointer).is_row_major && cx.is_vulkan() && chain_base(inst).is_none() && arg.is_id()
+        if is_physical
+            && Origin::of(pointer).has(Passed::RowMajorMember)
+            && cx.is_vulkan()
+            && chain_base(inst).is_none()
+            && arg.is_id()
         {
             fault!(
                 "row-major-pointer",

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::contents::{contents, is_block_array};
-use super::origins::chain_base;
+use super::origins::{Origin, Passed, chain_base};
 use crate::check::Context;
 use crate::grammar::{Capability, Op, OpSet};
 use crate::module::{Checked, Def, Id, Inst, Traits, Type};
@@ -107,7 +107,7 @@ impl Flows {
         for def in cx.defs().filter(|&def| is_logical(def)) {
             self.targets[Node::of(def).0] = Targets {
                 is_variable: def.op().is(OpSet::VARIABLE_POINTER_MAKERS),
-                matrix_part: (cx.origin(def).is_in_matrix && def.op() != Op::CopyObject).then(|| def.id()),
+                matrix_part: (Origin::of(def).has(Passed::Matrix) && def.op() != Op::CopyObject).then(|| def.id()),
                 first: def.is_variable().then(|| def.id()),
                 second: None,
             };

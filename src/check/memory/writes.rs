@@ -1,6 +1,7 @@
 //! Memory that must not be written, whichever instruction does it.
 
 use super::contents::{contents, unarrayed};
+use super::origins::{Origin, Passed, root};
 use super::storage::{Storage, in_force};
 use crate::check::Context;
 use crate::grammar::{Decoration, ExtSet, GlslOp, Op, StorageClass};
@@ -34,12 +35,14 @@ pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
 pub fn is_free(cx: &Context, pointer: Def, data: Type) -> bool {
     let Some(class) = pointer.ty().storage() else { return false };
     let is_guarded = || {
-        let root = cx.pointer_root(pointer);
-        cx.origin(pointer).is_non_writable || root.has(Decoration::NonWritable) || root.has(Decoration::Constant)
+        let root = root(pointer);
+        Origin::of(pointer).has(Passed::NonWritableMember)
+            || root.has(Decoration::NonWritable)
+            || root.has(Decoration::Constant)
     };
     Storage::of(class).writers.is_empty()
         && !data.contains(Traits::OPAQUE)
-        && (class != StorageClass::Uniform || !is_uniform_block(cx.pointer_root(pointer)))
+        && (class != StorageClass::Uniform || !is_uniform_block(root(pointer)))
         && !((cx.may_use(Decoration::NonWritable) | cx.may_use(Decoration::Constant)) && is_guarded())
 }
 
@@ -53,7 +56,7 @@ pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
     let (inst, def) = (pointer.inst, pointer.def());
     let Some(class) = def.ty().storage() else { return Ok(()) };
     let graded = |cite: Cite| if inst.op == Op::Store { cite } else { cite.at_level(Level::Warn) };
-    let root = cx.pointer_root(def);
+    let root = root(def);
     for limit in in_force(Storage::of(class).writers, cx.module) {
         let cite = graded(limit.cite);
         if limit.allowed.is_empty() {
@@ -80,19 +83,19 @@ pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
                 .emit()?;
         }
     }
-    non_writable(cx, pointer, def)
+    non_writable(pointer, def)
 }
 
 /// OpImageWrite and OpTensorWriteARM, which write to what a loaded descriptor stands for.
-pub fn through_descriptor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn through_descriptor<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let load = inst.arg(0).def().inst();
-    if load.op == Op::Load { non_writable(cx, inst.arg(0), load.arg(0).def()) } else { Ok(()) }
+    if load.op == Op::Load { non_writable(inst.arg(0), load.arg(0).def()) } else { Ok(()) }
 }
 
-fn non_writable(cx: &Context, target: Arg, pointer: Def) -> Checked {
-    let (inst, origin, root) = (target.inst, cx.origin(pointer), cx.pointer_root(pointer));
-    if origin.is_non_writable || root.has(Decoration::NonWritable) {
-        let part = if origin.is_non_writable { "a member of " } else { "" };
+fn non_writable(target: Arg, pointer: Def) -> Checked {
+    let (inst, is_member, root) = (target.inst, Origin::of(pointer).has(Passed::NonWritableMember), root(pointer));
+    if is_member || root.has(Decoration::NonWritable) {
+        let part = if is_member { "a member of " } else { "" };
         fault!("non-writable-written", target, "{inst} writes to {part}{root}, which is decorated NonWritable")
             .cause(root.id())
             .emit()?;

@@ -173,7 +173,7 @@ impl Reader<'_, '_> {
             Category::Id => self.id(operand)?,
             Category::ResultId | Category::Integer | Category::Float => _ = self.next()?,
             Category::TypedNumber => {
-                let width = self.cx.module.find_def(Id(*self.words.get(1)?))?.as_type().width();
+                let width = self.cx.module.def(Id(*self.words.get(1)?)).as_type().width();
                 self.place += demand(width <= 64).map(|()| 1 + usize::from(width > 32))?;
             }
             Category::String => self.place += string_words(self.words.get(self.place..)?)?,
@@ -189,7 +189,7 @@ impl Reader<'_, '_> {
                 }
             }
             Category::ExtendedInstruction => {
-                let set = self.cx.module.find_def(Id(*self.words.get(self.place - 1)?))?.ext_set()?;
+                let set = self.cx.module.def(Id(*self.words.get(self.place - 1)?)).ext_set()?;
                 let entry = set.instruction(self.next()?).filter(|entry| is_available(self.cx, entry))?;
                 self.found.seen.embedded = Some(entry).filter(|entry| entry.stepped);
                 if FOLDED { self.values(entry.arguments()) } else { self.list(entry.arguments()) }?;
@@ -233,7 +233,7 @@ impl Reader<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn id(&mut self, operand: &'static Operand) -> Option<()> {
         let (cx, id) = (self.cx, Id(self.next()?));
-        let def = cx.module.find_def(id)?;
+        let def = cx.module.def(id);
         // An undefined id is broken, which is tested at the end.
         demand(operand.sort == Sort::Any || def.sort() == operand.sort)?;
         let is_inside = self.habitat != Habitat::OutsideFunctions;
