@@ -167,8 +167,8 @@ impl Slot {
     fn plainly_fits(&self, inst: Inst, registers: &mut Registers) -> bool {
         let mut arg = inst.arg(self.place.into());
         while arg.present().is_some() {
-            let is_result_type = self.is_like_result && registers.is_result(arg.ty().id());
-            if !is_result_type && !self.flat.matches(arg.def(), registers) {
+            let is_result_type = || registers.is_result(arg.def().type_id());
+            if !(if self.is_like_result { is_result_type() } else { self.flat.matches(arg.def(), registers) }) {
                 return false;
             }
             if self.stride == 0 {

@@ -26,27 +26,30 @@ impl Link {
 
 #[derive(Default)]
 pub struct Graph {
-    /// The edges of node `n` end at `ends[n]` in `targets`.
-    ends: Vec<u32>,
+    /// The edges of node `n` are from `starts[n]` to `starts[n + 1]` in `targets`.
+    starts: Vec<u32>,
     targets: Vec<Node>,
 }
 
 impl Graph {
     pub fn clear(&mut self) {
-        self.ends.clear();
+        self.starts.clear();
         self.targets.clear();
     }
 
     /// Adds the next node with the edges that leave it.
     #[inline]
     pub fn push(&mut self, targets: impl IntoIterator<Item = Node>) {
+        if self.starts.is_empty() {
+            self.starts.push(0);
+        }
         targets.into_iter().for_each(|target| self.targets.push(target));
-        self.ends.push(self.targets.len() as u32);
+        self.starts.push(self.targets.len() as u32);
     }
 
     #[inline]
     pub fn node_count(&self) -> usize {
-        self.ends.len()
+        self.starts.len().saturating_sub(1)
     }
 
     #[inline]
@@ -57,23 +60,26 @@ impl Graph {
     /// Where the edges of a node lead, repeats included.
     #[inline]
     pub fn edges(&self, node: Node) -> &[Node] {
-        let end = |node: u32| self.ends.get(node as usize).map_or(0, |&end| end as usize);
-        self.targets.get(end(node.wrapping_sub(1))..end(node)).unwrap_or_default()
+        match self.starts.get(node as usize..) {
+            Some(&[start, end, ..]) => self.targets.get(start as usize..end as usize).unwrap_or_default(),
+            _ => &[],
+        }
     }
 
     /// Becomes `other` with every edge turned round. The edges of each node come out sorted.
     pub fn reverse(&mut self, other: &Self) {
         self.clear();
-        self.ends.resize(other.node_count(), 0);
+        self.starts.resize(other.node_count() + 1, 0);
         self.targets.resize(other.targets.len(), 0);
-        other.targets.iter().for_each(|&target| self.ends[target as usize] += 1);
+        // Each of these moves from the start of its node's edges to their end, as they are filled in.
+        let (ends, targets) = (&mut self.starts[1..], &mut self.targets[..]);
+        other.targets.iter().for_each(|&target| ends[target as usize] += 1);
         let mut start = 0;
-        self.ends.iter_mut().for_each(|slot| start += core::mem::replace(slot, start));
+        ends.iter_mut().for_each(|slot| start += core::mem::replace(slot, start));
         for source in 0..other.node_count() as Node {
             for &target in other.edges(source) {
-                let next = &mut self.ends[target as usize];
-                self.targets[*next as usize] = source;
-                *next += 1;
+                targets[ends[target as usize] as usize] = source;
+                ends[target as usize] += 1;
             }
         }
     }

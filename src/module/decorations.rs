@@ -33,6 +33,11 @@ fn presence_bit(kind: Decoration) -> u64 {
     1 << kind.0.min(63)
 }
 
+#[inline(always)]
+fn presence_bits(kinds: &[Decoration]) -> u64 {
+    kinds.iter().fold(0, |all, &kind| all | presence_bit(kind))
+}
+
 /// Orders as the two do in turn, without a branch.
 #[inline]
 fn pair(high: u32, low: u32) -> u64 {
@@ -243,6 +248,12 @@ impl<'m> Def<'m> {
         self.run().own_kinds & presence_bit(kind) != 0 && (kind.0 < 63 || self.decoration(kind).is_some())
     }
 
+    /// Whether it has no decoration but these, which are core ones.
+    #[inline(always)]
+    pub fn has_only(self, kinds: &[Decoration]) -> bool {
+        self.run().own_kinds & !presence_bits(kinds) == 0
+    }
+
     /// Its first decoration of a kind.
     #[inline(always)]
     pub fn decoration(self, kind: Decoration) -> Option<Decorated<'m>> {
@@ -279,6 +290,12 @@ impl<'m> Type<'m> {
     pub fn member_decoration(self, member: u32, kind: Decoration) -> Option<Decorated<'m>> {
         let run = Some(self.def().run()).filter(|run| run.member_kinds & presence_bit(kind) != 0)?;
         self.module.find_decoration(run.members, run.end, member.saturating_add(1), kind)
+    }
+
+    /// The same as [`Def::has_only`], for all members.
+    #[inline(always)]
+    pub fn members_have_only(self, kinds: &[Decoration]) -> bool {
+        self.def().run().member_kinds & !presence_bits(kinds) == 0
     }
 
     /// Takes constant time for the core decorations, and a scan for those of extensions.

@@ -1,5 +1,7 @@
 //! Ids and their definitions.
 
+use core::hint::select_unpredictable;
+
 use super::table::Record;
 use super::{BlockIndex, FunctionIndex, Inst, Module, Offset, Traits, Type};
 use crate::grammar::{ExtSet, Op, OpSet, Sort};
@@ -65,7 +67,9 @@ pub struct Def<'m> {
 impl<'m> Module<'m> {
     #[inline(always)]
     pub fn def(&self, id: Id) -> Def<'_> {
-        Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
+        // Without a branch, the compiler merges repeated look-ups.
+        let last = self.records.len().checked_sub(1).expect("the table ends in an undefined record");
+        Def { module: self, record: &self.records[last.min(id.0 as usize)] }
     }
 
     /// Every definition, in module order.
@@ -89,6 +93,12 @@ impl<'m> Def<'m> {
             Sort::Value => self.record.count as usize,
             _ => self.module.ids.order.partition_point(|&id| self.module.def(id).offset() <= self.offset()),
         }
+    }
+
+    /// The word after the result id of a value.
+    #[inline(always)]
+    pub fn first_operand(self) -> u32 {
+        self.record.part
     }
 
     /// A word that the checks keep with a value. It is 0 at first, and for anything but a value.
@@ -136,19 +146,23 @@ impl<'m> Def<'m> {
         self.module.type_at(self.record.ty)
     }
 
+    /// The id of that type, which takes no look-up.
+    #[inline(always)]
+    pub fn type_id(self) -> Id {
+        self.record.ty
+    }
+
     /// The type that it is.
     #[inline(always)]
     pub fn as_type(self) -> Type<'m> {
-        Type {
-            module: self.module,
-            record: if self.sort() == Sort::Type { self.record } else { self.module.undefined },
-        }
+        let record = select_unpredictable(self.sort() == Sort::Type, self.record, self.module.undefined);
+        Type { module: self.module, record }
     }
 
     /// The traits of a value's type.
     #[inline(always)]
     pub fn traits(self) -> Traits {
-        if self.sort() == Sort::Type { Traits(0) } else { self.record.traits }
+        select_unpredictable(self.sort() == Sort::Type, Traits(0), self.record.traits)
     }
 
     #[inline(always)]

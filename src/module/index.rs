@@ -24,6 +24,8 @@ struct Indexer<'a> {
 impl Tables {
     /// Indexes a module in the host's byte order.
     pub fn index(&mut self, words: &[u32]) -> Result<(), Misframed> {
+        // Asking for the first cache lines at once is quicker than meeting them one by one.
+        core::hint::black_box(words.iter().step_by(16).take(32).fold(0, |all, word| all | word));
         let header = |place: usize| words.get(place).copied().unwrap_or(0);
         (self.version, self.bound) = (Version::from_word(header(1)), header(3));
         self.renumbered.clear();

@@ -84,7 +84,7 @@ impl Record {
 
 #[derive(Default)]
 pub(super) struct IdTable {
-    /// By id, and as long as any module has needed it. Record 0 is always undefined.
+    /// By id, and as long as any module has needed it. The first and the last record are always undefined.
     pub records: Vec<Record>,
     /// The ids that are defined, in module order.
     pub order: Vec<Id>,
@@ -100,15 +100,15 @@ impl IdTable {
         let records = &mut self.records[..];
         self.order.drain(..).for_each(|id| records[id.0 as usize] = Record::undefined());
         (self.bound, self.has_refused, self.has_overflowed) = (bound.max(1), false, false);
-        if self.bound > self.records.len() {
-            self.records.reserve_exact(self.bound - self.records.len());
-            self.records.resize(self.bound, Record::undefined());
+        if self.bound >= self.records.len() {
+            self.records.reserve_exact(self.bound + 1 - self.records.len());
+            self.records.resize(self.bound + 1, Record::undefined());
         }
     }
 
     #[inline(always)]
     pub fn get(&self, id: Id) -> &Record {
-        self.records.get(id.0 as usize).unwrap_or_else(|| &self.records[0])
+        &self.records[(id.0 as usize).min(self.bound)]
     }
 
     /// The record of an id that may be defined and is not yet.

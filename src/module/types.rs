@@ -3,6 +3,8 @@
 //! A type's element and members have lower indexes than the type itself; only a pointee may come later. So a walk
 //! that stays off pointers ends, and a table over the types can be filled in one pass.
 
+use core::hint::select_unpredictable;
+
 use super::ids::bits;
 use super::table::Record;
 use super::{Def, Flags, Id, Inst, Module};
@@ -205,7 +207,7 @@ impl<'m> Type<'m> {
     /// The width in bits of the number that it is or is made of; otherwise 0.
     #[inline(always)]
     pub fn width(self) -> u32 {
-        if self.is_made_of(Scalars::NUMBER) { self.record.detail.get() } else { 0 }
+        select_unpredictable(self.is_made_of(Scalars::NUMBER), self.record.detail.get(), 0)
     }
 
     /// How many components, columns, elements, members or parameters it has, if that is known. 1 for other types.
@@ -242,6 +244,12 @@ impl<'m> Type<'m> {
     #[inline(always)]
     pub fn pointee(self) -> Option<Self> {
         (self.op() == Op::TypePointer).then(|| self.element())
+    }
+
+    /// Whether it is a typed pointer to `data`.
+    #[inline(always)]
+    pub fn points_to(self, data: Self) -> bool {
+        self.op() == Op::TypePointer && Id(self.record.part) == data.id()
     }
 
     /// How deep structs nest in it, through arrays too.

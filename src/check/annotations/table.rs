@@ -166,7 +166,7 @@ fn check_any(cx: &Context, decoration: Decorated, target: Def) -> Checked {
             }
         };
     }
-    fold!(Offset DescriptorSet Binding Location BuiltIn Block ArrayStride RelaxedPrecision NonWritable Alignment)
+    fold!(Offset DescriptorSet Binding Location BuiltIn Block ArrayStride MatrixStride RelaxedPrecision NonWritable NonReadable SpecId Flat Alignment)
 }
 
 /// Runs the functions of clauses whose other demands are all met, and returns whether they are.

@@ -13,10 +13,11 @@ pub fn permitted<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (capability, target) = (Capability(arg.word()), cx.options.target);
     let conditions =
         PERMITS.iter().filter(|(permitted, _)| permitted.contains(capability)).map(|(_, condition)| condition);
+    if conditions.clone().any(|condition| cx.holds(condition)) {
+        return Ok(());
+    }
     let extensions = capability.entry().map_or(&[][..], |entry| entry.extensions);
-    if conditions.clone().any(|condition| cx.holds(condition))
-        || extensions.iter().any(|&extension| cx.has_extension(extension))
-    {
+    if extensions.iter().any(|&extension| cx.has_extension(extension)) {
         return Ok(());
     }
     let is_of_this_api = |condition: &&Condition| match condition {

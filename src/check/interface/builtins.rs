@@ -46,6 +46,7 @@ pub fn clauses(module: &Module, builtin: BuiltIn) -> &'static [BuiltinClause] {
 
 impl Scratch {
     /// Runs the clauses that hold whether or not the built-in is used.
+    #[inline(never)]
     pub fn declaration(&mut self, cx: &Context, decoration: Decorated) -> Checked {
         let target = decoration.target();
         let part = match decoration.member() {
@@ -126,6 +127,7 @@ impl Scratch {
     }
 
     /// Runs the clauses that depend on the entry point.
+    #[inline(never)]
     pub fn check_entry<'m>(&mut self, interface: impl Iterator<Item = Listed<'m>>) {
         self.listed.clear();
         let (mut blocks, mut last) = ([None; 2], None);

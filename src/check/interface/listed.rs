@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::plain::Plain;
 use crate::check::GlobalUse;
 use crate::grammar::{Decoration, ExecutionModel, Sort, StorageClass, Version};
 use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, Flags, Id, Module, Offset, Site, Type};
@@ -34,9 +35,7 @@ pub struct Interface {
 #[derive(Clone, Copy, Default)]
 pub struct Kinds {
     pub has_builtin: bool,
-    /// A variable that is not itself a built-in.
-    pub has_other: bool,
-    pub has_output: bool,
+    pub plain: Plain,
 }
 
 /// An input or output of an entry point.
@@ -113,10 +112,9 @@ impl Interface {
             return Ok(());
         };
         if is_varying(storage) {
-            let (block, is_builtin) = (variable.data_type().innermost(), variable.has(Decoration::BuiltIn));
-            self.kinds.has_builtin |= is_builtin || block.any_member_has(Decoration::BuiltIn);
-            self.kinds.has_output |= storage == StorageClass::Output;
-            self.kinds.has_other |= !is_builtin;
+            let block = variable.data_type().innermost();
+            self.kinds.has_builtin |= variable.has(Decoration::BuiltIn) || block.any_member_has(Decoration::BuiltIn);
+            self.kinds.plain.add(variable, storage, entry.model());
             let members = block.members().len().min(self.member_budget.max(MEMBERS_BEYOND_BUDGET));
             self.member_budget = self.member_budget.saturating_sub(members);
             self.variables.push((variable.id(), members));

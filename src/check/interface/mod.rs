@@ -10,6 +10,7 @@ mod listed;
 mod locations;
 pub mod mesh;
 pub mod modes;
+mod plain;
 mod reach;
 mod tables;
 mod varyings;
@@ -103,23 +104,32 @@ impl Work {
         }
         self.interface.read(entry);
         self.interface.note_uses(entry, self.reach.uses(cx, function));
-        let (listed, kinds) = (self.interface.listed(entry), self.interface.kinds);
-        if kinds.has_builtin {
-            self.builtins.check_entry(listed.clone());
+        if self.interface.kinds.has_builtin {
+            self.builtins.check_entry(self.interface.listed(entry));
         }
+        if self.interface.kinds.plain.holds() {
+            debug_assert!(
+                (cx.finding_count(), self.varyings(cx, entry)).0 == cx.finding_count(),
+                "{entry} is not plain"
+            );
+        } else {
+            self.varyings(cx, entry);
+        }
+        if cx.has(Capability::ShaderViewportMaskNV) && cx.is_vulkan() {
+            let _ = builtin_uses::viewports(self.interface.listed(entry));
+        }
+    }
+
+    #[inline(never)]
+    fn varyings(&mut self, cx: &Context, entry: EntryPoint) {
+        let listed = self.interface.listed(entry);
         for variable in listed.clone() {
             let _ = varyings::check(variable, &mut self.footprints);
         }
         if cx.is_vulkan() {
-            if kinds.has_other {
-                self.locations.check(listed.clone(), &mut self.footprints);
-            }
-            if cx.has(Capability::ShaderViewportMaskNV) {
-                let _ = builtin_uses::viewports(listed.clone());
-            }
+            self.locations.check(listed.clone(), &mut self.footprints);
         }
-        let may_capture = cx.may_use(Decoration::Offset) && kinds.has_output || cx.may_use(Decoration::XfbBuffer);
-        if may_capture && (cx.is_vulkan() || cx.has(Capability::TransformFeedback)) {
+        if cx.is_vulkan() || cx.has(Capability::TransformFeedback) {
             self.feedback.check(listed, &mut self.footprints);
         }
     }

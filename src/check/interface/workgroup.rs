@@ -60,8 +60,10 @@ pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
     if !WORKGROUP_STAGES.contains(entry.model()) && entry.model() != ExecutionModel::Kernel {
         return Ok(());
     }
-    let modes = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].map(|mode| entry.mode(mode));
-    let mode = modes.into_iter().flatten().max_by_key(|mode| mode.offset);
+    let mode = match (entry.mode(ExecutionMode::LocalSize), entry.mode(ExecutionMode::LocalSizeId)) {
+        (Some(one), Some(other)) => Some(if one.offset > other.offset { one } else { other }),
+        (one, other) => one.or(other),
+    };
     let is_stated = mode.is_some() || object.is_some() || entry.has_mode(ExecutionMode::TileShadingRateQCOM);
     if !is_stated && entry.inst.module.is_vulkan() {
         return fault!("workgroup-size" @ 10685, entry, "{entry} has no workgroup size")

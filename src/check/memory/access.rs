@@ -17,7 +17,7 @@ fn is_plain(cx: &Context, pointer: Def, data: Type, mask: Arg) -> bool {
         matches!(pointer.op(), Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::FunctionParameter)
             || cx.addressing() != AddressingModel::Logical && !pointer.op().is(OpSet::POINTER_MAKERS);
     is_ordinary
-        && pointer.ty().pointee() == Some(data)
+        && pointer.ty().points_to(data)
         && !data.contains(Traits::RUNTIME_ARRAY | Traits::VOID | cx.storage_only)
         && masks::is_plain(mask, pointer, data)
 }

@@ -32,16 +32,19 @@ pub fn after(mask: Arg) -> Arg {
     mask.plus(1 + (mask.word() & with_parameter.0).count_ones() as usize)
 }
 
-/// Whether a mask is absent or only an alignment, and is all that a load or store of `data` needs.
+/// Whether a mask has nothing but Aligned and NonPrivatePointer, and is all that a load or store of `data` needs.
 #[inline(always)]
 pub fn is_plain(mask: Arg, pointer: Def, data: Type) -> bool {
     let is_device = pointer.traits().intersects(Traits::DEVICE_POINTER);
     if mask.present().is_none() {
         return !is_device;
     }
-    let bytes = mask.plus(1).word();
-    let is_enough = !is_device || data.width() != 0 && bytes >= data.width() / 8;
-    MemoryAccess(mask.word()) == MemoryAccess::Aligned && bytes.is_power_of_two() && is_enough
+    let (bits, bytes) = (MemoryAccess(mask.word()), mask.plus(1).word());
+    let is_enough = || !is_device || data.width() != 0 && bytes >= data.width() / 8;
+    let is_shared = || pointer.ty().storage().is_some_and(|class| Storage::of(class).is_shared);
+    bits.0 & !(MemoryAccess::Aligned | MemoryAccess::NonPrivatePointer).0 == 0
+        && if bits.intersects(MemoryAccess::Aligned) { bytes.is_power_of_two() && is_enough() } else { !is_device }
+        && (!bits.intersects(MemoryAccess::NonPrivatePointer) || is_shared())
 }
 
 /// `mask` may be absent.

@@ -96,6 +96,7 @@ const UNUSED: Record = Record {
 
 #[derive(Default)]
 pub struct Tables {
+    /// By type. Only those of arrays and structs count.
     records: Vec<Record>,
     members: Vec<Member>,
 }
@@ -148,8 +149,8 @@ impl Tables {
     }
 
     fn mark(&mut self, cx: &Context, roots: &[Root]) {
-        self.records.clear();
-        self.records.resize(cx.types().len(), UNUSED);
+        self.records.resize(self.records.len().max(cx.types().len()), UNUSED);
+        cx.aggregates().for_each(|ty| self.records[ty.index()] = UNUSED);
         let reach = |records: &mut [Record], ty: Type, root: u32, [starts, later]: [Starts; 2]| {
             let record = &mut records[ty.index()];
             record.root.get_or_insert(root);
@@ -202,7 +203,7 @@ fn leaf(ty: Type, handle: Option<DescriptorLayout>) -> Shape {
 
 impl Pass<'_, '_> {
     pub fn record(&self, ty: Type) -> Record {
-        self.records.get(ty.index()).copied().unwrap_or(UNUSED)
+        self.records.get(ty.index()).filter(|_| ty.is_aggregate()).copied().unwrap_or(UNUSED)
     }
 
     #[inline]

@@ -33,8 +33,11 @@ impl Pass<'_, '_> {
     pub fn structure(&self, ty: Type, members: &mut Vec<Member>) -> Shape {
         let (mut whole, mut is_sound) = (Shape::UNKNOWN, true);
         members.clear();
+        let mut offsets = ty.member_decorations().filter(|it| it.kind() == Decoration::Offset);
         for (index, member) in (0..).zip(ty.members()) {
-            let offset = offset_of(ty, index);
+            // Nearly always, each member has just one.
+            let offset = offsets.next().filter(|it| it.member() == Some(index) && members.len() == index as usize);
+            let offset = offset.or_else(|| offset_of(ty, index));
             if offset.is_none() && is_sound {
                 is_sound = false;
                 let _ = self.report(ty, Fault::NoMemberLayout { index, lacks: "an Offset" }, &[]);

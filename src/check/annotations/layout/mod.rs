@@ -70,10 +70,7 @@ impl Layouts {
 
     fn variable(&mut self, cx: &Context, variable: Def) {
         let (Some(storage), ty) = (variable.ty().storage(), variable.data_type()) else { return };
-        if !ty.is_aggregate()
-            || variable.flags().intersects(Flags::SUSPECT)
-            || variable.inst().arg(0).word() != storage.0
-        {
+        if !ty.is_aggregate() || variable.flags().intersects(Flags::SUSPECT) || variable.first_operand() != storage.0 {
             return;
         }
         let is_laid_out = match storage {
