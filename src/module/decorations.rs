@@ -108,7 +108,8 @@ impl DecorationTable {
                 if let Some(target) = ids.records.get_mut(record.target.0 as usize).filter(|target| target.is_defined())
                 {
                     target.decorated = self.runs.len() as u32;
-                    self.runs.push(run);
+                    let member_kinds = if target.op == Op::TypeStruct { run.member_kinds } else { 0 };
+                    self.runs.push(Run { member_kinds, ..run });
                 }
                 run = Run { start: run.end, members: run.end, end: run.end, ..Run::default() };
             }

@@ -130,7 +130,7 @@ fn entry_points_sharing_a_block(n: usize) -> String {
 }
 
 fn decoration_groups(n: usize) -> String {
-    let group = each(n, "OpDecorateString %group UserSemantic \"s#\"") + "%group = OpDecorationGroup ";
+    let group = each(n, "OpDecorate %group UserSemantic \"s#\"") + "%group = OpDecorationGroup ";
     let types = "%ptr = OpTypePointer Private %uint ".to_owned() + &each(n, "%v# = OpVariable %ptr Private");
     Parts { annotations: group + &each(n, "OpGroupDecorate %group %v#"), types, ..Parts::default() }.text()
 }
