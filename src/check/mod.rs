@@ -18,6 +18,7 @@ mod interface;
 mod memory;
 mod operands;
 mod pattern;
+mod per_type;
 mod steps;
 mod sync;
 mod types;

@@ -1,5 +1,6 @@
 //! Undefined values, lifetimes, clocks, interlocks and other small instructions.
 
+use crate::Api;
 use crate::check::Context;
 use crate::check::types::logical::logically_match;
 use crate::grammar::{Capability, ExecutionMode, Op, Scope};
@@ -51,10 +52,10 @@ fn scope_among(scope: Arg, allowed: &[Scope], cite: Cite) -> Checked {
 }
 
 pub fn clock_scope<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let allowed: &[_] = match () {
-        () if cx.is_vulkan() => &[Scope::Subgroup, Scope::Device],
-        () if cx.is_opencl() => &[Scope::Subgroup, Scope::Workgroup, Scope::Device],
-        () => return Ok(()),
+    let allowed: &[_] = match cx.api() {
+        Api::Vulkan => &[Scope::Subgroup, Scope::Device],
+        Api::OpenCl => &[Scope::Subgroup, Scope::Workgroup, Scope::Device],
+        _ => return Ok(()),
     };
     scope_among(inst.arg(0), allowed, rule!("clock-scope"))
 }
@@ -100,7 +101,7 @@ pub fn conditional_copy<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 pub fn size_of<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let is_function = inst.arg(0).def().op() == Op::Function || inst.arg(0).def().op() == Op::TypeFunction;
+    let is_function = matches!(inst.arg(0).def().op(), Op::Function | Op::TypeFunction);
     inst.arg(0).must_be(!is_function, "a pointer", rule!("operand-type"))?;
     let is_concrete =
         inst.arg(0).ty().pointee().is_some_and(|ty| !ty.contains(Traits::VOID | Traits::OPAQUE | Traits::BOOL));

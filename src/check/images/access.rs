@@ -20,7 +20,7 @@ pub fn sample<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if cx.has(Capability::Kernel) {
         must_not_be(image, AccessQualifier::WriteOnly)?;
     }
-    lenient(image).must_not_have_dim(&[Dim::Buffer])
+    image.lenient().must_not_have_dim(&[Dim::Buffer])
 }
 
 pub fn project<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -84,7 +84,8 @@ pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         inst.arg(1).must_be(is_origin(inst.arg(1).def()), expected, rule!("image-coordinate" @ 4660))?;
     }
     storage(cx, &image, Capability::StorageImageReadWithoutFormat)?;
-    lenient(image)
+    image
+        .lenient()
         .must(image.sampled == STORAGE || inst.op != Op::ImageSparseRead, "be a storage image (Sampled 2)")?;
     must_not_be(image, AccessQualifier::WriteOnly)
 }
@@ -105,7 +106,7 @@ pub fn write<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 fn must_not_be(image: Image, access: AccessQualifier) -> Checked {
     let qualifier = image.ty.inst().arg(7).present();
-    lenient(image).must(qualifier.is_none_or(|found| found.word() != access.0), format_args!("not be {access}"))
+    image.lenient().must(qualifier.is_none_or(|found| found.word() != access.0), format_args!("not be {access}"))
 }
 
 fn storage(cx: &Context, image: &Image, without_format: Capability) -> Checked {
@@ -163,11 +164,6 @@ fn coordinate(image: &Image, least: u32) -> Checked {
     arg.must_be(arg.ty().count().is_none_or(|found| found >= least), expected, rule!("image-coordinate"))
 }
 
-/// The same image, for demands that only warn.
-pub(super) fn lenient(image: Image) -> Image {
-    image.citing(rule!("image-shape").at_level(Level::Warn))
-}
-
 pub fn read_attachment<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
     image.must_have_dim(&[Dim::TileImageDataEXT])?;
@@ -175,20 +171,10 @@ pub fn read_attachment<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 pub fn fetch_fragment<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let image = lenient(Image::of(inst.arg(0)));
+    let image = Image::of(inst.arg(0)).lenient();
     if image.ty.op() == Op::TypeImage {
         image.must_have_dim(&[Dim::Dim2D, Dim::SubpassData])?;
         image.must(image.is_multisampled, "be multisampled")?;
-    }
-    Ok(())
-}
-
-pub fn footprint<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let image = lenient(Image::of(inst.arg(0)));
-    if image.ty.op() == Op::TypeImage {
-        image.must_have_dim(&[Dim::Dim2D, Dim::Dim3D])?;
-        image.must(!image.is_arrayed, "not be arrayed")?;
-        image.must_be_single_sampled()?;
     }
     Ok(())
 }
@@ -255,9 +241,9 @@ pub fn query<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         Op::ImageQueryLod => {
             levels(cx, &image)?;
             coordinate(&image, image.plane_size())?;
-            lenient(image).must_be_single_sampled()
+            image.lenient().must_be_single_sampled()
         }
-        Op::ImageQueryLevels => levels(cx, &image).and_then(|()| lenient(image).must_be_single_sampled()),
+        Op::ImageQueryLevels => levels(cx, &image).and_then(|()| image.lenient().must_be_single_sampled()),
         Op::ImageQuerySamples => {
             image.must_have_dim(&[Dim::Dim2D])?;
             image.must(image.is_multisampled, "be multisampled")

@@ -1,6 +1,9 @@
 //! Images, samplers and derivatives.
 
 pub mod access;
+pub mod bindless;
+pub mod footprints;
+pub mod kernels;
 mod operands;
 pub mod processing;
 mod shape;
@@ -14,6 +17,7 @@ use super::Context;
 use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Extension};
 use crate::module::{Checked, EntryPoint, Finding, Inst};
 use crate::report::Level;
+pub use shape::is_subpass_input;
 pub use uses::{WATCHED, watched_operands};
 
 #[derive(Default)]

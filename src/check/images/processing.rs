@@ -1,6 +1,5 @@
 //! Qualcomm's image processing: weighted sampling, block matching and gather modes.
 
-use super::access::lenient;
 use super::shape::Image;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, Op, OperandKind};
@@ -33,7 +32,7 @@ pub fn sources<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         }
     }
     let mut images = inst.args(0).filter(|arg| arg.ty().op() == Op::TypeSampledImage);
-    images.try_for_each(|arg| lenient(Image::of(arg)).must_be_single_sampled())
+    images.try_for_each(|arg| Image::of(arg).lenient().must_be_single_sampled())
 }
 
 fn source(arg: Arg, part: Def, purpose: Decoration) -> Checked {

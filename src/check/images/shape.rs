@@ -4,7 +4,7 @@ use core::fmt::Display;
 
 use crate::grammar::{Capability, Dim, ImageFormat, Op};
 use crate::module::{Arg, Checked, Type};
-use crate::report::Cite;
+use crate::report::{Cite, Level};
 use crate::wording::any_of;
 
 /// The values of the Sampled operand.
@@ -14,6 +14,11 @@ pub const STORAGE: u32 = 2;
 
 /// The dimensionalities that have levels of detail.
 pub const MIPMAPPED: &[Dim] = &[Dim::Dim1D, Dim::Dim2D, Dim::Dim3D, Dim::Cube];
+
+/// Whether it is the image type of a subpass input.
+pub fn is_subpass_input(ty: Type) -> bool {
+    ty.op() == Op::TypeImage && Dim(ty.inst().arg(1).word()) == Dim::SubpassData
+}
 
 /// An image type as an operand names it.
 #[derive(Clone, Copy)]
@@ -59,6 +64,11 @@ impl<'m> Image<'m> {
     /// The same, with its demands made under another rule, VUID or level.
     pub fn citing(self, cite: Cite) -> Self {
         Self { cite, ..self }
+    }
+
+    /// The same, for demands that only warn.
+    pub fn lenient(self) -> Self {
+        self.citing(rule!("image-shape").at_level(Level::Warn))
     }
 
     /// How many components address a texel within one layer.

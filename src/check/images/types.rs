@@ -3,11 +3,16 @@
 use super::shape::{Image, SAMPLED, STORAGE, UNKNOWN_USE};
 use crate::check::Context;
 use crate::grammar::{Capability, Dim, ImageFormat, ImageOperands, Op, Version};
-use crate::module::{Checked, Inst, Scalars};
+use crate::module::{Arg, Checked, Inst, Scalars};
 use crate::report::Level;
 
+/// Those of an OpTypeImage, short of its optional access qualifier.
+fn operands(inst: Inst<'_>) -> [Arg<'_>; 7] {
+    core::array::from_fn(|index| inst.arg(index))
+}
+
 pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let [component, dim, depth, arrayed, ms, sampled, format] = core::array::from_fn(|index| inst.arg(index));
+    let [component, dim, depth, arrayed, ms, sampled, format] = operands(inst);
     let (image, ty) = (Image::new(component, inst.result().as_type()), component.as_type());
     let is_long = ty.is_int() && ty.width() == 64;
 
@@ -45,31 +50,9 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         )?;
     }
     if cx.is_vulkan() {
-        let is_known = image.sampled != UNKNOWN_USE;
-        ensure!(is_known, "image-type-environment" @ 4657, sampled, "{sampled} must be 1 (sampled) or 2 (storage) in Vulkan");
-        ensure!(image.dim != Dim::Rect, "image-type-environment" @ 9638, dim, "Vulkan has no Rect images");
-        // Signedness waits for an access, which may override it.
-        if let Some((kind, width, noun)) = converted(image.format) {
-            let (fits, found) = (ty.is_float() == (kind == Scalars::FLOAT) && ty.width() == width, image.format);
-            ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
-        }
-    }
-    if cx.is_opencl() {
-        let cite = rule!("image-type-environment");
-        component.must_be(ty.is_void(), "void in OpenCL", cite)?;
-        let may_be_arrayed = matches!(image.dim, Dim::Dim1D | Dim::Dim2D);
-        ensure!(may_be_arrayed || !image.is_arrayed, cite, arrayed, "OpenCL has no arrayed {} images", image.dim);
-        let is_shared = image.dim == Dim::Dim2D && cx.is_opencl_3();
-        ensure!(
-            !image.is_multisampled || is_shared,
-            cite,
-            ms,
-            "OpenCL has multisampled images only in 2D, and from 3.0 on"
-        );
-        ensure!(image.sampled == UNKNOWN_USE, cite, sampled, "{sampled} must be 0 in OpenCL");
-        ensure!(format.plus(1).present().is_some(), cite, inst, "{inst} needs an access qualifier in OpenCL");
-        let cite = cite.at_level(Level::Warn);
-        ensure!(image.format == ImageFormat::Unknown, cite, format, "{format} must be Unknown in OpenCL");
+        vulkan_image(&image, inst)?;
+    } else if cx.is_opencl() {
+        opencl_image(cx, &image, inst)?;
     }
     let is_cube_array = image.dim == Dim::Cube && image.is_arrayed && image.sampled != STORAGE;
     let cite = rule!("image-capability").at_level(Level::Warn);
@@ -83,6 +66,39 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         "a sampled cube array",
         cite.at_level(Level::Allow),
     )
+}
+
+fn vulkan_image(image: &Image, inst: Inst) -> Checked {
+    let ([_, dim, _, _, _, sampled, format], ty) = (operands(inst), inst.arg(0).as_type());
+    let is_known = image.sampled != UNKNOWN_USE;
+    ensure!(is_known, "image-type-environment" @ 4657, sampled, "{sampled} must be 1 (sampled) or 2 (storage) in Vulkan");
+    ensure!(image.dim != Dim::Rect, "image-type-environment" @ 9638, dim, "Vulkan has no Rect images");
+    // Signedness waits for an access, which may override it.
+    if let Some((kind, width, noun)) = converted(image.format) {
+        let (fits, found) = (ty.is_float() == (kind == Scalars::FLOAT) && ty.width() == width, image.format);
+        ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
+    }
+    Ok(())
+}
+
+fn opencl_image(cx: &Context, image: &Image, inst: Inst) -> Checked {
+    let [component, _, _, arrayed, ms, sampled, format] = operands(inst);
+    let cite = rule!("image-type-environment");
+    component.must_be(component.as_type().is_void(), "void in OpenCL", cite)?;
+    let may_be_arrayed = matches!(image.dim, Dim::Dim1D | Dim::Dim2D);
+    ensure!(may_be_arrayed || !image.is_arrayed, cite, arrayed, "OpenCL has no arrayed {} images", image.dim);
+    let is_shared = image.dim == Dim::Dim2D && cx.is_opencl_3();
+    ensure!(
+        !image.is_multisampled || is_shared,
+        cite,
+        ms,
+        "OpenCL has multisampled images only in 2D, and from 3.0 on"
+    );
+    ensure!(image.sampled == UNKNOWN_USE, cite, sampled, "{sampled} must be 0 in OpenCL");
+    ensure!(format.plus(1).present().is_some(), cite, inst, "{inst} needs an access qualifier in OpenCL");
+    let cite = cite.at_level(Level::Warn);
+    ensure!(image.format == ImageFormat::Unknown, cite, format, "{format} must be Unknown in OpenCL");
+    Ok(())
 }
 
 pub fn sampled_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

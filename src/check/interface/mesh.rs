@@ -9,7 +9,7 @@ use super::reach::{body, callees};
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, EntryPoint, FunctionIndex, Id, Inst, Offset};
-use crate::report::Cite;
+use crate::report::{Cite, Level};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -53,7 +53,7 @@ pub fn index_count(held: Held, entry: EntryPoint, _: Cite) -> Checked {
         && let expected = corners * u64::from(mode.arg(2).word())
         && expected != u64::from(length)
     {
-        let cite = error_if(false, cite);
+        let cite = cite.at_level(Level::Warn);
         held.report(fault!(
             cite,
             held.part.site(),
@@ -193,7 +193,7 @@ fn output_access(inst: Inst, may_be_set: bool) -> Checked {
             .emit()?;
     }
     if let Some(pointer) = written.filter(|&pointer| !may_be_set && is_output(pointer)) {
-        let cite = error_if(false, rule!("mesh-outputs" @ 7106));
+        let cite = rule!("mesh-outputs" @ 7106).at_level(Level::Warn);
         fault!(cite, pointer, "{inst} writes an output before OpSetMeshOutputsEXT has given the counts")
             .cause(0u8)
             .emit()?;

@@ -1,7 +1,7 @@
 //! What a type holds at any depth, beyond its [`Traits`](crate::module::Traits). Few modules ask.
 
 use super::logical::logical_class;
-use crate::check::Context;
+use crate::check::{Context, per_type};
 use crate::grammar::{Decoration, FPEncoding, Op, StorageClass};
 use crate::module::Type;
 
@@ -15,7 +15,6 @@ pub struct Contents {
     pub spec_sized_vector: bool,
     /// Of the logical pointers in it, the storage class that is hardest to allow.
     pub logical_pointer: Option<StorageClass>,
-
     /// A 4- or 6-bit float.
     pub sub_byte_float: bool,
     /// In bytes.
@@ -32,13 +31,12 @@ impl Contents {
         self.shape == other.shape && (self.offsets == other.offsets || self.offsets == 0 || other.offsets == 0)
     }
 
-    fn with(self, part: Self) -> Self {
+    fn join(self, part: Self) -> Self {
         Self {
             plain_bool: self.plain_bool || part.plain_bool,
             descriptor: self.descriptor || part.descriptor,
             block_array: self.block_array || part.block_array,
             spec_sized_vector: self.spec_sized_vector || part.spec_sized_vector,
-
             logical_pointer: match self.logical_pointer {
                 None => part.logical_pointer,
                 Some(StorageClass::StorageBuffer) => part.logical_pointer.or(self.logical_pointer),
@@ -51,9 +49,8 @@ impl Contents {
         }
     }
 
-    /// `earlier` has an entry for each type of a lower index.
-    fn of(ty: Type, earlier: &[Self]) -> Self {
-        let part = |ty: Type| earlier.get(ty.index()).copied().unwrap_or_default();
+    fn new(ty: Type, earlier: &[Self]) -> Self {
+        let part = |ty| per_type::entry(earlier, ty);
         let own = Self { shape: if ty.is_struct() { u64::MAX } else { ty.index() as u64 }, ..Self::default() };
         match ty.op() {
             Op::TypeBool => Self { plain_bool: true, ..own },
@@ -72,7 +69,7 @@ impl Contents {
             | Op::TypeAccelerationStructureKHR
             | Op::TypeTensorARM => Self { descriptor: true, ..own },
             Op::TypeStruct => {
-                let all = ty.members().map(part).fold(own, Self::with);
+                let all = ty.members().map(part).fold(own, Self::join);
                 let offsets = ty.member_decorations().filter(|decoration| decoration.kind() == Decoration::Offset);
                 Self {
                     plain_bool: all.plain_bool && !ty.any_member_has(Decoration::BuiltIn),
@@ -82,7 +79,7 @@ impl Contents {
             }
             _ => {
                 let spec_sized_vector = ty.is_vector() && ty.count().is_none();
-                Self { spec_sized_vector, block_array: is_block_array(ty), ..own }.with(part(ty.element()))
+                Self { spec_sized_vector, block_array: is_block_array(ty), ..own }.join(part(ty.element()))
             }
         }
     }
@@ -107,9 +104,5 @@ pub fn unarrayed(ty: Type) -> Type {
 }
 
 pub fn contents(cx: &mut Context, ty: Type) -> Contents {
-    let table = &mut cx.scratch.memory.contents;
-    if table.is_empty() {
-        cx.module.types().for_each(|ty| table.push(Contents::of(ty, table)));
-    }
-    table.get(ty.index()).copied().unwrap_or_default()
+    per_type::look_up(&mut cx.scratch.memory.contents, ty, Contents::new)
 }

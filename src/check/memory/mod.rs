@@ -19,6 +19,8 @@ use alloc::vec::Vec;
 use super::Context;
 use crate::grammar::{AddressingModel, Capability, Op, OpSet};
 use crate::module::{Checked, Inst, Module, Traits};
+pub use contents::unarrayed;
+pub use origins::chain_base;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -48,7 +50,7 @@ pub fn finish(cx: &mut Context) {
 }
 
 /// Whether pointers into any storage class but PhysicalStorageBuffer are logical.
-fn has_logical_pointers(module: &Module) -> bool {
+pub fn has_logical_pointers(module: &Module) -> bool {
     matches!(module.addressing(), AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
 }
 

@@ -204,15 +204,15 @@ pub fn elementwise(inst: Inst) -> Checked {
     }
     let (module, result) = (inst.module, Matrix::result(inst));
     let is_transposed = converts && inst.result().has(Decoration::CooperativeMatrixTransposeEXT);
+    // Whether a conversion may make an accumulator of another use, and another use of an accumulator.
+    let may_enter = module.has(Capability::CooperativeMatrixConversionsEXT);
+    let may_leave = may_enter || module.has(Capability::CooperativeMatrixConversionsNV);
     for operand in inst.args(0).map(Matrix::operand) {
         let kind = result.ty.op();
         operand.site.must_be(operand.ty.op() == kind, text!("of an {kind}, like the result"), rule!("operand-type"))?;
         operand.must_cover(result, is_transposed)?;
         let (from, to) = (operand.usage(), result.usage());
-        let may_change = module.has(Capability::CooperativeMatrixConversionsEXT) && to == ACCUMULATOR
-            || (module.has(Capability::CooperativeMatrixConversionsEXT)
-                || module.has(Capability::CooperativeMatrixConversionsNV))
-                && from == ACCUMULATOR;
+        let may_change = may_enter && to == ACCUMULATOR || may_leave && from == ACCUMULATOR;
         if is_transposed {
             leaves_accumulator(operand, result)?;
         } else if !(converts && may_change) {

@@ -1,10 +1,8 @@
 //! What each type is or holds, beyond its [`Traits`](crate::module::Traits).
 
-use alloc::vec::Vec;
-
-use crate::check::Context;
+use crate::check::{Context, per_type};
 use crate::grammar::{Op, OpSet, StorageClass};
-use crate::module::{Module, Type};
+use crate::module::Type;
 
 /// Each field covers the type and its parts at any depth, short of going through a pointer.
 #[derive(Clone, Copy, Default)]
@@ -31,44 +29,35 @@ impl Holdings {
             ..self
         }
     }
-}
 
-pub fn of(cx: &mut Context, ty: Type) -> Holdings {
-    let table = &mut cx.scratch.types.holdings;
-    if table.is_empty() {
-        fill(cx.module, table);
-    }
-    table.get(ty.index()).copied().unwrap_or_default()
-}
-
-fn fill(module: &Module, table: &mut Vec<Holdings>) {
-    for ty in module.types() {
-        let (plain, part) = (Holdings::default(), |part: Type| table.get(part.index()).copied().unwrap_or_default());
-        let holdings = match ty.op() {
+    fn new(ty: Type, earlier: &[Self]) -> Self {
+        let (plain, part) = (Self::default(), |ty| per_type::entry(earlier, ty));
+        match ty.op() {
             Op::Nop | Op::TypeBool | Op::TypeInt | Op::TypeFloat => plain,
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => plain,
-            Op::TypePointer | Op::TypeUntypedPointerKHR => Holdings {
+            Op::TypePointer | Op::TypeUntypedPointerKHR => Self {
                 lacks_null: ty.storage() == Some(StorageClass::PhysicalStorageBuffer),
                 texture: part(ty.element()).texture,
                 ..plain
             },
-            Op::TypeVector | Op::TypeVectorIdEXT => Holdings { long_vector: ty.count() > Some(4), ..plain },
+            Op::TypeVector | Op::TypeVectorIdEXT => Self { long_vector: ty.count() > Some(4), ..plain },
             Op::TypeMatrix | Op::TypeArray => part(ty.element()),
-            Op::TypeRuntimeArray => Holdings { lacks_null: true, ..part(ty.element()) },
+            Op::TypeRuntimeArray => Self { lacks_null: true, ..part(ty.element()) },
             Op::TypeStruct => {
                 let has_mixed_members = ty.members().zip(ty.members().skip(1)).any(|(a, b)| a != b);
-                ty.members().map(part).fold(Holdings { has_mixed_members, ..plain }, Holdings::join)
+                ty.members().map(part).fold(Self { has_mixed_members, ..plain }, Self::join)
             }
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
-                Holdings { handle: true, ..plain }
-            }
-            Op::TypeTensorARM => Holdings { lacks_null: ty.inst().arg(2).present().is_none(), ..plain },
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Self { handle: true, ..plain },
+            Op::TypeTensorARM => Self { lacks_null: ty.inst().arg(2).present().is_none(), ..plain },
             Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
-                Holdings { lacks_null: true, texture: true, handle: ty.op() == Op::TypeSampledImage, ..plain }
+                Self { lacks_null: true, texture: true, handle: ty.op() == Op::TypeSampledImage, ..plain }
             }
-            Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => Holdings { lacks_null: true, ..plain },
-            op => Holdings { lacks_null: true, handle: op.is(OpSet::OPAQUE_TYPES), ..plain },
-        };
-        table.push(holdings);
+            Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => Self { lacks_null: true, ..plain },
+            op => Self { lacks_null: true, handle: op.is(OpSet::OPAQUE_TYPES), ..plain },
+        }
     }
+}
+
+pub fn of(cx: &mut Context, ty: Type) -> Holdings {
+    per_type::look_up(&mut cx.scratch.types.holdings, ty, Holdings::new)
 }

@@ -18,7 +18,8 @@ pub struct Shapes {
     aggregates: Vec<(u32, Id)>,
 }
 
-fn is_aggregate(ty: Type) -> bool {
+/// Only these match by their parts: a runtime array matches nothing but itself.
+fn is_sized_aggregate(ty: Type) -> bool {
     matches!(ty.op(), Op::TypeStruct | Op::TypeArray)
 }
 
@@ -39,8 +40,8 @@ impl Shapes {
         let Self { numbers, heights, aggregates } = self;
         for ty in module.types() {
             let below = || parts(ty).filter_map(|part| heights.get(part.index())).max().copied().unwrap_or(0);
-            let height = if is_aggregate(ty) { below() + 1 } else { 0 };
-            aggregates.extend(is_aggregate(ty).then_some((height, ty.id())));
+            let height = if is_sized_aggregate(ty) { below() + 1 } else { 0 };
+            aggregates.extend(is_sized_aggregate(ty).then_some((height, ty.id())));
             heights.push(height);
             numbers.push(ty.index());
         }

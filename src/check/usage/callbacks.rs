@@ -1,5 +1,6 @@
 //! The functions that cooperative matrix instructions call for single elements.
 
+use super::body;
 use crate::check::Context;
 use crate::grammar::{Op, OpSet};
 use crate::module::{Checked, Inst, Traits};
@@ -23,14 +24,13 @@ fn is_tangled(inst: Inst) -> bool {
 #[cold]
 pub fn search(cx: &mut Context) {
     let (module, own) = (cx.module, &mut cx.scratch.usage);
-    own.forget_visits(module.functions.len());
+    own.marks.reset(module.functions.len());
     while let Some((id, offset)) = own.callbacks.pop() {
         let (function, user) = (module.def(id), module.inst(offset));
-        let visited = function.as_function().and_then(|index| own.visited.get_mut(index.0 as usize));
-        if visited.is_none_or(|visited| core::mem::replace(visited, true)) {
+        if !own.marks.is_first_visit(function) {
             continue;
         }
-        for inst in module.insts_from(function.offset()).skip(1).take_while(|inst| inst.op != Op::Function) {
+        for inst in body(function.inst()) {
             if inst.op == Op::FunctionCall {
                 own.callbacks.push((inst.arg(0).id(), offset));
             } else if is_tangled(inst) {

@@ -1,6 +1,6 @@
 //! What a type is or holds at any depth, short of going through a pointer. Few modules ask.
 
-use crate::check::Context;
+use crate::check::{Context, per_type};
 use crate::grammar::{Capability, Decoration, Op, StorageClass};
 use crate::module::Type;
 
@@ -43,9 +43,8 @@ impl Holdings {
         }
     }
 
-    /// `earlier` has an entry for each type of a lower index.
     fn new(ty: Type, earlier: &[Self]) -> Self {
-        let (plain, part) = (Self::default(), |ty: Type| earlier.get(ty.index()).copied().unwrap_or_default());
+        let (plain, part) = (Self::default(), |ty| per_type::entry(earlier, ty));
         match ty.op() {
             Op::TypeInt | Op::TypeFloat if ty.width() == 32 => Self { number32: true, ..plain },
             Op::TypeInt => Self { int4: ty.width() == 4, unpaired_int4: ty.width() == 4, ..plain },
@@ -75,9 +74,5 @@ fn is_fixed_pointer(ty: Type) -> bool {
 }
 
 pub fn of(cx: &mut Context, ty: Type) -> Holdings {
-    let table = &mut cx.scratch.usage.holdings;
-    if table.is_empty() {
-        cx.module.types().for_each(|ty| table.push(Holdings::new(ty, table)));
-    }
-    table.get(ty.index()).copied().unwrap_or_default()
+    per_type::look_up(&mut cx.scratch.usage.holdings, ty, Holdings::new)
 }

@@ -1,10 +1,9 @@
 //! The limits on 4-bit integers.
 
 use super::holdings;
-use super::values::each_value;
 use crate::check::Context;
-use crate::grammar::{Op, OpSet, StorageClass};
-use crate::module::{Checked, Inst};
+use crate::grammar::{OpSet, Sort, StorageClass};
+use crate::module::{Arg, Checked, Inst, Type};
 
 #[cold]
 pub fn check(cx: &mut Context) {
@@ -15,7 +14,7 @@ pub fn check(cx: &mut Context) {
 
 fn variable(cx: &mut Context, inst: Inst) -> Checked {
     let (class, name) = (StorageClass(inst.arg(0).word()), inst.result());
-    let data = if inst.op == Op::Variable { inst.ty().element() } else { inst.arg(1).as_type() };
+    let data = name.data_type();
     let fits = matches!(class, StorageClass::Function | StorageClass::Private) || !holdings::of(cx, data).unpaired_int4;
     ensure!(
         fits,
@@ -31,8 +30,12 @@ fn computation(cx: &mut Context, inst: Inst) -> Checked {
     if inst.is(OpSet::INT4_TAKERS) || inst.is_non_semantic() || is_debug_info {
         return Ok(());
     }
-    let mut found = holdings::of(cx, inst.result().ty()).int4.then(|| (inst.result_type(), inst.ty()));
-    each_value(inst, |arg| found = found.or_else(|| holdings::of(cx, arg.ty()).int4.then(|| (arg, arg.ty()))));
-    let Some((site, ty)) = found else { return Ok(()) };
-    fault!("int4-use", site, "{inst} cannot compute with {ty}").help("convert it to a wider integer first").emit()
+    let mut operand = |site: Arg, ty: Type| {
+        if !holdings::of(cx, ty).int4 {
+            return Ok(());
+        }
+        fault!("int4-use", site, "{inst} cannot compute with {ty}").help("convert it to a wider integer first").emit()
+    };
+    operand(inst.result_type(), inst.result().ty())?;
+    inst.try_each_id(|arg| if arg.def().sort() == Sort::Value { operand(arg, arg.ty()) } else { Ok(()) })
 }

@@ -4,22 +4,21 @@ pub mod builtins;
 pub mod callbacks;
 pub mod decorations;
 mod holdings;
-pub mod images;
 mod int4;
-mod letter;
 mod long_composites;
-pub mod memory;
+pub mod non_readable;
+mod optional;
+pub mod parameters;
 mod path;
 pub mod saved_memory;
 mod stages;
-mod subjects;
-mod values;
+pub mod storage;
 
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::Capability;
-use crate::module::{Id, Offset};
+use crate::grammar::{Capability, Op};
+use crate::module::{Def, Id, Inst, Offset};
 
 /// Each part is empty until a check needs it, and [`finish`] empties it again.
 #[derive(Default)]
@@ -32,8 +31,7 @@ pub struct Scratch {
     saved: Vec<Option<bool>>,
     /// The functions still to search for tangled instructions, each with the instruction that calls it back.
     callbacks: Vec<(Id, Offset)>,
-    /// Marks for one pass, by function or by definition.
-    visited: Vec<bool>,
+    marks: Marks,
     /// The built-ins of one entry point: storage class, number, variable and member.
     builtins: Vec<(u32, u32, Id, Option<u32>)>,
     /// The OpSetMeshOutputsEXT that makes the most vertices.
@@ -57,7 +55,7 @@ pub fn finish(cx: &mut Context) {
         stages::subpass_inputs(cx);
     }
     if cx.options.levels.may_raise() {
-        optional(cx);
+        optional::check(cx);
     }
     let own = &mut cx.scratch.usage;
     own.paths.clear();
@@ -66,22 +64,24 @@ pub fn finish(cx: &mut Context) {
     own.most_vertices = None;
 }
 
-/// The passes of rules that are off by default.
-#[cold]
-fn optional(cx: &mut Context) {
-    values::check(cx);
-    letter::check(cx);
-    if cx.is_enabled(rule!("decoration-subject")) {
-        subjects::check(cx);
-    }
-    if cx.is_enabled(rule!("stage-interface")) && cx.has(Capability::Shader) && !cx.is_vulkan() {
-        stages::universal(cx);
-    }
+/// What follows an OpFunction, up to the next one.
+fn body(function: Inst<'_>) -> impl Iterator<Item = Inst<'_>> {
+    function.module.insts_from(function.offset).skip(1).take_while(|inst| inst.op != Op::Function)
 }
 
-impl Scratch {
-    fn forget_visits(&mut self, functions: usize) {
-        self.visited.clear();
-        self.visited.resize(functions, false);
+/// Marks for one pass, by function or by definition.
+#[derive(Default)]
+struct Marks(Vec<bool>);
+
+impl Marks {
+    fn reset(&mut self, count: usize) {
+        self.0.clear();
+        self.0.resize(count, false);
+    }
+
+    /// Marks a function. False if it was marked already, or is no function.
+    fn is_first_visit(&mut self, function: Def) -> bool {
+        let mark = function.as_function().and_then(|index| self.0.get_mut(index.0 as usize));
+        mark.is_some_and(|mark| !core::mem::replace(mark, true))
     }
 }

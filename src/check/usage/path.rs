@@ -1,6 +1,7 @@
 //! Follows a pointer back through its access chains and copies. The first long path fills a table for all.
 
 use crate::check::Context;
+use crate::check::memory::chain_base;
 use crate::grammar::{Decoration, Op};
 use crate::module::{Arg, Decorated, Def, Id};
 
@@ -17,20 +18,9 @@ pub enum Search {
     BuiltIn,
 }
 
-/// The pointer that this one is derived from.
-pub fn base(link: Def<'_>) -> Option<Arg<'_>> {
-    match link.op() {
-        Op::AccessChain
-        | Op::InBoundsAccessChain
-        | Op::PtrAccessChain
-        | Op::InBoundsPtrAccessChain
-        | Op::CopyObject => Some(link.inst().arg(0)),
-        Op::UntypedAccessChainKHR
-        | Op::UntypedInBoundsAccessChainKHR
-        | Op::UntypedPtrAccessChainKHR
-        | Op::UntypedInBoundsPtrAccessChainKHR => Some(link.inst().arg(1)),
-        _ => None,
-    }
+/// The Base of an access chain, or the operand of a copy.
+fn base(link: Def<'_>) -> Option<Arg<'_>> {
+    if link.op() == Op::CopyObject { Some(link.inst().arg(0)) } else { chain_base(link.inst()) }
 }
 
 /// The variable, parameter or other pointer that the first link starts from.

@@ -1,10 +1,12 @@
-//! What a decoration says of its target's type, storage or operation, where compilers are lax. Off by default.
+//! `decoration-subject`: a decoration suits the type, the storage and the operation of its target.
 
 use core::fmt::Display;
 
-use super::holdings;
 use crate::check::Context;
-use crate::grammar::{Capability, Decoration as D, Dim, ExtSet, GlslOp, Op, OpSet, OpenClOp, StorageClass, Version};
+use crate::check::images::is_subpass_input;
+use crate::check::memory::unarrayed;
+use crate::check::usage::holdings;
+use crate::grammar::{Capability, Decoration as D, ExtSet, GlslOp, Op, OpSet, OpenClOp, StorageClass, Version};
 use crate::module::{Checked, Decorated, Def, Scalars, Traits, Type};
 
 /// How many decorations of one target are compared with each other. A valid target has far fewer.
@@ -46,7 +48,7 @@ fn subject(cx: &mut Context, decoration: Decorated) -> Checked {
             only_for(decoration, fits, "arithmetic instructions")
         }
         D::FPFastMathMode => {
-            let has_floats = |ty: Type| ty.is_made_of(Scalars::FLOAT) || ty.is_struct() || ty.is_array();
+            let has_floats = |ty: Type| ty.is_made_of(Scalars::FLOAT) || ty.is_aggregate();
             let fits = has_floats(inst.ty()) || inst.args(0).take(8).any(|arg| has_floats(arg.ty()));
             only_for(decoration, fits, "instructions that take or give floats")?;
             let is_basic = matches!(inst.op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FMod);
@@ -93,16 +95,16 @@ fn subject(cx: &mut Context, decoration: Decorated) -> Checked {
 /// The decorations of a variable and of the members of its struct, against where and what it is.
 fn storage(cx: &Context, variable: Def) -> Checked {
     use StorageClass as S;
-    let (Some(class), data) = (variable.ty().storage(), variable.ty().element()) else { return Ok(()) };
-    let data = if data.is_array() { data.element() } else { data };
+    let (Some(class), data) = (variable.ty().storage(), unarrayed(variable.data_type())) else { return Ok(()) };
     let is_varying = matches!(class, S::Input | S::Output);
     let is_writable = match class {
         S::Uniform => !data.has(D::Block),
-        S::UniformConstant => data.op() != Op::TypeImage || Dim(data.inst().arg(1).word()) != Dim::SubpassData,
+        S::UniformConstant => !is_subpass_input(data),
         _ => class == S::StorageBuffer,
     };
     // A pointer's decorations speak of what it points to.
     let is_memory = is_writable || data.is_pointer() || cx.has(Capability::Kernel);
+    // The decorations, whether they fit here, and whether the variable is judged along with its members.
     let demands = [
         (&holdings::INTERPOLATION[..], is_varying, false),
         (&[D::Coherent], is_memory, false),

@@ -1,27 +1,11 @@
-//! Details of the binary form that consumers do not depend on. Each pass runs only if its rule is turned on.
+//! How instructions are encoded: strings, operand counts and empty masks, none of which consumers depend on.
 
 use crate::check::Context;
 use crate::grammar::{Category, Op, OperandKind};
-use crate::module::{Arg, Checked, HEADER_WORDS, Inst, Traits, Type};
+use crate::module::{Arg, Checked, HEADER_WORDS, Inst};
 
 const MOST_CHARACTERS: usize = 65_535;
 const MOST_EXTENDED_ARGUMENTS: usize = 255;
-
-pub fn check(cx: &Context) {
-    if cx.is_enabled(rule!("binary-form")) {
-        binary_form(cx);
-    }
-    if cx.is_enabled(rule!("limit-operands")) {
-        cx.insts().for_each(|inst| _ = limits(inst));
-    }
-    if cx.is_enabled(rule!("image-operands-empty")) {
-        cx.insts().for_each(|inst| _ = image_operands(inst));
-    }
-    if cx.is_enabled(rule!("function-form")) {
-        cx.types().filter(|ty| ty.op() == Op::TypeFunction).for_each(|ty| _ = return_type(ty));
-        cx.functions.iter().for_each(|function| _ = parameters(cx.inst(function.offset)));
-    }
-}
 
 fn each_string<'m>(inst: Inst<'m>, mut check: impl FnMut(Arg<'m>) -> Checked) {
     inst.each_operand(|operand, place, _| {
@@ -31,7 +15,7 @@ fn each_string<'m>(inst: Inst<'m>, mut check: impl FnMut(Arg<'m>) -> Checked) {
     });
 }
 
-fn binary_form(cx: &Context) {
+pub fn binary_form(cx: &Context) {
     if let Some(schema @ 1..) = cx.words.get(HEADER_WORDS - 1) {
         let _ =
             fault!("binary-form", cx.module, "the header's last word is reserved and must be 0, not {schema}").emit();
@@ -60,7 +44,7 @@ fn is_utf8(mut bytes: impl Iterator<Item = u8>) -> bool {
     true
 }
 
-fn limits(inst: Inst) -> Checked {
+pub fn limits(inst: Inst) -> Checked {
     each_string(inst, |arg| {
         let found = arg.text().bytes().filter(|byte| byte.leading_ones() != 1).count();
         ensure!(
@@ -81,7 +65,7 @@ fn limits(inst: Inst) -> Checked {
     Ok(())
 }
 
-fn image_operands(inst: Inst) -> Checked {
+pub fn image_operands(inst: Inst) -> Checked {
     let operands = inst.op.entry().map_or(&[][..], |entry| entry.operands());
     let has_mask = operands.last().is_some_and(|last| last.kind == OperandKind::ImageOperands);
     let Some(mask) = inst.at(operands.len()).present().filter(|mask| has_mask && mask.word() == 0) else {
@@ -91,22 +75,4 @@ fn image_operands(inst: Inst) -> Checked {
         .help("leave the mask out")
         .cause(0u8)
         .emit()
-}
-
-fn return_type(ty: Type) -> Checked {
-    let result = ty.element();
-    let is_opaque = result.pointee().unwrap_or(result).contains(Traits::OPAQUE);
-    ensure!(!is_opaque, "function-form", ty.inst().arg(0), "a function cannot return the opaque type {result}");
-    Ok(())
-}
-
-fn parameters(function: Inst) -> Checked {
-    let mut rest =
-        function.module.insts_from(function.offset).skip(1).skip_while(|inst| inst.op == Op::FunctionParameter);
-    match rest.find(|inst| !matches!(inst.op, Op::Line | Op::NoLine)) {
-        Some(late) if late.op == Op::FunctionParameter => {
-            fault!("function-form", late, "{late} must directly follow the OpFunction or another parameter").emit()
-        }
-        _ => Ok(()),
-    }
 }

@@ -1,36 +1,13 @@
-//! The images of kernels, image footprints, and the handles of bindless textures.
+//! The images and samplers of kernels.
 
-use crate::check::{Context, Pattern};
+use super::shape::Image;
+use crate::check::Context;
 use crate::grammar::{AccessQualifier, Capability, Dim, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode};
 use crate::module::{Checked, Inst};
-use crate::report::Level;
 use crate::wording::count;
 
-/// Holds the conversions after an OpSamplerImageAddressingModeNV against it.
-pub fn handle_widths<'m>(cx: &mut Context<'m>, mode: Inst<'m>) -> Checked {
-    let wanted = mode.arg(0).word();
-    for inst in cx.insts_from(mode.offset).skip(1).take_while(|inst| inst.op != mode.op) {
-        let (handle, ty) = match inst.op {
-            Op::ConvertUToImageNV | Op::ConvertUToSamplerNV | Op::ConvertUToSampledImageNV => {
-                (inst.arg(0), inst.arg(0).ty())
-            }
-            Op::ConvertImageToUNV | Op::ConvertSamplerToUNV | Op::ConvertSampledImageToUNV => {
-                (inst.result_type(), inst.ty())
-            }
-            _ => continue,
-        };
-        let found = ty.lane().width().saturating_mul(ty.count().unwrap_or(0));
-        if ty.lane().is_int() && matches!((found, wanted), (32, 64) | (64, 32)) {
-            let _ = fault!("bindless-handle-width", handle, "{handle} has {found} bits, but handles have {wanted}")
-                .see(mode, "the addressing mode")
-                .emit();
-        }
-    }
-    Ok(())
-}
-
 /// OpTypeImage.
-pub fn kernel_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn image_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (dim, depth, access) = (Dim(inst.arg(1).word()), inst.arg(2), inst.arg(7));
     let is_both = access.present().is_some_and(|access| access.word() == AccessQualifier::ReadWrite.0);
     let is_allowed = !is_both || cx.has(Capability::ImageReadWrite);
@@ -41,7 +18,7 @@ pub fn kernel_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// OpImageSampleExplicitLod without ImageMipmap.
-pub fn kernel_level<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn level<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (mask, level) = (ImageOperands(inst.arg(2).word()), inst.arg(3));
     if mask == ImageOperands::Lod && level.def().op() == Op::Constant {
         let is_zero = level.def().inst().args(0).all(|word| word.word() << 1 == 0);
@@ -52,10 +29,9 @@ pub fn kernel_level<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// A read, a write or a sample.
 pub fn opencl_access<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (ty, coordinate) = (inst.arg(0).ty(), inst.arg(1));
-    let image = if ty.op() == Op::TypeSampledImage { ty.element() } else { ty }.inst();
-    let (dim, is_depth, is_arrayed) = (Dim(image.arg(1).word()), image.arg(2).word() == 1, image.arg(3).word() != 0);
-    let size = match (dim, is_arrayed) {
+    let (image, coordinate) = (Image::of(inst.arg(0)), inst.arg(1));
+    let (dim, is_depth) = (image.dim, image.ty.inst().arg(2).word() == 1);
+    let size = match (dim, image.is_arrayed) {
         (Dim::Dim1D | Dim::Buffer, false) => 1,
         (Dim::Dim1D, true) | (Dim::Dim2D, false) => 2,
         _ => 4,
@@ -97,35 +73,6 @@ pub fn opencl_sampler<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     fault!("kernel-image", coordinate, "{coordinate} cannot be an integer, since the sampler {sampler} {fault}")
         .see(sampler, "the sampler")
         .emit()
-}
-
-/// OpImageSampleFootprintNV.
-pub fn footprint_operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    use ImageOperands as Operands;
-    let (dim, granularity, site) = (Dim(inst.arg(0).ty().element().inst().arg(1).word()), inst.arg(2), inst.arg(4));
-    let (mask, is_flat) = (Operands(site.word()), dim != Dim::Dim3D);
-    let types = rule!("operand-type").at_level(Level::Warn);
-    let is_known = |value| if is_flat { matches!(value, 1..=7 | 11..=15) } else { matches!(value, 1 | 3 | 10..=14) };
-    granularity.must_be(
-        granularity.integer().is_none_or(is_known),
-        format_args!("one of those for {dim} images"),
-        types,
-    )?;
-    let is_supported = match Operands(mask.0 & !Operands::MinLod.0) {
-        Operands(0) | Operands::Bias => true,
-        Operands::Grad => is_flat,
-        _ => mask == Operands::Lod,
-    };
-    if !is_supported {
-        let cite = rule!("image-operand").at_level(Level::Warn);
-        return fault!(cite, site, "{inst} cannot have {mask} for a {dim} image").emit();
-    }
-    let gradients = if mask.intersects(Operands::Grad) { 2 } else { 0 };
-    for value in inst.args(5).take(gradients) {
-        let fits = Pattern::IMAGE_FLOATS.accepts(value.def()) && value.ty().count() == Some(2);
-        value.must_be(fits, "a vector of two 32-bit floats", types)?;
-    }
-    inst.args(5 + gradients).try_for_each(|value| value.must_match(Pattern::IMAGE_FLOAT, types))
 }
 
 pub fn constant_sampler<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
