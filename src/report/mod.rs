@@ -55,6 +55,14 @@ impl Report {
     pub fn into_result(self) -> Result<Self, Self> {
         if self.is_valid() { Ok(self) } else { Err(self) }
     }
+
+    /// Adds the findings of a later check of the same words.
+    pub(crate) fn extend(&mut self, later: Self) {
+        self.diagnostics.extend(later.diagnostics);
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
+        self.omitted_errors += later.omitted_errors;
+        self.omitted_warnings += later.omitted_warnings;
+    }
 }
 
 /// One line for each diagnostic.

@@ -134,13 +134,3 @@ fn given_bits(constant: Def, id: u32, value: SpecValue) -> Option<u64> {
     }
     bits
 }
-
-impl Report {
-    /// Adds the findings of a later check of the same words.
-    pub(crate) fn extend(&mut self, later: Self) {
-        self.diagnostics.extend(later.diagnostics);
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
-        self.omitted_errors += later.omitted_errors;
-        self.omitted_warnings += later.omitted_warnings;
-    }
-}

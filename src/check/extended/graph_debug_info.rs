@@ -2,7 +2,7 @@
 
 use crate::check::Context;
 use crate::grammar::Op;
-use crate::module::{Checked, Inst};
+use crate::module::{Checked, Inst, Offset};
 
 /// The instructions of an operation lie within its graph.
 pub fn operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -10,7 +10,7 @@ pub fn operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if ends.is_empty() {
         ends.extend(module.insts().filter(|inst| inst.op == Op::GraphEndARM).map(|end| end.offset));
         // Stands for the end of a graph that has none.
-        ends.push(crate::module::Offset(u32::MAX));
+        ends.push(Offset(u32::MAX));
     }
     let graph = inst.arg(0).def().inst().arg(0).def();
     let end = ends.get(ends.partition_point(|&end| end < graph.offset()));

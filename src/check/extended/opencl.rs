@@ -6,7 +6,7 @@ use crate::module::{Checked, Inst, Type};
 
 /// Whether it is `size_t`. Without physical addressing there is none, which the instructions' rows report.
 pub fn is_size(ty: Type) -> bool {
-    match ty.def().module.addressing() {
+    match ty.module.addressing() {
         AddressingModel::Physical32 => ty.is_int() && ty.width() == 32,
         AddressingModel::Physical64 => ty.is_int() && ty.width() == 64,
         _ => ty.is_int(),

@@ -24,6 +24,13 @@ impl Type<'_> {
     }
 }
 
+impl Inst<'_> {
+    /// Whether the grammar counts it among the atomic instructions.
+    pub(crate) fn is_atomic(self) -> bool {
+        self.entry().is_some_and(|entry| entry.class() == Some("Atomic"))
+    }
+}
+
 pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     storage(cx, inst.arg(0))?;
     let ty = if inst.op == Op::AtomicStore { inst.arg(3).ty() } else { inst.ty() };

@@ -157,7 +157,7 @@ impl Given<'_> {
     }
 
     fn opencl_memory(self, cx: &Context) -> Checked {
-        let is_atomic = self.arg.inst.entry().and_then(|entry| entry.class()) == Some("Atomic");
+        let is_atomic = self.arg.inst.is_atomic();
         let cite = rule!("memory-scope").at_level(Level::Allow);
         if cx.options.target.api_version() == Version::new(1, 2) {
             return self.among(if is_atomic { &[Scope::Device] } else { GROUPS }, "in OpenCL 1.2", cite);

@@ -18,7 +18,7 @@ const OF_VULKAN_MODEL: Bits =
 /// Runs for every operand of the kind IdMemorySemantics, after the instruction's rows.
 pub fn semantics<'m>(cx: &mut Context<'m>, arg: Arg<'m>, operand: &'static Operand) -> Checked {
     let Some(bits) = known_word(cx, arg, rule!("semantics-operand"))?.map(Bits) else { return Ok(()) };
-    let (given, op, is_unequal) = (Given { arg, bits }, arg.inst.op, operand.name() == "Unequal");
+    let (given, is_unequal) = (Given { arg, bits }, operand.name() == "Unequal");
     // Vulkan's rules come with its memory model too, whatever the target.
     let is_vulkan = cx.is_vulkan() || cx.memory_model() == MemoryModel::Vulkan;
     for (gated, capability) in
@@ -35,55 +35,11 @@ pub fn semantics<'m>(cx: &mut Context<'m>, arg: Arg<'m>, operand: &'static Opera
             .emit()?;
         }
     }
-    given.must(
-        (bits.0 & ORDERS.0).count_ones() <= 1,
-        "name at most one memory order",
-        rule!("memory-order" @ 10865),
-    )?;
-    if is_vulkan {
-        let demand = "use acquire and release orders in Vulkan";
-        given.must(!bits.intersects(Bits::SequentiallyConsistent), demand, rule!("memory-order" @ 10866))?;
-    }
-    let (acquires, releases) = (bits.intersects(ACQUIRING), bits.intersects(RELEASING));
-    match op {
-        Op::AtomicStore | Op::AtomicFlagClear => given.must(!acquires, "not acquire", rule!("memory-order" @ 10867))?,
-        Op::AtomicLoad => given.must(!releases, "not release", rule!("memory-order" @ 10868))?,
-        _ if !is_vulkan => {}
-        Op::MemoryBarrier => given.must(acquires || releases, "acquire or release", rule!("memory-order" @ 10869))?,
-        Op::ControlBarrierArriveINTEL => given.must(!acquires, "not acquire", rule!("memory-order" @ 13556))?,
-        Op::ControlBarrierWaitINTEL => given.must(!releases, "not release", rule!("memory-order" @ 13557))?,
-        _ => {}
-    }
-    if is_vulkan && bits.intersects(ORDERS) {
-        let demand = "name UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory along with its order";
-        given.must(bits.intersects(STORAGE), demand, rule!("semantics-storage" @ 10870))?;
-    } else if is_vulkan {
-        let demand = "acquire or release, or else name no storage class";
-        given.must(!bits.intersects(STORAGE), demand, rule!("semantics-storage" @ 10871))?;
-    }
-    given.must(
-        releases || !bits.intersects(Bits::MakeAvailable),
-        "release to have MakeAvailable",
-        rule!("memory-order" @ 10872),
-    )?;
-    given.must(
-        acquires || !bits.intersects(Bits::MakeVisible),
-        "acquire to have MakeVisible",
-        rule!("memory-order" @ 10873),
-    )?;
-    let is_atomic = || op.entry().and_then(|entry| entry.class()) == Some("Atomic");
-    if bits.intersects(Bits::Volatile) {
-        given.must(is_atomic(), "not have Volatile, which is for atomics", rule!("memory-order" @ 13551))?;
-    }
-    if cx.is_opencl() && cx.options.target.api_version() == Version::new(1, 2) {
-        let wanted = if is_atomic() { Bits::Relaxed } else { Bits::SequentiallyConsistent };
-        let cite = rule!("memory-order").at_level(Level::Allow);
-        given.must(bits.0 & ORDERS.0 == wanted.0, format_args!("have the order {wanted} in OpenCL 1.2"), cite)?;
-    }
+    given.order(cx, is_vulkan)?;
     // The memory scope comes just before the semantics, of which Unequal is the second.
     let before = |words| arg.inst.at(arg.place.saturating_sub(words)).integer().map(|value| value as u32);
     if is_unequal {
-        given.must(!releases, "not release", rule!("unequal-semantics" @ 10875))?;
+        given.must(!bits.intersects(RELEASING), "not release", rule!("unequal-semantics" @ 10875))?;
         before(1).map_or(Ok(()), |equal| given.within(is_vulkan, Bits(equal)))?;
     }
     if is_vulkan && before(1 + usize::from(is_unequal)) == Some(Scope::Invocation.0) {
@@ -108,6 +64,61 @@ impl Given<'_> {
     fn must(self, holds: bool, demand: impl core::fmt::Display, cite: Cite) -> Checked {
         let Self { arg, bits } = self;
         if holds { Ok(()) } else { fault!(cite, arg, "{arg} must {demand}, but it is {bits}").cause(arg.id()).emit() }
+    }
+
+    /// Demands a memory order that suits the instruction, the target and the other bits.
+    #[inline]
+    fn order(self, cx: &Context, is_vulkan: bool) -> Checked {
+        let (inst, bits) = (self.arg.inst, self.bits);
+        self.must(
+            (bits.0 & ORDERS.0).count_ones() <= 1,
+            "name at most one memory order",
+            rule!("memory-order" @ 10865),
+        )?;
+        if is_vulkan {
+            let demand = "use acquire and release orders in Vulkan";
+            self.must(!bits.intersects(Bits::SequentiallyConsistent), demand, rule!("memory-order" @ 10866))?;
+        }
+        let (acquires, releases) = (bits.intersects(ACQUIRING), bits.intersects(RELEASING));
+        match inst.op {
+            Op::AtomicStore | Op::AtomicFlagClear => {
+                self.must(!acquires, "not acquire", rule!("memory-order" @ 10867))?
+            }
+            Op::AtomicLoad => self.must(!releases, "not release", rule!("memory-order" @ 10868))?,
+            _ if !is_vulkan => {}
+            Op::MemoryBarrier => {
+                self.must(acquires || releases, "acquire or release", rule!("memory-order" @ 10869))?
+            }
+            Op::ControlBarrierArriveINTEL => self.must(!acquires, "not acquire", rule!("memory-order" @ 13556))?,
+            Op::ControlBarrierWaitINTEL => self.must(!releases, "not release", rule!("memory-order" @ 13557))?,
+            _ => {}
+        }
+        if is_vulkan && bits.intersects(ORDERS) {
+            let demand = "name UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory along with its order";
+            self.must(bits.intersects(STORAGE), demand, rule!("semantics-storage" @ 10870))?;
+        } else if is_vulkan {
+            let demand = "acquire or release, or else name no storage class";
+            self.must(!bits.intersects(STORAGE), demand, rule!("semantics-storage" @ 10871))?;
+        }
+        self.must(
+            releases || !bits.intersects(Bits::MakeAvailable),
+            "release to have MakeAvailable",
+            rule!("memory-order" @ 10872),
+        )?;
+        self.must(
+            acquires || !bits.intersects(Bits::MakeVisible),
+            "acquire to have MakeVisible",
+            rule!("memory-order" @ 10873),
+        )?;
+        if bits.intersects(Bits::Volatile) {
+            self.must(inst.is_atomic(), "not have Volatile, which is for atomics", rule!("memory-order" @ 13551))?;
+        }
+        if cx.is_opencl() && cx.options.target.api_version() == Version::new(1, 2) {
+            let wanted = if inst.is_atomic() { Bits::Relaxed } else { Bits::SequentiallyConsistent };
+            let cite = rule!("memory-order").at_level(Level::Allow);
+            self.must(bits.0 & ORDERS.0 == wanted.0, format_args!("have the order {wanted} in OpenCL 1.2"), cite)?;
+        }
+        Ok(())
     }
 
     /// Demands that the semantics of a failed comparison ask no more than those of a successful one.

@@ -56,8 +56,8 @@ fn readable<'m>(cx: &mut Context<'m>, source: Arg, pointer: Def<'m>) -> Checked 
     let (inst, root) = (source.inst, path::root(cx, pointer));
     let part = if decoration.member().is_some() { "a member of " } else { "" };
     // Compilers take atomics on write-only buffers.
-    let is_atomic = inst.entry().is_some_and(|entry| entry.class() == Some("Atomic"));
-    let cite = if is_atomic { rule!("non-readable-read").at_level(Level::Allow) } else { rule!("non-readable-read") };
+    let cite =
+        if inst.is_atomic() { rule!("non-readable-read").at_level(Level::Allow) } else { rule!("non-readable-read") };
     fault!(cite, source, "{inst} reads {part}{root}, which is decorated NonReadable")
         .see(decoration.inst(), "the decoration")
         .cause(root.id())
