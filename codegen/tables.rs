@@ -8,9 +8,6 @@ use super::notation::Sort;
 use super::rows::Rows;
 use super::{ident, name_map};
 
-/// Enumerants below this value are found by direct index; it must equal the length of `KindInfo::small`.
-const SMALL: u32 = 80;
-
 /// The kinds of which there are bit sets.
 const SET_MEMBERS: [&str; 3] = ["Capability", "ExecutionModel", "StorageClass"];
 
@@ -171,10 +168,9 @@ impl Emitter<'_> {
         let infos = kinds.iter().map(|kind| {
             let (name, category, by_name) = (&kind.name, category(kind), places(&kind.enumerants));
             let enumerants = self.entries(&kind.enumerants, Sort::Value);
-            let place = |value| kind.enumerants.iter().position(|entry| entry.value.0 == value);
-            let small = (0..SMALL).map(|value| Literal::usize_unsuffixed(place(value).unwrap_or(0xFF)));
+            let values = kind.enumerants.iter().map(|entry| entry.value.0);
             quote!(KindInfo {
-                name: #name, category: Category::#category, enumerants: &#enumerants, small: [#(#small),*], by_name: #by_name,
+                name: #name, category: Category::#category, enumerants: &#enumerants, values: &[#(#values),*], by_name: #by_name,
             })
         });
         let core = || kinds.iter().enumerate().filter(|(_, kind)| kind.set.is_none());

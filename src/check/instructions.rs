@@ -30,20 +30,25 @@ static CHECKS: [Check; Op::PtrDiff.0 as usize + 1] = checks! {
     CompositeConstruct CompositeExtract CompositeInsert VectorShuffle CopyObject Select
     SampledImage ImageSampleImplicitLod ImageRead ImageWrite ImageQuerySize
     Bitcast UConvert SConvert FConvert ConvertSToF ConvertUToF
-    IAdd ISub IMul UDiv SDiv UMod FAdd FSub FMul FDiv FNegate VectorTimesScalar Dot
-    IEqual INotEqual ULessThan SLessThan UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual
+    IAdd ISub IMul UDiv SDiv UMod SRem FAdd FSub FMul FDiv FNegate VectorTimesScalar Dot
+    IEqual INotEqual ULessThan SLessThan UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThanEqual
     FOrdLessThan FOrdGreaterThan LogicalAnd LogicalOr
     BitwiseAnd BitwiseOr BitwiseXor ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic
 };
 
 pub fn check_all(cx: &mut Context) {
     let checks: &[Check] = if cx.has_bad_result { &[] } else { &CHECKS };
-    let (mut rest, mut offset) = (cx.module.words.get(HEADER_WORDS..).unwrap_or_default(), HEADER_WORDS as u32);
-    while let Some(&head) = rest.first()
-        && let Some((inst, after)) = rest.split_at_checked((head >> 16) as usize)
-    {
-        checks.get(usize::from(head as u16)).unwrap_or(&(other as Check))(cx, inst, Offset(offset));
-        (rest, offset) = (after, offset + (head >> 16));
+    let (words, mut start) = (cx.module.words, HEADER_WORDS);
+    let decode = |start: usize| {
+        let head = words.get(start).copied().unwrap_or(0);
+        (checks.get(usize::from(head as u16)).copied().unwrap_or(other), (head >> 16) as usize)
+    };
+    let (mut check, mut length) = decode(start);
+    while let Some(inst @ [_, ..]) = words.get(start..start + length) {
+        // Decoding one ahead lets the processor see at once when it has guessed the wrong check.
+        let next = decode(start + length);
+        check(cx, inst, Offset(start as u32));
+        (start, (check, length)) = (start + length, next);
     }
     leave_function(cx);
 }
@@ -97,6 +102,12 @@ fn interpret<'m>(cx: &mut Context<'m>, words: &'m [u32], offset: Offset) {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn try_skimming<'m, const FOLDED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> bool {
     let Some(skimmed) = operands::skim::<FOLDED>(cx, inst, entry) else { return false };
+    if FOLDED && !entry.is(OpSet::POINTER_TAKERS) && steps::is_one_signature(entry) {
+        // Nothing here names the opcode, so instructions with the same signatures come to share their code.
+        let Seen { flags, traits, has_nested, .. } = skimmed.seen;
+        let is_watched = flags.intersects(Flags::NON_SEMANTIC) || traits.intersects(cx.watched | memory::WATCHED);
+        return !has_nested && !is_watched && steps::plainly_pass(inst, entry);
+    }
     let _ = rows::<FOLDED>(cx, inst, entry, skimmed.seen);
     skimmed.note_global_use(cx, inst.offset);
     true

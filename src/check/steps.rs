@@ -60,6 +60,19 @@ pub fn run_folded<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entr
     Ok(())
 }
 
+/// Whether an entry's rows are one signature that always applies.
+#[inline(always)]
+pub fn is_one_signature(entry: &Entry) -> bool {
+    matches!(STEPS[usize::from(entry.serial)], [Step { when: None, check: Check::Signature(_), .. }])
+}
+
+/// For such an entry, true only if [`run`] would pass.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn plainly_pass(inst: Inst, entry: &Entry) -> bool {
+    let [Step { check: Check::Signature([usual, ..]), .. }] = STEPS[usize::from(entry.serial)] else { return false };
+    usual.plainly_fits::<true>(inst)
+}
+
 impl Step {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<'m, const FOLDED: bool>(&self, cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
@@ -70,10 +83,7 @@ impl Step {
         }
         match self.check {
             Check::Call(function) => function(cx, inst),
-            Check::Signature([usual, ..]) if usual.plainly_fits::<FOLDED>(inst) => {
-                debug_assert!(usual.fit(inst, &mut Registers::default()).is_ok(), "a flat pattern passes {inst}");
-                Ok(())
-            }
+            Check::Signature([usual, ..]) if usual.plainly_fits::<FOLDED>(inst) => Ok(()),
             Check::Signature(alternatives) => any_signature(cx, inst.aside(), alternatives, self.cite),
             Check::Models(allowed) if cx.models.without(allowed).is_empty() => Ok(()),
             Check::Models(allowed) => wrong_model(cx, inst.aside(), entry, allowed, self.cite),
@@ -137,6 +147,13 @@ impl Signature {
     /// True only if it is offered and [`Self::fit`] would succeed.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plainly_fits<const FOLDED: bool>(&self, inst: Inst) -> bool {
+        let fits = self.fits_flat::<FOLDED>(inst);
+        debug_assert!(!fits || self.fit(inst, &mut Registers::default()).is_ok(), "a flat pattern passes {inst}");
+        fits
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fits_flat<const FOLDED: bool>(&self, inst: Inst) -> bool {
         let (result, registers) = (inst.result_type(), &mut Registers::default());
         registers.bind_result(result.id());
         let fits_result =

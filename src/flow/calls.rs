@@ -67,8 +67,8 @@ impl CallGraph {
             };
             let own = &mut self.models[root.0 as usize].own;
             *own = own.union(model);
-            queue.push(root);
-            while let Some(function) = queue.pop() {
+            let mut first = Some(root);
+            while let Some(function) = first.take().or_else(|| queue.pop()) {
                 let known = &mut self.models[function.0 as usize].reaching;
                 if !model.without(*known).is_empty() {
                     *known = known.union(model);

@@ -43,6 +43,8 @@ struct Subtree {
 pub struct Dominators {
     vertices: Vec<Vertex>,
     subtrees: Vec<Subtree>,
+    /// Whether every node is reachable, and each edge leads to a later node or to a dominator.
+    pub is_in_order: bool,
 }
 
 /// The memory that finding dominators needs, which any number of trees can share.
@@ -56,7 +58,9 @@ pub struct Workspace {
 impl Dominators {
     /// The root is node 0.
     pub fn compute(&mut self, graph: &Graph, space: &mut Workspace) {
-        if self.find_in_order(graph).is_none() {
+        let is_found = self.find_in_order(graph).is_some();
+        self.is_in_order = is_found && self.vertices.len() == graph.node_count();
+        if !is_found {
             self.search(graph, space);
             space.predecessors.reverse(graph);
             self.find_dominators(space);

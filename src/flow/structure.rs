@@ -88,12 +88,14 @@ pub struct Structure {
     roles: Vec<Role>,
     pub constructs: Vec<Construct>,
     successors: Graph,
-    /// By node: whether an edge of `successors` leads to it. Filled only if some block is unreachable.
+    /// By node: whether an edge of `successors` leads to it.
     is_target: Vec<bool>,
     /// Structural dominance.
     pub dominators: Dominators,
-    /// A search of the structural graph, from the first block and then through all unreachable ones.
-    pub search: DepthFirst,
+    /// Filled by [`Self::search`].
+    pub depth_first: DepthFirst,
+    /// The greatest depth of any construct.
+    pub deepest: u32,
 }
 
 impl Structure {
@@ -141,15 +143,8 @@ impl Structure {
             self.successors.push(declared.chain(cfg.successors.edges(node).iter().copied()));
         }
         self.dominators.compute(&self.successors, &mut cfg.workspace);
-        if self.dominators.top_down().len() == self.roles.len() {
-            self.search.run(&self.successors, [0]);
-        } else {
-            self.is_target.clear();
-            self.is_target.resize(self.roles.len(), false);
-            let targets = cfg.nodes().flat_map(|node| self.successors.edges(node));
-            targets.for_each(|&target| self.is_target[target as usize] = true);
-            let sources = cfg.nodes().filter(|&node| !self.is_target[node as usize]);
-            self.search.run(&self.successors, [0].into_iter().chain(sources).chain(cfg.nodes()));
+        if !self.dominators.is_in_order {
+            self.search(cfg);
         }
 
         self.constructs.clear();
@@ -176,8 +171,26 @@ impl Structure {
                 Some(_) if role.ends_in_switch => open(ConstructKind::Switch, node, outer),
                 Some(_) => open(ConstructKind::Selection, node, outer),
             };
-            self.roles[node as usize] = Role { outer, inner, ..role };
+            (self.roles[node as usize].outer, self.roles[node as usize].inner) = (outer, inner);
         }
+        self.deepest = self.constructs.iter().fold(0, |deepest, construct| construct.depth.max(deepest));
+    }
+
+    /// Searches the structural graph, from the first block and then through all unreachable ones.
+    #[cold]
+    pub fn search(&mut self, cfg: &Cfg) {
+        self.is_target.clear();
+        self.is_target.resize(self.roles.len(), false);
+        let targets = cfg.nodes().flat_map(|node| self.successors.edges(node));
+        targets.for_each(|&target| self.is_target[target as usize] = true);
+        let sources = cfg.nodes().filter(|&node| !self.is_target[node as usize]);
+        self.depth_first.run(&self.successors, [0].into_iter().chain(sources).chain(cfg.nodes()));
+    }
+
+    /// Whether an edge closes a cycle.
+    #[inline]
+    pub fn retreats(&self, from: Node, to: Node) -> bool {
+        if self.dominators.is_in_order { to <= from } else { self.depth_first.retreats(from, to) }
     }
 
     #[inline]

@@ -74,8 +74,8 @@ pub(super) struct KindInfo {
     pub category: Category,
     /// Sorted by value.
     pub enumerants: &'static [Entry],
-    /// The place of each low value in `enumerants`, or 255.
-    pub small: [u8; 80],
+    /// Their values, which are quicker to search.
+    pub values: &'static [u32],
     pub by_name: phf::Map<&'static str, u16>,
 }
 
@@ -111,17 +111,11 @@ impl OperandKind {
     }
 
     /// The enumerant with this value. For a mask, the value is a single bit or 0.
-    #[inline(always)]
+    #[inline(never)]
     pub fn enumerant(self, value: u32) -> Option<&'static Entry> {
-        let KindInfo { enumerants, small, .. } = self.info();
-        if (value as usize) < small.len() { self.low_enumerant(value) } else { by_value(enumerants, value) }
-    }
-
-    /// The same for the values that need no search; nothing for the others.
-    #[inline(always)]
-    pub(crate) fn low_enumerant(self, value: u32) -> Option<&'static Entry> {
-        let KindInfo { enumerants, small, .. } = self.info();
-        enumerants.get(usize::from(*small.get(value as usize).filter(|&&place| place != 0xFF)?))
+        let KindInfo { enumerants, values, .. } = self.info();
+        let guess = values.get(value as usize).filter(|&&found| found == value).map(|_| value as usize);
+        enumerants.get(guess.or_else(|| values.binary_search(&value).ok())?)
     }
 
     /// Looks an enumerant up by its name or an alias.
@@ -148,12 +142,6 @@ impl fmt::Debug for OperandKind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.name())
     }
-}
-
-#[cold]
-#[inline(never)]
-fn by_value(sorted: &'static [Entry], value: u32) -> Option<&'static Entry> {
-    sorted.get(sorted.binary_search_by_key(&value, |entry| entry.value).ok()?)
 }
 
 impl Capability {
@@ -274,7 +262,9 @@ impl ExtSet {
         // Most sets number their first instructions without gaps.
         let all = self.instructions();
         let guess = all.get(number.wrapping_sub(all.first()?.value) as usize);
-        guess.filter(|entry| entry.value == number).or_else(|| by_value(all, number))
+        guess
+            .filter(|entry| entry.value == number)
+            .or_else(|| all.get(all.binary_search_by_key(&number, |entry| entry.value).ok()?))
     }
 
     /// Looks an instruction up by its name or an alias.

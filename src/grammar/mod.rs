@@ -18,6 +18,7 @@ mod newtypes;
 mod entry;
 mod enum_set;
 mod families;
+mod gate;
 mod version;
 pub(crate) mod walk;
 

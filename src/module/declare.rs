@@ -149,11 +149,10 @@ impl Tables {
             Op::TypeSampler => return with(Traits::SAMPLER | opaque(), 0),
             Op::TypeVector => (word(3), Traits(0)),
             Op::TypeMatrix => (word(3), Traits::MATRIX),
-            Op::TypeArray => self.length(word(3), words),
-            Op::TypeRuntimeArray => (UNKNOWN_COUNT, Traits::RUNTIME_ARRAY),
-            Op::TypeVectorIdEXT => {
+            Op::TypeRuntimeArray => (UNKNOWN_COUNT, Traits::ARRAY | Traits::RUNTIME_ARRAY),
+            Op::TypeArray | Op::TypeVectorIdEXT => {
                 let (count, traits) = self.length(word(3), words);
-                (count, traits | Traits::VECTOR_ID)
+                (count, traits | if op == Op::TypeArray { Traits::ARRAY } else { Traits::VECTOR_ID })
             }
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => (UNKNOWN_COUNT, Traits::COOPERATIVE_MATRIX),
             Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => (UNKNOWN_COUNT, opaque()),

@@ -47,12 +47,14 @@ impl Tables {
     fn fill(&mut self, words: &[u32], bound: usize) -> Result<(), Misframed> {
         self.reset(bound);
         let mut indexer = Indexer { tables: self, words, block: BlockIndex::MODULE };
-        let mut start = HEADER_WORDS;
-        while let Some(&head) = words.get(start)
-            && let Some(inst @ [_, ..]) = words.get(start..start + (head >> 16) as usize)
-        {
-            indexer.instruction(Op(head as u16), inst, Offset(start as u32));
-            start += inst.len();
+        let decode =
+            |start: usize| words.get(start).map_or((0, Role::None), |&head| (head, Brief::of(Op(head as u16)).role));
+        let (mut start, (mut head, mut role)) = (HEADER_WORDS, decode(HEADER_WORDS));
+        while let Some(inst @ [_, ..]) = words.get(start..start + (head >> 16) as usize) {
+            // Decoding one ahead lets the processor see at once when it has guessed the wrong role.
+            let next = decode(start + inst.len());
+            indexer.instruction(role, Op(head as u16), inst, Offset(start as u32));
+            (start, (head, role)) = (start + inst.len(), next);
         }
         indexer.close_function();
         if self.has_forward_pointers {
@@ -91,11 +93,10 @@ fn id_at(inst: &[u32], place: usize) -> Id {
 
 impl Indexer<'_> {
     #[inline(always)]
-    fn instruction(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let brief = Brief::of(op);
-        match brief.role {
+    fn instruction(&mut self, role: Role, op: Op, inst: &[u32], offset: Offset) {
+        match role {
             Role::None => {}
-            Role::Value => _ = self.value(op, inst, offset, brief.flags, 0),
+            Role::Value => _ = self.value(op, inst, offset, Brief::of(op).flags, 0),
             Role::Variable => self.variable(op, inst, offset),
             Role::Invocation => self.invocation(op, inst, offset),
             Role::Type => self.any_type(op, inst, offset),

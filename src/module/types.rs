@@ -60,6 +60,8 @@ bits! {
         FUNCTION = 1 << 21,
         /// A type of an extension that has none of the other traits.
         UNCOMMON = 1 << 22,
+        /// Sized or not.
+        ARRAY = 1 << 23,
     }
 }
 

@@ -123,7 +123,7 @@ impl Drawing<'_> {
             _ => "color=gray50, fontcolor=gray50",
         };
         // Only forward edges rank the blocks, so that control runs down the page.
-        let ranks = !self.structure.search.retreats(from, to);
+        let ranks = !self.structure.retreats(from, to);
         writeln!(out, "  b{from} -> b{to} [label=\"{name}\", style={style}, {color}, constraint={ranks}];")
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Level;
 use crate::check::Context;
-use crate::grammar::{Category, Decoration, Entry, Op, OperandKind};
+use crate::grammar::{Decoration, Op, OperandKind};
 use crate::module::{Arg, Checked, Def, Inst};
 use crate::wording::count;
 
@@ -32,9 +32,8 @@ pub fn decorate_member<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 /// The parameters of the decoration that `kind` names suit the opcode.
 #[inline(always)]
 fn form(inst: Inst, kind: Arg) -> Checked {
-    let has_no_id = |entry: &Entry| entry.literals.is_some() || entry.operands[0].category != Category::Id;
     let is_plain = matches!(inst.op, Op::Decorate | Op::MemberDecorate);
-    if is_plain && OperandKind::Decoration.low_enumerant(kind.word()).is_some_and(has_no_id) {
+    if is_plain && OperandKind::Decoration.gate(kind.word()).is_some_and(|gate| !gate.is_closed()) {
         Ok(())
     } else {
         any_form(inst.aside(), kind.place)

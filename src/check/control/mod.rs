@@ -90,6 +90,12 @@ fn control_flow(
         structure.analyze(cx.cfg);
         let flow = Flow { module, cfg: cx.cfg, structure };
         flow.check_structure(tallies)?;
+        if flow.has_loose_choice() {
+            structure.search(cx.cfg);
+            Flow { module, cfg: cx.cfg, structure }.check_choices(tallies)?;
+        }
+        let flow = Flow { module, cfg: cx.cfg, structure };
+        flow.check_depths()?;
         reconvergence::joins(cx, flow, index);
     }
     Ok(())

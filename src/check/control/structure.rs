@@ -35,16 +35,37 @@ impl Flow<'_> {
         self.cfg.nodes().try_for_each(|node| self.back_edges(node, tallies))?;
         self.cfg.nodes().try_for_each(|node| self.header(node, tallies))?;
         all(reachable().map(|node| self.exits(node, tallies)))?;
-        all(reachable().map(|node| self.case_order(node, tallies)))?;
-        let in_order = self.structure.search.reverse_postorder();
+        let switches = self.cfg.nodes().filter(|&node| self.structure.role(node).ends_in_switch);
+        all(switches
+            .filter(|&node| self.structure.dominators.is_reachable(node))
+            .map(|node| self.case_order(node, tallies)))
+    }
+
+    pub fn has_loose_choice(self) -> bool {
+        self.cfg.nodes().any(|node| self.is_loose_choice(node))
+    }
+
+    /// After [`Structure::search`](crate::flow::Structure::search).
+    #[cold]
+    pub fn check_choices(self, tallies: &mut [Tally]) -> Checked {
+        let in_order = self.structure.depth_first.reverse_postorder();
         all(in_order
             .filter(|&node| self.structure.dominators.is_reachable(node))
-            .map(|node| self.choice(node, tallies)))?;
-        reachable().try_for_each(|node| self.depth(node))
+            .map(|node| self.choice(node, tallies)))
+    }
+
+    pub fn check_depths(self) -> Checked {
+        if self.structure.deepest <= self.module.options.limits.control_flow_nesting_depth {
+            return Ok(());
+        }
+        self.cfg
+            .nodes()
+            .filter(|&node| self.structure.dominators.is_reachable(node))
+            .try_for_each(|node| self.depth(node))
     }
 
     fn back_edges(self, node: Node, tallies: &mut [Tally]) -> Checked {
-        for &target in self.cfg.successors.edges(node).iter().filter(|&&to| self.structure.search.retreats(node, to)) {
+        for &target in self.cfg.successors.edges(node).iter().filter(|&&to| self.structure.retreats(node, to)) {
             if self.structure.role(target).continue_target.get().is_none() {
                 let (block, header) = (self.label(node), self.label(target));
                 return fault!(
@@ -278,6 +299,16 @@ impl Flow<'_> {
         outer == 0 || outer <= inner && dominates(around.start) && !is_past
     }
 
+    /// Whether a block ends in a real choice without a merge instruction for it.
+    #[inline]
+    fn is_loose_choice(self, node: Node) -> bool {
+        let (role, targets) = (self.structure.role(node), self.cfg.successors.edges(node));
+        let is_declared =
+            |&target: &Node| self.merged_header(target).is_some() || self.structure.role(target).is_continue_target;
+        let is_selection = role.merge.get().is_some() && role.continue_target.get().is_none();
+        !is_selection && (role.ends_in_switch || targets.first() != targets.last() && !targets.iter().any(is_declared))
+    }
+
     /// Demands a merge instruction for a branch that is a real choice.
     fn choice(self, node: Node, tallies: &mut [Tally]) -> Checked {
         let (role, targets) = (self.structure.role(node), self.cfg.successors.edges(node));
@@ -286,12 +317,7 @@ impl Flow<'_> {
         }
         let was_chosen = targets.iter().any(|&target| tallies[target as usize].is_chosen);
         targets.iter().for_each(|&target| tallies[target as usize].is_chosen = true);
-        let is_declared =
-            |&target: &Node| self.merged_header(target).is_some() || self.structure.role(target).is_continue_target;
-        let is_selection = role.merge.get().is_some() && role.continue_target.get().is_none();
-        if is_selection
-            || !role.ends_in_switch && (targets.first() == targets.last() || targets.iter().any(is_declared))
-        {
+        if !self.is_loose_choice(node) {
             return Ok(());
         }
         // A conditional branch into the other arm of a selection, or into the next case, is widely tolerated.

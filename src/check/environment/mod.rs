@@ -10,8 +10,7 @@ use crate::wording::any_of;
 /// Whether [`availability`] would pass an entry that is named outside extended instructions.
 #[inline(always)]
 pub fn is_available(module: &Module, entry: &Entry) -> bool {
-    let is_core = (entry.first <= module.version) & (module.version <= entry.last);
-    is_core & (entry.enablers & module.capabilities.core_bits() != 0) || is_otherwise_available(module, entry)
+    entry.gate().is_open(module.version, module.capabilities.core_bits()) || is_otherwise_available(module, entry)
 }
 
 #[cold]

@@ -66,12 +66,17 @@ pub fn skim<'m, const FOLDED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry:
     Some(found)
 }
 
-/// The length of the parameter of an enumerant that has just one, if that is itself a bare enumerant.
+/// How many of `words` the parameters of an enumerant take, if they are literals or one bare enumerant.
 #[inline(never)]
-fn literal_parameter(module: &Module, entry: &Entry, words: &[u32]) -> Option<usize> {
-    let [Operand { kind, category: Category::Enum, quantity: Quantity::One, .. }] = entry.operands else { return None };
-    let named = kind.enumerant(*words.first()?)?;
-    (named.operands.is_empty() && !named.stepped && is_available(module, named)).then_some(1)
+fn parameter_words(module: &Module, kind: OperandKind, value: u32, words: &[u32]) -> Option<usize> {
+    let usable = |kind: OperandKind, value| kind.enumerant(value).filter(|it| !it.stepped && is_available(module, it));
+    match usable(kind, value)? {
+        Entry { literals: Some(length), .. } => Some((*length).into()),
+        Entry { operands: [Operand { kind, category: Category::Enum, quantity: Quantity::One, .. }], .. } => {
+            usable(*kind, *words.first()?)?.operands.is_empty().then_some(1)
+        }
+        _ => None,
+    }
 }
 
 #[inline(always)]
@@ -178,13 +183,13 @@ impl Reader<'_, '_> {
             }
             Category::String => self.place += string_words(self.words.get(self.place..)?)?,
             Category::Enum => {
-                let entry = operand.kind.enumerant(self.next()?)?;
-                self.enumerant::<FOLDED>(entry)?
+                let value = self.next()?;
+                self.enumerant::<FOLDED>(operand.kind, value)?
             }
             Category::Mask => {
                 let mut bits = self.next()?;
                 while bits != 0 {
-                    self.enumerant::<FOLDED>(operand.kind.enumerant(1 << bits.trailing_zeros())?)?;
+                    self.enumerant::<FOLDED>(operand.kind, 1 << bits.trailing_zeros())?;
                     bits &= bits - 1;
                 }
             }
@@ -208,13 +213,18 @@ impl Reader<'_, '_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn enumerant<const FOLDED: bool>(&mut self, entry: &'static Entry) -> Option<()> {
-        demand(is_available(self.cx, entry) && !(FOLDED && entry.stepped))?;
-        self.found.seen.has_nested |= entry.stepped;
-        match entry.literals {
-            Some(words) => self.place += usize::from(words),
-            None if FOLDED => self.place += literal_parameter(self.cx, entry, self.words.get(self.place..)?)?,
-            None => self.list(entry.operands)?,
+    fn enumerant<const FOLDED: bool>(&mut self, kind: OperandKind, value: u32) -> Option<()> {
+        let module = self.cx.module;
+        match kind.gate(value) {
+            Some(gate) if gate.is_open(module.version, module.capabilities.core_bits()) => {
+                self.place += usize::from(gate.parameters)
+            }
+            _ if FOLDED => self.place += parameter_words(module, kind, value, self.words.get(self.place..)?)?,
+            _ => {
+                let entry = kind.enumerant(value).filter(|entry| is_available(module, entry))?;
+                self.found.seen.has_nested |= entry.stepped;
+                self.list(entry.operands)?
+            }
         }
         Some(())
     }

@@ -9,7 +9,7 @@ use super::{Root, Rules};
 use crate::DescriptorLayout;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, Op, Version};
-use crate::module::{Checked, Decorated, Type};
+use crate::module::{Checked, Decorated, Traits, Type};
 
 /// The boundary that vectors must not straddle, and that the extended alignment rounds up to.
 pub const ROW: u64 = 16;
@@ -169,10 +169,11 @@ impl Tables {
                 let is_endless = stride != 0 && ty.op() == Op::TypeRuntimeArray && ty.struct_depth() != 0;
                 let later = later_starts.repeated(stride, if is_endless { ROW } else { elements });
                 reach(&mut self.records, ty.element(), root, [starts.repeated(stride, elements), later]);
-            } else if ty.is_struct() {
+            } else if ty.is_struct() && (ty.struct_depth() > 1 || ty.contains(Traits::ARRAY)) {
                 for (index, member) in (0..).zip(ty.members()).filter(|(_, member)| member.is_aggregate()) {
                     // A member that is not placed until specialization is not checked before it.
-                    if let Some(offset) = offset_of(ty, index).map_or(Some(0), bytes) {
+                    let matters = can_straddle || cx.may_use(Decoration::OffsetIdEXT);
+                    if let Some(offset) = matters.then(|| offset_of(ty, index)).flatten().map_or(Some(0), bytes) {
                         reach(&mut self.records, member, root, [starts.shifted(offset), later_starts.shifted(offset)]);
                     }
                 }
