@@ -211,10 +211,10 @@ impl Emitter<'_> {
             // What a non-semantic instruction names is its own affair unless a row says otherwise.
             let non_semantic = import.to_lowercase().starts_with("nonsemantic.");
             let instructions = self.entries(&set.instructions, if non_semantic { Sort::Any } else { Sort::Value });
-            let guessed = set.short_name.is_none();
+            let (guessed, numbers) = (set.short_name.is_none(), set.instructions.iter().map(|entry| entry.value.0));
             quote!(SetInfo {
                 name: #name, versioned: #versioned, guessed: #guessed, revision: #revision,
-                instructions: &#instructions, by_name: #by_name,
+                instructions: &#instructions, numbers: &[#(#numbers),*], by_name: #by_name,
             })
         });
         let named =

@@ -22,17 +22,17 @@ macro_rules! checks {
 static CHECKS: [Check; Op::PtrDiff.0 as usize + 1] = checks! {
     Capability Extension ExtInstImport MemoryModel EntryPoint ExecutionMode
     String Source SourceExtension Name MemberName Line Decorate MemberDecorate
-    TypeVoid TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeImage TypeSampledImage TypeArray TypeRuntimeArray TypeStruct
-    TypePointer TypeFunction Constant ConstantComposite ConstantNull SpecConstant
+    TypeVoid TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeImage TypeSampler TypeSampledImage TypeArray TypeRuntimeArray TypeStruct
+    TypePointer TypeFunction Constant ConstantComposite ConstantNull ConstantTrue ConstantFalse SpecConstant
     Variable Load Store AccessChain InBoundsAccessChain InBoundsPtrAccessChain
     Function FunctionParameter FunctionEnd FunctionCall ExtInst
     Label Branch BranchConditional SelectionMerge LoopMerge Phi Return ReturnValue
-    CompositeConstruct CompositeExtract CompositeInsert VectorShuffle CopyObject Select
-    SampledImage ImageSampleImplicitLod ImageRead ImageWrite ImageQuerySize
-    Bitcast UConvert SConvert FConvert ConvertSToF ConvertUToF
+    CompositeConstruct CompositeExtract CompositeInsert VectorExtractDynamic VectorShuffle CopyObject Select
+    SampledImage ImageSampleImplicitLod ImageFetch ImageRead ImageWrite ImageQuerySize
+    Bitcast UConvert SConvert FConvert ConvertFToS ConvertSToF ConvertUToF
     IAdd ISub IMul UDiv SDiv UMod SRem FAdd FSub FMul FDiv FNegate VectorTimesScalar Dot
     IEqual INotEqual ULessThan SLessThan UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThanEqual
-    FOrdLessThan FOrdGreaterThan LogicalAnd LogicalOr
+    FOrdLessThan FOrdGreaterThan LogicalAnd LogicalOr LogicalNot
     BitwiseAnd BitwiseOr BitwiseXor ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic
 };
 

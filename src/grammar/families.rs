@@ -111,11 +111,14 @@ impl OperandKind {
     }
 
     /// The enumerant with this value. For a mask, the value is a single bit or 0.
-    #[inline(never)]
+    #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Entry> {
         let KindInfo { enumerants, values, .. } = self.info();
-        let guess = values.get(value as usize).filter(|&&found| found == value).map(|_| value as usize);
-        enumerants.get(guess.or_else(|| values.binary_search(&value).ok())?)
+        enumerants.get(match self.gate(value) {
+            Some(gate) => gate.place.into(),
+            None if self == Self::Capability => Capability(value).place(),
+            None => values.binary_search(&value).ok()?,
+        })
     }
 
     /// Looks an enumerant up by its name or an alias.
@@ -203,6 +206,7 @@ pub(super) struct SetInfo {
     pub revision: u32,
     /// Sorted by number.
     pub instructions: &'static [Entry],
+    pub numbers: &'static [u32],
     pub by_name: phf::Map<&'static str, u16>,
 }
 
@@ -259,12 +263,11 @@ impl ExtSet {
     /// The instruction with this number.
     #[inline]
     pub fn instruction(self, number: u32) -> Option<&'static Entry> {
+        let SetInfo { instructions, numbers, .. } = self.info();
         // Most sets number their first instructions without gaps.
-        let all = self.instructions();
-        let guess = all.get(number.wrapping_sub(all.first()?.value) as usize);
-        guess
-            .filter(|entry| entry.value == number)
-            .or_else(|| all.get(all.binary_search_by_key(&number, |entry| entry.value).ok()?))
+        let guess =
+            Some(number.wrapping_sub(*numbers.first()?) as usize).filter(|&it| numbers.get(it) == Some(&number));
+        instructions.get(guess.or_else(|| numbers.binary_search(&number).ok())?)
     }
 
     /// Looks an instruction up by its name or an alias.

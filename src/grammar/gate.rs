@@ -14,19 +14,23 @@ pub(crate) struct Gate {
     last: Version,
     /// How many words its parameters take.
     pub parameters: u8,
+    /// The place of the value among the enumerants, whether or not the gate is closed; beyond them if it has none.
+    pub place: u16,
 }
 
-const CLOSED: Gate = Gate { enablers: 0, first: Version::NEVER, last: Version::NEVER, parameters: 0 };
+const CLOSED: Gate = Gate { enablers: 0, first: Version::NEVER, last: Version::NEVER, parameters: 0, place: u16::MAX };
 
 static GATES: [[Gate; LOW]; KINDS.len()] = {
     let (mut gates, mut kind) = ([[CLOSED; LOW]; _], 0);
     while kind < KINDS.len() {
-        let mut entries = KINDS[kind].enumerants;
-        while let [entry, later @ ..] = entries {
-            if let (Some(parameters), false, true) = (entry.literals, entry.stepped, (entry.value as usize) < LOW) {
-                gates[kind][entry.value as usize] = Gate { parameters, ..entry.gate() };
-            }
-            entries = later;
+        let (entries, mut place) = (KINDS[kind].enumerants, 0);
+        while place < entries.len() && (entries[place].value as usize) < LOW {
+            let entry = &entries[place];
+            gates[kind][entry.value as usize] = match entry.literals {
+                Some(parameters) if !entry.stepped => Gate { parameters, place: place as u16, ..entry.gate() },
+                _ => Gate { place: place as u16, ..CLOSED },
+            };
+            place += 1;
         }
         kind += 1;
     }
@@ -49,7 +53,7 @@ impl Gate {
 impl Entry {
     #[inline(always)]
     pub(crate) const fn gate(&self) -> Gate {
-        Gate { enablers: self.enablers, first: self.first, last: self.last, parameters: 0 }
+        Gate { enablers: self.enablers, first: self.first, last: self.last, ..CLOSED }
     }
 }
 

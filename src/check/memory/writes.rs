@@ -34,16 +34,19 @@ pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
 #[inline(always)]
 pub fn is_free(cx: &Context, pointer: Def, data: Type) -> bool {
     let Some(class) = pointer.ty().storage() else { return false };
-    let is_guarded = || {
-        let root = root(pointer);
-        Origin::of(pointer).has(Passed::NonWritableMember)
-            || root.has(Decoration::NonWritable)
-            || root.has(Decoration::Constant)
-    };
+    let may_be_guarded = cx.may_use(Decoration::NonWritable) | cx.may_use(Decoration::Constant);
     Storage::of(class).writers.is_empty()
         && !data.contains(Traits::OPAQUE)
-        && (class != StorageClass::Uniform || !is_uniform_block(root(pointer)))
-        && !((cx.may_use(Decoration::NonWritable) | cx.may_use(Decoration::Constant)) && is_guarded())
+        && !((may_be_guarded || class == StorageClass::Uniform) && is_guarded(pointer, class))
+}
+
+#[inline(never)]
+fn is_guarded(pointer: Def, class: StorageClass) -> bool {
+    let root = root(pointer);
+    Origin::of(pointer).has(Passed::NonWritableMember)
+        || root.has(Decoration::NonWritable)
+        || root.has(Decoration::Constant)
+        || class == StorageClass::Uniform && is_uniform_block(root)
 }
 
 fn is_uniform_block(root: Def) -> bool {

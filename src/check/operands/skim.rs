@@ -20,7 +20,7 @@ pub struct Skimmed {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Habitat {
     OutsideFunctions,
-    /// It may name one global variable.
+    /// Its first id other than a type may be a global variable.
     AmongPointers,
     AmongValues,
 }
@@ -41,6 +41,7 @@ struct Reader<'a, 'm> {
     habitat: Habitat,
     /// Of the next operand.
     place: usize,
+    has_named_value: bool,
     found: Skimmed,
 }
 
@@ -57,7 +58,7 @@ pub fn skim<'m, const FOLDED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry:
     let is_ordinary = inst.op != Op::Switch && (FOLDED || !cx.has_bad_result);
     demand(is_ordinary && (!entry.gated || is_available(cx, entry)))?;
     let (words, offset) = (inst.words, inst.offset);
-    let mut reader = Reader { cx, words, offset, habitat, place: 1, found: Skimmed::default() };
+    let mut reader = Reader { cx, words, offset, habitat, place: 1, has_named_value: false, found: Skimmed::default() };
     if FOLDED { reader.folded_list(entry) } else { reader.list(entry.operands) }?;
     let found = reader.found;
     demand(reader.is_done() && !found.seen.flags.intersects(Flags::BROKEN | Flags::SUSPECT))?;
@@ -256,8 +257,11 @@ impl Reader<'_, '_> {
         }
         if self.habitat == Habitat::AmongPointers && operand.sort != Sort::Type {
             let is_global = def.flags().intersects(Flags::GLOBAL);
-            demand(!(is_global & (self.found.global != Id(0))))?;
-            self.found.global.0 |= id.0 * u32::from(is_global);
+            if self.has_named_value {
+                demand(!is_global)?;
+            } else {
+                (self.has_named_value, self.found.global) = (true, Id(id.0 * u32::from(is_global)));
+            }
         }
         self.found.seen.add(operand, def);
         Some(())
