@@ -142,6 +142,7 @@ impl Grammar {
             for name in std::iter::once(&mut instruction.name).chain(&mut instruction.aliases) {
                 *name = name.strip_prefix("Op").unwrap_or(name).to_owned();
             }
+            instruction.mend_blocking_pipe();
         }
         let mut grammar = Self {
             magic: magic.0,
@@ -276,6 +277,15 @@ impl Entry {
     /// The operands after the result type and id.
     pub fn arguments(&self) -> &[Operand] {
         &self.operands[self.operands.iter().take_while(|operand| operand.kind.starts_with("IdResult")).count()..]
+    }
+
+    /// Up to release 1.4.350, the grammar mistakes the pipe and the pointer of a blocking transfer for its results.
+    fn mend_blocking_pipe(&mut self) {
+        if matches!(&*self.name, "ReadPipeBlockingALTERA" | "WritePipeBlockingALTERA") {
+            for (operand, name) in self.operands.iter_mut().zip(["Pipe", "Pointer"]) {
+                (operand.kind, operand.name) = ("IdRef".into(), name.into());
+            }
+        }
     }
 
     fn resolve(

@@ -76,6 +76,25 @@ fn byte_order_does_not_change_the_report() {
 }
 
 #[test]
+fn ids_far_apart_change_only_the_numbers_in_the_report() {
+    let mut compared = 0;
+    for (words, mut options) in support::modules() {
+        let Ok(near) = text::disassemble(&words) else { continue };
+        options.limits.id_bound = u32::MAX;
+        let findings = |source: &str| {
+            let report = validate(text::assemble(source, options.target).ok()?.words(), &options);
+            let findings = report.errors().chain(report.warnings());
+            Some(findings.map(|it| (it.rule, it.message.replace("10000", ""))).collect::<Vec<_>>())
+        };
+        if let Some(expected) = findings(&near) {
+            assert_eq!(findings(&near.replace('%', "%10000")), Some(expected), "{near}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 50);
+}
+
+#[test]
 fn the_error_limit_keeps_the_first_errors_and_counts_the_rest() {
     for (words, mut options) in support::modules() {
         let all = validate(&words, &options);

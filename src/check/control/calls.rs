@@ -1,9 +1,10 @@
 //! Calls: their arguments, the pointers that they pass, and recursion.
 
 use crate::check::Context;
+use crate::check::memory::has_logical_pointers;
 use crate::check::types::logical::logically_match;
 use crate::flow::{DepthFirst, Graph};
-use crate::grammar::{AddressingModel, Capability, Op, StorageClass};
+use crate::grammar::{Capability, Op, StorageClass};
 use crate::module::{Arg, Call, Checked, Decorated, Finding, Inst, Traits, Type};
 use crate::report::{Cite, Level};
 use crate::wording::count;
@@ -20,8 +21,7 @@ pub fn call<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         return Ok(());
     };
     arguments(cx, inst, signature, rule!("call-signature"))?;
-    let is_logical = matches!(cx.addressing(), AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64);
-    if is_logical && !cx.relaxes_logical_pointers() {
+    if has_logical_pointers(cx) && !cx.relaxes_logical_pointers() {
         returned_pointer(cx, inst)?;
         inst.args(1).try_for_each(|argument| passed_pointer(cx, argument))?;
     }

@@ -23,12 +23,8 @@ pub fn block_shape<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         .emit()
 }
 
-/// The size and the alignment come last, whichever way the grammar reads the pipe and the pointer before them.
 pub fn blocking_packet<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (size, alignment, cite) = (inst.at(3), inst.at(4), rule!("operand-type").at_level(Level::Warn));
-    for arg in [size, alignment] {
-        arg.must_be(arg.ty().is_int() && arg.ty().width() == 32, "a 32-bit integer", cite)?;
-    }
+    let (size, alignment, cite) = (inst.arg(2), inst.arg(3), rule!("operand-type").at_level(Level::Warn));
     let divides =
         size.integer().zip(alignment.integer()).is_none_or(|(size, unit)| size != 0 && size.is_multiple_of(unit));
     alignment.must_be(divides, "a divisor of a Packet Size of at least 1", cite)

@@ -26,7 +26,7 @@ pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
             let (set, number) = inst.extended()?;
             (set == ExtSet::Glsl && matches!(GlslOp(number), GlslOp::Modf | GlslOp::Frexp)).then(|| inst.arg(1))
         }
-        _ => inst.entry().filter(|entry| entry.class() == Some("Atomic")).map(|_| inst.arg(0)),
+        _ => inst.is_atomic().then(|| inst.arg(0)),
     }
 }
 
