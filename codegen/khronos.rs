@@ -142,8 +142,8 @@ impl Grammar {
             for name in std::iter::once(&mut instruction.name).chain(&mut instruction.aliases) {
                 *name = name.strip_prefix("Op").unwrap_or(name).to_owned();
             }
-            instruction.mend_blocking_pipe();
         }
+        core.mend_known_faults();
         let mut grammar = Self {
             magic: magic.0,
             version: (major, minor),
@@ -263,6 +263,22 @@ impl File {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|cause| format!("{}: {cause}", path.display()))
     }
+
+    /// Where release 1.4.350 of the core grammar contradicts the text of an extension. Later ones agree with this.
+    fn mend_known_faults(&mut self) {
+        let enumerants = self.operand_kinds.iter_mut().flat_map(|kind| &mut kind.enumerants);
+        for entry in self.instructions.iter_mut().chain(enumerants) {
+            match &*entry.name {
+                "ReadPipeBlockingALTERA" | "WritePipeBlockingALTERA" => {
+                    for (operand, name) in entry.operands.iter_mut().zip(["Pipe", "Pointer"]) {
+                        (operand.kind, operand.name) = ("IdRef".into(), name.into());
+                    }
+                }
+                "Int64ImageEXT" => entry.capabilities = vec!["Int64".into()],
+                _ => {}
+            }
+        }
+    }
 }
 
 impl Entry {
@@ -277,15 +293,6 @@ impl Entry {
     /// The operands after the result type and id.
     pub fn arguments(&self) -> &[Operand] {
         &self.operands[self.operands.iter().take_while(|operand| operand.kind.starts_with("IdResult")).count()..]
-    }
-
-    /// Up to release 1.4.350, the grammar mistakes the pipe and the pointer of a blocking transfer for its results.
-    fn mend_blocking_pipe(&mut self) {
-        if matches!(&*self.name, "ReadPipeBlockingALTERA" | "WritePipeBlockingALTERA") {
-            for (operand, name) in self.operands.iter_mut().zip(["Pipe", "Pointer"]) {
-                (operand.kind, operand.name) = ("IdRef".into(), name.into());
-            }
-        }
     }
 
     fn resolve(

@@ -19,7 +19,8 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
     if module.is_vulkan() || listed.entry.model() == ExecutionModel::MeshEXT {
         arrayed(listed)?;
     }
-    if listed.is_input() && listed.data.any_member_has(Decoration::Offset) && !listed.is_per_task() {
+    let has_offset = listed.is_input() && listed.data.any_member_has(Decoration::Offset);
+    if has_offset && listed.find(Decoration::PerTaskNV).is_none() {
         fault!("interface-decoration" @ 12509, variable, "{variable} is an input, so its members cannot have an Offset")
             .help("give it a struct type of its own, apart from the one that buffers use")
             .cause(variable.id())
