@@ -274,6 +274,7 @@ impl File {
                         (operand.kind, operand.name) = ("IdRef".into(), name.into());
                     }
                 }
+                "CompositeConstructContinuedINTEL" => entry.operands.retain(|operand| operand.kind == "IdRef"),
                 "Int64ImageEXT" => entry.capabilities = vec!["Int64".into()],
                 _ => {}
             }
