@@ -102,11 +102,29 @@ impl Validator {
     }
 
     fn check(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
+        let Some(report) = self.check_screened(words, options, names) else {
+            return self.check_in_full(words, options, names);
+        };
+        debug_assert_eq!(report, self.check_in_full(words, options, names), "the screen has changed the report");
+        report
+    }
+
+    /// The report of a valid module, unless that is laid out in an unusual way.
+    fn check_screened(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Option<Report> {
+        self.checker.screen(words, options, &self.findings, &mut self.tables)?;
+        let module = Module::new(words, options, &self.tables, &self.findings, names);
+        let outcome = check::header(&module).ok().and_then(|()| self.checker.run(&module, true));
+        let report = self.findings.take_report(words);
+        outcome.map(|()| report)
+    }
+
+    #[cold]
+    fn check_in_full(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
         let framing = self.tables.index(words);
         let module = Module::new(words, options, &self.tables, &self.findings, names);
         if check::header(&module).is_ok() {
             match framing {
-                Ok(()) => self.checker.run(&module),
+                Ok(()) => _ = self.checker.run(&module, false),
                 Err(fault) => _ = check::misframed(&module, fault),
             }
         }

@@ -31,35 +31,40 @@ pub struct Pattern {
 
 /// The variables of one alternative, in the order of their registers. `R` comes first.
 pub struct Variables {
-    names: Vec<String>,
+    /// Each with what it stands for.
+    names: Vec<(String, Meaning)>,
     family: String,
 }
+
+type Meaning = &'static str;
 
 impl Variables {
     /// `family` is where `def(...)` looks names up.
     pub fn new(family: &str) -> Self {
-        Self { names: vec!["R".into()], family: family.into() }
+        Self { names: vec![("R".into(), "a type")], family: family.into() }
     }
 
-    fn parse(&mut self, cursor: &mut Cursor) -> Result<Option<u8>> {
+    fn parse(&mut self, cursor: &mut Cursor, meaning: Meaning) -> Result<Option<u8>> {
         let name = cursor.peek().to_owned();
         if !matches!(name.as_bytes(), [b'A'..=b'Z'] | [b'A'..=b'Z', b'0'..=b'9']) {
             return Ok(None);
         }
         cursor.word()?;
-        let register = self.names.iter().position(|known| *known == name).unwrap_or(self.names.len());
-        if register == self.names.len() {
-            self.names.push(name);
+        let register = self.names.iter().position(|(known, _)| *known == name).unwrap_or(self.names.len());
+        match self.names.get(register) {
+            None => self.names.push((name, meaning)),
+            Some((_, first)) if *first != meaning => return Err(format!("`{name}` is both {first} and {meaning}")),
+            Some(_) => {}
         }
         if register < REGISTERS { Ok(Some(register as u8)) } else { Err(format!("more than {REGISTERS} variables")) }
     }
 
     /// `_`, a variable, or numbers with `|` between them, in parentheses where `bare` is not allowed.
-    fn number(&mut self, cursor: &mut Cursor, bare: bool) -> Result<TokenStream> {
+    fn number(&mut self, cursor: &mut Cursor, meaning: Meaning, bare: bool) -> Result<TokenStream> {
         if cursor.eat("_") {
             return Ok(quote!(Number::Any));
         }
-        if let Some(register) = self.parse(cursor)? {
+        if let Some(register) = self.parse(cursor, meaning)? {
             return Ok(quote!(Number::Variable(#register)));
         }
         let several = |cursor: &mut Cursor| cursor.list("|", Cursor::number);
@@ -113,7 +118,7 @@ impl Scope<'_> {
                 return Ok(Pattern::value(quote!(Pattern::#variant(&#inner))));
             }
         }
-        let primary = match variables.parse(cursor)? {
+        let primary = match variables.parse(cursor, "a type")? {
             Some(register) if cursor.eat(":") => {
                 let inner = self.prefixed(cursor, variables)?.code;
                 Pattern::value(quote!(Pattern::Bind(#register, &#inner)))
@@ -125,7 +130,7 @@ impl Scope<'_> {
         if !cursor.eat("x") {
             return Ok(primary);
         }
-        let (component, count) = (primary.code, variables.number(cursor, false)?);
+        let (component, count) = (primary.code, variables.number(cursor, "a count", false)?);
         Ok(Pattern::value(quote!(Pattern::Lanes(&#component, #count))))
     }
 
@@ -156,7 +161,7 @@ impl Scope<'_> {
             "bool" | "int" | "uint" | "sint" | "float" | "ieee" | "number" => {
                 let (kinds, mut width) = (ident(&word.to_uppercase()), quote!(Number::Any));
                 if cursor.eat("<") {
-                    width = variables.number(cursor, true)?;
+                    width = variables.number(cursor, "a width", true)?;
                     cursor.expect(">")?;
                 }
                 Pattern::value(quote!(Pattern::Scalar(crate::module::Scalars::#kinds, #width)))
@@ -183,7 +188,7 @@ impl Scope<'_> {
         if !cursor.eat("(") {
             return Ok(quote!(Pattern::Pointer(Storage::Any, &Pattern::Any)));
         }
-        let storage = match variables.parse(cursor)? {
+        let storage = match variables.parse(cursor, "a storage class")? {
             Some(register) => quote!(Storage::Variable(#register)),
             None if cursor.eat("_") => quote!(Storage::Any),
             None => self.enum_set(cursor, "StorageClass").map(|set| quote!(Storage::OneOf(#set)))?,
@@ -211,7 +216,7 @@ impl Scope<'_> {
         if cursor.eat("(") {
             element = self.pattern(cursor, variables)?.code;
             if cursor.eat(",") {
-                count = variables.number(cursor, true)?;
+                count = variables.number(cursor, "a count", true)?;
             }
             cursor.expect(")")?;
         }

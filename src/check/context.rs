@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use super::{Condition, Pattern, Scratch};
-use crate::flow::{CallGraph, Cfg, Scope};
+use crate::flow::{CallGraph, Cfg};
 use crate::grammar::{ExecutionModel, Member, Models};
 use crate::module::{Arg, BlockIndex, Checked, EntryPoint, Finding, FunctionIndex, Id, Inst, Module, Offset, Traits};
 use crate::report::Cite;
@@ -21,13 +21,11 @@ pub struct Context<'m> {
     pub module: &'m Module<'m>,
     /// The graph of the current function.
     pub cfg: &'m mut Cfg,
-    pub scope: &'m mut Scope,
     pub calls: &'m CallGraph,
     /// In module order; complete once all instructions are checked.
     pub global_uses: &'m mut Vec<GlobalUse>,
     pub scratch: &'m mut Scratch,
     pub function: Option<FunctionIndex>,
-    pub next_function: FunctionIndex,
     pub block: BlockIndex,
     /// The execution models of the entry points that reach the current function.
     pub models: Models,
@@ -107,18 +105,10 @@ impl<'m> Context<'m> {
         calls.take(SHOWN_CALLS).fold(fault, |fault, call| fault.see(self.inst(call), "through this call"))
     }
 
-    /// Runs `check` unless a quick test has shown that it would find nothing. A debug build holds the test to that.
+    /// True only if the current block may use what this block defines.
     #[inline(always)]
-    pub fn unless(&mut self, is_plain: bool, inst: Inst<'m>, check: fn(&mut Self, Inst<'m>) -> Checked) -> Checked {
-        if !is_plain {
-            return check(self, inst.aside());
-        }
-        debug_assert!(
-            (self.finding_count(), check(self, inst).is_ok()) == (self.finding_count(), true),
-            "{inst} at word {} is not plain",
-            inst.offset.0
-        );
-        Ok(())
+    pub fn is_in_scope(&self, home: BlockIndex) -> bool {
+        (home == BlockIndex::MODULE) | (home == self.block) || self.cfg.dominates(home, self.block)
     }
 
     #[inline]

@@ -17,8 +17,10 @@ mod instructions;
 mod interface;
 mod memory;
 mod operands;
+mod passes;
 mod pattern;
 mod per_type;
+mod screen;
 mod steps;
 mod sync;
 mod types;
@@ -26,9 +28,10 @@ mod usage;
 
 use alloc::vec::Vec;
 
-use crate::flow::{CallGraph, Cfg, Scope};
+use crate::Options;
+use crate::flow::{CallGraph, Cfg};
 use crate::grammar::Models;
-use crate::module::{BlockIndex, FunctionIndex, Module, Traits};
+use crate::module::{BlockIndex, Findings, Module, Tables};
 pub(crate) use condition::Condition;
 pub(crate) use context::{Context, GlobalUse};
 pub(crate) use header::{header, misframed};
@@ -50,7 +53,7 @@ pub(crate) struct Scratch {
 #[derive(Default)]
 pub(crate) struct Checker {
     cfg: Cfg,
-    scope: Scope,
+    agenda: screen::Agenda,
     calls: CallGraph,
     global_uses: Vec<GlobalUse>,
     scratch: Scratch,
@@ -58,33 +61,52 @@ pub(crate) struct Checker {
     interface: interface::Work,
 }
 
+/// For a quick test that gives up unless something holds, as it nearly always does.
+#[inline(always)]
+fn demand(holds: bool) -> Option<()> {
+    if !holds {
+        core::hint::cold_path();
+    }
+    holds.then_some(())
+}
+
 impl Checker {
-    pub fn run(&mut self, module: &Module) {
+    /// Indexes a module through the [`screen`], unless that gives up.
+    pub fn screen(&mut self, words: &[u32], options: &Options, findings: &Findings, tables: &mut Tables) -> Option<()> {
+        screen::screen(words, options, findings, tables, &mut self.agenda, &mut self.global_uses)
+    }
+
+    /// Checks an indexed module. With `is_screened`, the findings count only if it succeeds.
+    pub fn run(&mut self, module: &Module, is_screened: bool) -> Option<()> {
         self.calls.build(module);
-        self.global_uses.clear();
-        self.scope.reset(module);
+        let storage_only = types::storage_only(module);
+        if !is_screened {
+            self.global_uses.clear();
+        }
         let cx = &mut Context {
             module,
             cfg: &mut self.cfg,
-            scope: &mut self.scope,
             calls: &self.calls,
             global_uses: &mut self.global_uses,
             scratch: &mut self.scratch,
             function: None,
-            next_function: FunctionIndex(0),
             block: BlockIndex::MODULE,
             models: Models::default(),
-            storage_only: types::storage_only(module),
-            watched: Traits(0),
+            storage_only,
+            watched: instructions::watched(storage_only),
         };
         annotations::begin(cx);
         control::begin(cx);
         extended::begin(cx);
         memory::begin(cx);
         types::begin(cx);
+        usage::begin(cx);
 
-        cx.watched = instructions::watched(cx);
-        instructions::check_all(cx);
+        if is_screened {
+            passes::check_deferred(cx, &self.agenda)?;
+        } else {
+            passes::check_all(cx);
+        }
 
         control::finish(cx);
         types::finish(cx);
@@ -94,5 +116,6 @@ impl Checker {
         images::finish(cx);
         extended::finish(cx);
         usage::finish(cx);
+        demand(!module.has_errors())
     }
 }

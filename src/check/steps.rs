@@ -1,6 +1,6 @@
 //! Interprets the rows of `grammar/rules`.
 
-use super::pattern::{Flat, Number, Pattern, Registers, Storage};
+use super::pattern::{Flat, Number, Pattern, Registers, Scheme, Storage};
 use super::{Condition, Context};
 use crate::grammar::{Entry, Models};
 use crate::module::{Arg, Checked, Inst};
@@ -37,8 +37,6 @@ struct Slot {
     stride: u8,
     pattern: Pattern,
     flat: Flat,
-    /// Whether the pattern is `R`, which is most often so and quickest to test.
-    is_like_result: bool,
 }
 
 #[inline(never)]
@@ -60,17 +58,25 @@ pub fn run_folded<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entr
     Ok(())
 }
 
-/// Whether an entry's rows are one signature that always applies.
-#[inline(always)]
-pub fn is_one_signature(entry: &Entry) -> bool {
-    matches!(STEPS[usize::from(entry.serial)], [Step { when: None, check: Check::Signature(_), .. }])
-}
-
-/// For such an entry, true only if [`run`] would pass.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn plainly_pass(inst: Inst, entry: &Entry) -> bool {
-    let [Step { check: Check::Signature([usual, ..]), .. }] = STEPS[usize::from(entry.serial)] else { return false };
-    usual.plainly_fits::<true>(inst)
+/// The scheme that an entry's signatures leave, if all else in its rows is a number of `calls`.
+pub const fn scheme(entry: &Entry, mut calls: usize) -> Scheme {
+    let (mut scheme, mut steps) = (Scheme::unbound(entry), STEPS[entry.serial as usize]);
+    while let [step, later @ ..] = steps {
+        match step.check {
+            Check::Signature([Signature { condition: None, flat_result, operands, .. }, ..]) => {
+                let (mut flats, mut slots) = ([Flat::of(&Pattern::Any); _], *operands);
+                flats[0] = *flat_result;
+                while let [Slot { place: place @ ..3, stride: 0, flat, .. }, later @ ..] = slots {
+                    (flats[1 + *place as usize], slots) = (*flat, later);
+                }
+                scheme = if slots.is_empty() { scheme.narrowed(&flats) } else { Scheme::NONE };
+            }
+            Check::Call(_) if calls != 0 => calls -= 1,
+            _ => return Scheme::NONE,
+        }
+        steps = later;
+    }
+    scheme
 }
 
 impl Step {
@@ -162,7 +168,7 @@ impl Signature {
             return false;
         }
         if !FOLDED {
-            return self.operands.iter().all(|slot| slot.plainly_fits(inst, registers));
+            return self.operands.iter().all(|slot| slot.plainly_fits(inst, registers)) && registers.agree();
         }
         unrolled! {
             for slot in (self.operands) {
@@ -171,21 +177,20 @@ impl Signature {
                 }
             }
         }
-        true
+        registers.agree()
     }
 }
 
 impl Slot {
     const fn new(place: u8, stride: u8, pattern: Pattern) -> Self {
-        Self { place, stride, flat: Flat::of(&pattern), is_like_result: matches!(pattern, Pattern::Same(0)), pattern }
+        Self { place, stride, flat: Flat::of(&pattern), pattern }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plainly_fits(&self, inst: Inst, registers: &mut Registers) -> bool {
         let mut arg = inst.arg(self.place.into());
         while arg.present().is_some() {
-            let is_result_type = || registers.is_result(arg.def().type_id());
-            if !(if self.is_like_result { is_result_type() } else { self.flat.matches(arg.def(), registers) }) {
+            if !self.flat.matches(arg.def(), registers) {
                 return false;
             }
             if self.stride == 0 {

@@ -4,7 +4,6 @@ mod calls;
 mod cfg;
 mod dominators;
 mod graph;
-mod scope;
 mod search;
 mod structure;
 
@@ -12,6 +11,5 @@ pub use calls::CallGraph;
 pub use cfg::{Cfg, branch_targets};
 pub use dominators::{Dominators, Workspace};
 pub use graph::{Graph, Link, Node};
-pub use scope::Scope;
 pub use search::DepthFirst;
 pub use structure::{Construct, ConstructIndex, ConstructKind, Structure};

@@ -236,8 +236,8 @@ impl ExtSet {
     }
 
     #[inline]
-    fn info(self) -> &'static SetInfo {
-        &SETS[usize::from(self.0)]
+    const fn info(self) -> &'static SetInfo {
+        &SETS[self.0 as usize]
     }
 
     /// The name under which it is imported, without the version where several are allowed.
@@ -256,7 +256,7 @@ impl ExtSet {
     }
 
     /// Its instructions by rising number.
-    pub fn instructions(self) -> &'static [Entry] {
+    pub const fn instructions(self) -> &'static [Entry] {
         self.info().instructions
     }
 

@@ -37,5 +37,6 @@ pub use entry::{Category, Entry, Operand, Quantity};
 pub(crate) use enum_set::{Capabilities, EnumSet, Extensions, Member, Models, StorageClasses};
 pub(crate) use families::OpSet;
 pub use families::{ExtSet, Extension, Op, OperandKind};
+pub(crate) use gate::Gate;
 pub use generated::*;
 pub use version::Version;

@@ -169,3 +169,20 @@ pub(crate) fn string_words(words: &[u32]) -> Option<usize> {
     let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
     words.iter().position(has_zero_byte).map(|last| last + 1)
 }
+
+/// How many words the string at the start of a range of a module takes, looking at four at a time. The count may exceed the
+/// range if the string does. Nothing if it goes on further, or if the module ends within three words of the range.
+#[inline(always)]
+pub(crate) fn string_words_in(module: &[u32], range: core::ops::Range<usize>) -> Option<usize> {
+    const ONES: u128 = u128::MAX / 0xff;
+    let (mut rest, mut passed) = (module.get(range.start..range.end + 3)?, 0);
+    while let Some((&[a, b, c, d], later)) = rest.split_first_chunk() {
+        let bytes = u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64 | u128::from(d) << 96;
+        let zeros = bytes.wrapping_sub(ONES) & !bytes & ONES << 7;
+        if zeros != 0 {
+            return Some(passed + zeros.trailing_zeros() as usize / 32 + 1);
+        }
+        (rest, passed) = (later, passed + 4);
+    }
+    None
+}

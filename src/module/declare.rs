@@ -2,9 +2,10 @@
 
 use core::cell::Cell;
 
+use super::index::word_at;
 use super::table::Record;
 use super::types::UNKNOWN_COUNT;
-use super::{BlockIndex, Flags, Id, Offset, Scalars, Tables, Traits};
+use super::{Flags, Form, Id, Offset, Scalars, Tables, Traits};
 use crate::grammar::{FPEncoding, Op, OpSet, Sort, StorageClass};
 
 fn is_array(op: Op) -> bool {
@@ -22,10 +23,11 @@ fn innermost(element: &Record) -> u32 {
 
 impl Tables {
     /// Lets the types before a pointer's declaration use it. It takes its index now, and stays undefined.
-    pub(super) fn announce_pointer(&mut self, id: Id, storage: u32) {
-        let link = self.types.len() as u32;
+    pub(super) fn forward_pointer(&mut self, inst: &[u32]) {
+        let &[_, id, storage] = inst else { return };
+        let (id, link) = (Id(id), self.types.len() as u32);
         if let Some(held) = self.ids.vacant(id).filter(|held| held.link == 0) {
-            *held = Record { id, link, op: Op::TypePointer, traits: pointer_traits(storage), ..Record::undefined() };
+            (held.id, held.link, held.op, held.traits) = (id, link, Op::TypePointer, pointer_traits(storage));
             self.types.push(id);
             self.has_forward_pointers = true;
         }
@@ -37,7 +39,7 @@ impl Tables {
         for (index, id) in (0..).zip(&mut self.types).skip(1) {
             let (records, own) = (&mut self.ids.records, id.0 as usize);
             if !records[own].is_defined() {
-                records[own] = Record::undefined();
+                records[own] = Record::default();
             }
             if records[own].sort != Sort::Type || records[own].link != index {
                 *id = Id(0);
@@ -54,19 +56,16 @@ impl Tables {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn declare_type(&mut self, op: Op, inst: &[u32], at: Offset, block: BlockIndex, words: &[u32]) {
-        let mut record = self.type_record(op, inst, at, words);
-        let (id, pointee) = (record.id, self.ids.get(Id(record.part)).op);
+    pub fn declare_type(&mut self, op: Op, inst: &[u32], at: Offset) {
+        let mut record = self.type_record(op, inst, at);
+        let (id, pointee) = (record.id, self.part(word_at(inst, 3)).op);
         let is_pointer = matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR);
         let announced = Some(self.ids.get(id).link).filter(|&link| is_pointer && link != 0);
-        (record.block, record.link) = (block, announced.unwrap_or(self.types.len() as u32));
+        (record.block, record.link) = (self.scope, announced.unwrap_or(self.types.len() as u32));
         record.flags.set(if announced.is_some() { Flags::FORWARD } else { Flags(0) });
         let is_local = StorageClass(record.detail.get()) == StorageClass::Function;
         if !self.ids.define(record) {
             return;
-        }
-        if announced.is_none() {
-            self.types.push(id);
         }
         match op {
             Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => self.aggregates.push(id),
@@ -81,35 +80,43 @@ impl Tables {
                 *word |= bit;
             }
         }
+        if announced.is_none() {
+            self.types.push(id);
+        }
     }
 
     /// The record of an earlier type or an announced pointer, or else the unknown type.
     #[inline(always)]
     fn part(&self, id: u32) -> &Record {
-        let record = self.ids.get(Id(id));
-        if record.sort == Sort::Type || !record.is_defined() { record } else { self.ids.get(Id(0)) }
+        match self.ids.records.get(id as usize) {
+            Some(record @ Record { sort: Sort::Type | Sort::None, .. }) => record,
+            _ => {
+                core::hint::cold_path();
+                self.ids.get(Id(0))
+            }
+        }
     }
 
     /// The count that a length operand gives, and the trait of a length that is not known.
-    fn length(&self, id: u32, words: &[u32]) -> (u32, Traits) {
+    fn length(&self, id: u32) -> (u32, Traits) {
         let constant = self.ids.get(Id(id));
-        let ty = Some(self.ids.get(constant.ty)).filter(|ty| ty.scalar.intersects(Scalars::NUMBER));
-        match ty.and_then(|ty| constant.bits(words, ty.detail.get())).filter(|_| constant.op != Op::SpecConstant) {
+        let ty = Some(self.ids.get(constant.ty)).filter(|ty| ty.form.is_made_of(Scalars::NUMBER));
+        match ty.and_then(|ty| constant.bits(ty.detail.get())).filter(|_| constant.op != Op::SpecConstant) {
             Some(value) => (value.min(u64::from(UNKNOWN_COUNT - 1)) as u32, Traits(0)),
             None => (UNKNOWN_COUNT, Traits::SPEC_SIZED),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn type_record(&self, op: Op, inst: &[u32], at: Offset, words: &[u32]) -> Record {
-        let word = |place: usize| inst.get(place).copied().unwrap_or(0);
+    fn type_record(&self, op: Op, inst: &[u32], at: Offset) -> Record {
+        let word = |place: usize| word_at(inst, place);
         let with = |traits, detail| Record {
             traits,
             detail: Cell::new(detail),
             count: 1,
             ..Record::new(Id(word(1)), at, op, Sort::Type)
         };
-        let scalar = |scalar, traits| Record { scalar, ..with(traits, word(2)) };
+        let scalar = |kind, traits| Record { form: Form::scalar(kind, word(2)), ..with(traits, word(2)) };
         let by_width = |width, traits| if word(2) == width { traits } else { Traits(0) };
         let opaque = || if op.is(OpSet::OPAQUE_TYPES) { Traits::OPAQUE } else { Traits::UNCOMMON };
         let (count, traits) = match op {
@@ -117,7 +124,8 @@ impl Tables {
             Op::TypeBool => return scalar(Scalars::BOOL, Traits::BOOL),
             Op::TypeInt => {
                 let traits = by_width(8, Traits::INT8) | by_width(16, Traits::INT16) | by_width(64, Traits::INT64);
-                return scalar(if word(3) == 0 { Scalars::UINT } else { Scalars::SINT }, traits);
+                let record = scalar(if word(3) == 0 { Scalars::UINT } else { Scalars::SINT }, traits);
+                return if word(3) <= 1 { record } else { Record { form: record.form.without_shape(), ..record } };
             }
             Op::TypeFloat => {
                 return match inst.get(3).copied().map(FPEncoding) {
@@ -151,7 +159,7 @@ impl Tables {
             Op::TypeMatrix => (word(3), Traits::MATRIX),
             Op::TypeRuntimeArray => (UNKNOWN_COUNT, Traits::ARRAY | Traits::RUNTIME_ARRAY),
             Op::TypeArray | Op::TypeVectorIdEXT => {
-                let (count, traits) = self.length(word(3), words);
+                let (count, traits) = self.length(word(3));
                 (count, traits | if op == Op::TypeArray { Traits::ARRAY } else { Traits::VECTOR_ID })
             }
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => (UNKNOWN_COUNT, Traits::COOPERATIVE_MATRIX),
@@ -159,12 +167,13 @@ impl Tables {
             _ => return with(opaque(), 0),
         };
         let element = self.part(word(2));
-        let (scalar, detail) = match op {
-            Op::TypeArray | Op::TypeRuntimeArray => (Scalars(0), innermost(element)),
-            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => (Scalars(0), 0),
-            Op::TypeVector if element.part != 0 => (Scalars(0), 0),
-            _ => (element.scalar, element.detail.get()),
+        let (form, detail) = match op {
+            Op::TypeArray | Op::TypeRuntimeArray => (Form(0), innermost(element)),
+            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => (Form(0), 0),
+            Op::TypeVector if element.part != 0 => (Form(0), 0),
+            Op::TypeVector => (element.form.vector(count), element.detail.get()),
+            _ => (element.form.without_shape(), element.detail.get()),
         };
-        Record { part: element.id.0, depth: element.depth, count, scalar, ..with(element.traits | traits, detail) }
+        Record { part: element.id.0, depth: element.depth, count, form, ..with(element.traits | traits, detail) }
     }
 }

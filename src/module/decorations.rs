@@ -45,7 +45,7 @@ fn pair(high: u32, low: u32) -> u64 {
 }
 
 #[derive(Default)]
-pub(super) struct DecorationTable {
+pub struct DecorationTable {
     records: Vec<Record>,
     runs: Vec<Run>,
     /// The presence bits of all records.
@@ -65,7 +65,7 @@ impl DecorationTable {
     }
 
     /// Notes an annotation instruction.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, op: Op, inst: &[u32], offset: Offset) {
         let mut push = |target, slot, kind, parameters: &[u32]| {
             let value = parameters.first().copied().unwrap_or(0);
@@ -88,9 +88,9 @@ impl DecorationTable {
         }
     }
 
-    /// Sorts the records and links each decorated definition to its run.
+    /// Sorts the records, and links each target that passes `test` to its run.
     #[inline(never)]
-    pub fn finish(&mut self, ids: &mut IdTable) {
+    pub fn link(&mut self, ids: &mut IdTable, test: fn(&super::Record) -> bool) {
         self.sort();
         if !self.applications.is_empty() {
             self.spread_groups();
@@ -105,16 +105,39 @@ impl DecorationTable {
             run.member_kinds |= if is_own { 0 } else { bit };
             kinds |= bit;
             if self.records.get(place + 1).is_none_or(|next| next.target != record.target) {
-                if let Some(target) = ids.records.get_mut(record.target.0 as usize).filter(|target| target.is_defined())
-                {
+                if let Some(target) = ids.records.get_mut(record.target.0 as usize).filter(|target| test(target)) {
                     target.decorated = self.runs.len() as u32;
-                    let member_kinds = if target.op == Op::TypeStruct { run.member_kinds } else { 0 };
-                    self.runs.push(Run { member_kinds, ..run });
+                    let has_members = matches!(target.op, Op::TypeStruct | Op::Nop);
+                    self.runs.push(Run { member_kinds: if has_members { run.member_kinds } else { 0 }, ..run });
                 }
                 run = Run { start: run.end, members: run.end, end: run.end, ..Run::default() };
             }
         }
         self.kinds = kinds;
+    }
+
+    /// Each target, with one more than the index of the member that a decoration is on, or with 0.
+    #[inline]
+    pub fn targets(&self) -> impl Iterator<Item = (Id, u32)> {
+        self.records.iter().map(|record| (record.target, record.slot))
+    }
+
+    /// False only if nothing in the module has any of these decorations.
+    #[inline(always)]
+    pub fn may_use_any(&self, kinds: &[Decoration]) -> bool {
+        self.kinds & presence_bits(kinds) != 0
+    }
+
+    /// Whether an id has any of these decorations, which are core ones.
+    #[inline(always)]
+    pub fn has_any(&self, target: &super::Record, kinds: &[Decoration]) -> bool {
+        self.runs.get(target.decorated as usize).is_some_and(|run| run.own_kinds & presence_bits(kinds) != 0)
+    }
+
+    /// The same for the members of a struct.
+    #[inline(always)]
+    pub fn members_have_any(&self, target: &super::Record, kinds: &[Decoration]) -> bool {
+        self.runs.get(target.decorated as usize).is_some_and(|run| run.member_kinds & presence_bits(kinds) != 0)
     }
 
     fn sort(&mut self) {
@@ -201,7 +224,7 @@ impl<'m> Module<'m> {
     /// False only if nothing in the module has this decoration.
     #[inline(always)]
     pub fn may_use(&self, kind: Decoration) -> bool {
-        self.decorations.kinds & presence_bit(kind) != 0
+        self.decorations.may_use_any(&[kind])
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 
 use super::table::Record;
-use super::{BlockIndex, FunctionIndex, Inst, Module, Offset, Traits, Type};
+use super::{BlockIndex, Form, FunctionIndex, Inst, Module, Offset, Traits, Type};
 use crate::grammar::{ExtSet, Op, OpSet, Sort};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,13 +68,18 @@ impl<'m> Module<'m> {
     #[inline(always)]
     pub fn def(&self, id: Id) -> Def<'_> {
         // Without a branch, the compiler merges repeated look-ups.
-        let last = self.records.len().checked_sub(1).expect("the table ends in an undefined record");
-        Def { module: self, record: &self.records[last.min(id.0 as usize)] }
+        Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
+    }
+
+    /// The same, or nothing for some undefined ids. A caller that gives up on those saves a little.
+    #[inline(always)]
+    pub fn look_up(&self, id: Id) -> Option<Def<'_>> {
+        Some(Def { module: self, record: self.records.get(id.0 as usize)? })
     }
 
     /// Every definition, in module order.
     pub fn defs(&self) -> impl ExactSizeIterator<Item = Def<'_>> + DoubleEndedIterator + Clone {
-        self.ids.order.iter().map(|&id| self.def(id))
+        self.ids.defined().iter().map(|&id| self.def(id))
     }
 }
 
@@ -91,11 +96,11 @@ impl<'m> Def<'m> {
         match self.sort() {
             Sort::None => 0,
             Sort::Value => self.record.count as usize,
-            _ => self.module.ids.order.partition_point(|&id| self.module.def(id).offset() <= self.offset()),
+            _ => self.module.ids.defined().partition_point(|&id| self.module.def(id).offset() <= self.offset()),
         }
     }
 
-    /// The word after the result id of a value.
+    /// The word after the result id of a variable.
     #[inline(always)]
     pub fn first_operand(self) -> u32 {
         self.record.part
@@ -165,9 +170,15 @@ impl<'m> Def<'m> {
         select_unpredictable(self.sort() == Sort::Type, Traits(0), self.record.traits)
     }
 
+    /// The form of a value's type.
+    #[inline(always)]
+    pub fn form(self) -> Form {
+        select_unpredictable(self.sort() == Sort::Type, Form(0), self.record.form)
+    }
+
     #[inline(always)]
     pub fn flags(self) -> Flags {
-        self.record.flags.get()
+        self.record.flags.get() | if self.is_defined() { Flags(0) } else { Flags::BROKEN }
     }
 
     #[inline(always)]
@@ -194,13 +205,19 @@ impl<'m> Def<'m> {
         self.flags().intersects(Flags::GLOBAL).then_some(self.record.link as usize)
     }
 
+    /// Of a variable: how many global ones come before it, or for a local one how many local ones.
+    #[inline(always)]
+    pub fn earlier_variables(self) -> u32 {
+        self.record.link
+    }
+
     #[inline(always)]
     pub fn is_variable(self) -> bool {
         matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
     }
 
     /// What a variable holds, or what another pointer is declared to point to. Unknown if it does not say.
-    #[inline]
+    #[inline(always)]
     pub fn data_type(self) -> Type<'m> {
         if self.op() == Op::UntypedVariableKHR { self.inst().arg(1).as_type() } else { self.ty().element() }
     }
@@ -208,7 +225,7 @@ impl<'m> Def<'m> {
     /// The set that an OpExtInstImport names, if the grammar has it.
     #[inline(always)]
     pub fn ext_set(self) -> Option<ExtSet> {
-        u16::try_from(self.record.link).ok().filter(|_| self.op() == Op::ExtInstImport).map(ExtSet)
+        self.record.ext_set()
     }
 
     #[inline(always)]
@@ -233,19 +250,11 @@ impl<'m> Def<'m> {
         if self.op() == Op::SpecConstant { None } else { self.default_integer() }
     }
 
-    /// The same for an integer OpConstant from 0 to `i32::MAX`; otherwise nothing.
-    #[inline(always)]
-    pub fn small_integer(self) -> Option<u32> {
-        let is_short = |width| width == 32 || width == 64 && self.inst().word(4) == 0;
-        Some(self.record.part)
-            .filter(|&low| self.op() == Op::Constant && low <= i32::MAX as u32 && is_short(self.ty().width()))
-    }
-
     /// [`Self::integer`], or the default value of an integer OpSpecConstant.
     #[inline]
     pub fn default_integer(self) -> Option<u64> {
         let ty = self.ty();
-        if ty.is_int() { self.record.bits(self.module.words, ty.width()) } else { None }
+        if ty.is_int() { self.record.bits(ty.width()) } else { None }
     }
 
     /// [`Self::integer`], sign-extended if its type is signed. An unsigned value beyond `i64` saturates.

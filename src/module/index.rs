@@ -1,73 +1,104 @@
 //! The first pass: frames the instructions and fills the tables.
 
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 
-use super::brief::{Brief, Role};
+use super::framing::{Frame, Frames, Misframed};
 use super::functions::mode_hash;
 use super::table::Record;
-use super::{Block, BlockIndex, Call, Flags, Function, FunctionIndex, HEADER_WORDS, Id, Offset, Tables, Text, Traits};
-use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, Sort, Version};
-
-/// The instruction at this offset has a word count of 0, or runs past the end of the module.
-pub struct Misframed(pub Offset);
+use super::{Block, BlockIndex, Call, Flags, Function, FunctionIndex, Id, Offset, Tables, Text, Traits};
+use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OpSet, Sort, Version};
 
 /// A module is renumbered if it defines an id that exceeds half the number of its words by this much.
 const SPARE_IDS: usize = 1 << 15;
 
-struct Indexer<'a> {
-    tables: &'a mut Tables,
-    words: &'a [u32],
-    /// The scope of the next definition.
-    block: BlockIndex,
+/// The word at a place in an instruction, or 0.
+#[inline(always)]
+pub(super) fn word_at(inst: &[u32], place: usize) -> u32 {
+    inst.get(place).copied().unwrap_or(0)
+}
+
+#[inline(always)]
+fn opcode(inst: &[u32]) -> Op {
+    Op(word_at(inst, 0) as u16)
 }
 
 impl Tables {
     /// Indexes a module in the host's byte order.
     pub fn index(&mut self, words: &[u32]) -> Result<(), Misframed> {
+        self.begin(words);
+        let framing = self.fill(words);
+        if self.ids.has_overflowed { self.index_renumbered(words) } else { framing }
+    }
+
+    /// Empties the tables, for a caller that will [take](Self::take) each instruction and then [finish](Self::finish).
+    pub fn begin(&mut self, words: &[u32]) {
         // Asking for the first cache lines at once is quicker than meeting them one by one.
         core::hint::black_box(words.iter().step_by(16).take(32).fold(0, |all, word| all | word));
-        let header = |place: usize| words.get(place).copied().unwrap_or(0);
-        (self.version, self.bound) = (Version::from_word(header(1)), header(3));
+        (self.version, self.bound) = (Version::from_word(word_at(words, 1)), word_at(words, 3));
         self.renumbered.clear();
-        let framing = self.fill(words, (self.bound as usize).min(words.len() / 2 + SPARE_IDS));
-        if self.ids.has_overflowed { self.index_renumbered(words) } else { framing }
+        self.reset((self.bound as usize).min(words.len() / 2 + SPARE_IDS));
     }
 
     #[cold]
     fn index_renumbered(&mut self, words: &[u32]) -> Result<(), Misframed> {
         let mut renumbered = core::mem::take(&mut self.renumbered);
-        let bound = renumbered.fill(words);
-        let framing = self.fill(&renumbered.words, bound);
-        self.has_bad_result |= self.ids.order.iter().any(|&id| renumbered.written(id) >= self.bound);
+        self.reset(renumbered.fill(words));
+        let framing = self.fill(&renumbered.words);
+        self.has_bad_result |= self.ids.defined().iter().any(|&id| renumbered.written(id) >= self.bound);
         self.renumbered = renumbered;
         framing
     }
 
-    /// Has room for the ids below `bound`.
-    fn fill(&mut self, words: &[u32], bound: usize) -> Result<(), Misframed> {
-        self.reset(bound);
-        let mut indexer = Indexer { tables: self, words, block: BlockIndex::MODULE };
-        let decode =
-            |start: usize| words.get(start).map_or((0, Role::None), |&head| (head, Brief::of(Op(head as u16)).role));
-        let (mut start, (mut head, mut role)) = (HEADER_WORDS, decode(HEADER_WORDS));
-        while let Some(inst @ [_, ..]) = words.get(start..start + (head >> 16) as usize) {
-            // Decoding one ahead lets the processor see at once when it has guessed the wrong role.
-            let next = decode(start + inst.len());
-            indexer.instruction(role, Op(head as u16), inst, Offset(start as u32));
-            (start, (head, role)) = (start + inst.len(), next);
-        }
-        indexer.close_function();
+    fn fill(&mut self, words: &[u32]) -> Result<(), Misframed> {
+        let mut frames = Frames::of(words);
+        frames.by_ref().for_each(|frame| self.take(frame));
+        self.decorations.link(&mut self.ids, Record::is_defined);
+        self.finish();
+        frames.end()
+    }
+
+    #[inline]
+    pub fn finish(&mut self) {
+        self.close_function();
         if self.has_forward_pointers {
             self.withdraw_announcements();
         }
-        self.decorations.finish(&mut self.ids);
         self.modes.sort_unstable();
         self.has_bad_result = self.ids.has_refused;
-        if start < words.len() { Err(Misframed(Offset(start as u32))) } else { Ok(()) }
     }
 
+    /// Takes the next instruction into the tables.
+    #[inline(never)]
+    pub fn take(&mut self, Frame { op, words: inst, offset }: Frame) {
+        let Some(entry) = op.entry() else { return };
+        match (entry.result, op) {
+            (_, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => self.extended(inst, offset),
+            (_, Op::FunctionCall) => self.call(inst, offset),
+            (_, Op::Variable | Op::UntypedVariableKHR) => self.variable(inst, offset),
+            (Sort::Value, _) if entry.is(OpSet::CONSTANTS) => self.constant(inst, offset),
+            (Sort::Value, _) => _ = self.define_value(inst, offset, Flags(0), 0, !entry.is(OpSet::POINTER_MAKERS)),
+            (Sort::Type, _) => self.declare_type(op, inst, offset),
+            (Sort::Label, _) => self.label(inst, offset),
+            (Sort::Function, _) => self.function(inst, offset),
+            (Sort::String | Sort::Any, _) => self.other_result(inst, offset),
+            (_, Op::FunctionEnd) => self.close_function(),
+            (_, Op::SelectionMerge | Op::LoopMerge) => self.merge(offset),
+            _ if entry.is(OpSet::TERMINATORS) => self.terminator(offset),
+            _ if entry.is(OpSet::ANNOTATIONS) => self.decorations.add(op, inst, offset),
+            (_, Op::Capability | Op::ConditionalCapabilityINTEL) => self.capability(inst),
+            (_, Op::Extension | Op::ConditionalExtensionINTEL) => self.extension(inst),
+            (_, Op::MemoryModel) => self.memory_model(inst),
+            (_, Op::EntryPoint | Op::ConditionalEntryPointINTEL) => self.entry_point_at(offset),
+            (_, Op::ExecutionMode | Op::ExecutionModeId) => self.mode(inst, offset),
+            (_, Op::TypeForwardPointer) => self.forward_pointer(inst),
+            _ => {}
+        }
+    }
+
+    /// Has room for the ids below `bound`.
     fn reset(&mut self, bound: usize) {
-        (self.capabilities, self.extensions, self.models) = Default::default();
+        (self.capabilities, self.extensions, self.models, self.locals) = Default::default();
         (self.value_traits, self.computed_traits, self.may_repeat_type, self.has_local_aggregates) = Default::default();
         self.functions.clear();
         self.blocks.clear();
@@ -77,198 +108,176 @@ impl Tables {
         self.entry_points.clear();
         self.modes.clear();
         (self.mode_hashes, self.type_hashes, self.has_forward_pointers) = Default::default();
+        self.scope = BlockIndex::MODULE;
         self.ids.reset(bound);
         self.types.clear();
         self.types.push(Id(0));
         self.aggregates.clear();
         self.decorations.reset();
     }
-}
 
-/// The id at a place in an instruction, or 0.
-#[inline(always)]
-fn id_at(inst: &[u32], place: usize) -> Id {
-    Id(inst.get(place).copied().unwrap_or(0))
-}
-
-impl Indexer<'_> {
+    /// Takes the traits of a value that is not made by one of the `pointer_makers`.
     #[inline(always)]
-    fn instruction(&mut self, role: Role, op: Op, inst: &[u32], offset: Offset) {
-        match role {
-            Role::None => {}
-            Role::Value => _ = self.value(op, inst, offset, Brief::of(op).flags, 0),
-            Role::Variable => self.variable(op, inst, offset),
-            Role::Invocation => self.invocation(op, inst, offset),
-            Role::Type => self.any_type(op, inst, offset),
-            Role::Label => self.label(inst, offset),
-            Role::Function => self.function(inst, offset),
-            Role::FunctionEnd => self.close_function(),
-            Role::Definition => self.other_result(op, inst, offset),
-            Role::Annotation => self.tables.decorations.add(op, inst, offset),
-            Role::Merge => self.open_block().into_iter().for_each(|block| block.merge = offset),
-            Role::Terminator => self.open_block().into_iter().for_each(|block| block.terminator = offset),
-            Role::Declaration => self.declaration(op, inst, offset),
-        }
+    pub fn count_computed(&mut self, traits: Traits) {
+        (self.value_traits, self.computed_traits) = (self.value_traits | traits, self.computed_traits | traits);
     }
 
     /// Returns whether it is the first definition of its id.
     #[inline(always)]
-    fn value(&mut self, op: Op, inst: &[u32], offset: Offset, flags: Flags, link: u32) -> bool {
-        let (tables, block) = (&mut *self.tables, self.block);
-        let (ty, id, part) = match *inst {
-            [_, ty, id, first, ..] => (Id(ty), Id(id), first),
-            _ => (id_at(inst, 1), id_at(inst, 2), 0),
-        };
-        let (ty, traits) = tables.declared_type(ty);
-        tables.value_traits = tables.value_traits | traits;
-        tables.computed_traits.0 |= traits.0 & Brief::of(op).computed.0;
-        let (flags, count) = (Cell::new(flags), tables.ids.order.len() as u32 + 1);
-        tables.ids.define(Record {
+    pub fn define_value(&mut self, inst: &[u32], offset: Offset, flags: Flags, link: u32, computes: bool) -> bool {
+        let &[head, ty, id, ..] = inst else { return self.ids.refuse(Id(0)) };
+        let &Record { id: ty, traits, form, .. } = self.ids.declared_type(Id(ty));
+        if computes {
+            self.count_computed(traits);
+        } else {
+            self.value_traits = self.value_traits | traits;
+        }
+        self.ids.define(Record {
             ty,
-            block,
+            block: self.scope,
             link,
             traits,
-            flags,
-            part,
-            count,
-            ..Record::new(id, offset, op, Sort::Value)
+            flags: Cell::new(flags),
+            part: word_at(inst, 3),
+            count: self.ids.next_index(),
+            form,
+            ..Record::new(Id(id), offset, Op(head as u16), Sort::Value)
         })
     }
 
-    #[inline(never)]
-    fn variable(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let is_global = self.block == BlockIndex::MODULE;
-        let flags = if is_global { Flags::GLOBAL } else { Flags(0) };
-        if self.value(op, inst, offset, flags, self.tables.globals.len() as u32) && is_global {
-            self.tables.globals.push(id_at(inst, 2));
+    #[inline(always)]
+    pub fn constant(&mut self, inst: &[u32], offset: Offset) {
+        let fifth_or_last = word_at(inst, inst.len().min(5).wrapping_sub(1));
+        let high_word = select_unpredictable(inst.len() > 4, fifth_or_last, 0);
+        self.define_value(inst, offset, Flags::CONSTANT, high_word, true);
+    }
+
+    #[inline(always)]
+    pub fn variable(&mut self, inst: &[u32], offset: Offset) {
+        if self.scope != BlockIndex::MODULE {
+            self.locals += u32::from(self.define_value(inst, offset, Flags(0), self.locals, false));
+        } else if self.define_value(inst, offset, Flags::GLOBAL, self.globals.len() as u32, false) {
+            self.globals.push(Id(word_at(inst, 2)));
         }
     }
 
-    #[inline(never)]
-    fn invocation(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let mut flags = Flags(0);
-        if op == Op::FunctionCall {
-            self.call(offset, id_at(inst, 3));
-        } else {
-            flags.0 = self.tables.ids.get(id_at(inst, 3)).flags.get().0 & Flags::NON_SEMANTIC.0;
-        }
-        self.value(op, inst, offset, flags, 0);
+    fn extended(&mut self, inst: &[u32], offset: Offset) {
+        let flags = Flags(self.ids.get(Id(word_at(inst, 3))).flags.get().0 & Flags::NON_SEMANTIC.0);
+        self.define_value(inst, offset, flags, 0, true);
     }
 
-    #[inline(never)]
-    fn label(&mut self, inst: &[u32], offset: Offset) {
-        if self.block != BlockIndex::MODULE {
-            self.block = BlockIndex(self.tables.blocks.len() as u32);
-            self.tables.blocks.push(Block { label: offset, ..Block::default() });
+    #[inline(always)]
+    pub fn call(&mut self, inst: &[u32], offset: Offset) {
+        self.define_value(inst, offset, Flags(0), 0, true);
+        if self.scope != BlockIndex::MODULE {
+            let caller = FunctionIndex(self.functions.len() as u32 - 1);
+            self.calls.push(Call { offset, caller, callee: Id(word_at(inst, 3)) });
         }
-        self.tables
-            .ids
-            .define(Record { block: self.block, ..Record::new(id_at(inst, 1), offset, Op::Label, Sort::Label) });
     }
 
-    #[inline(never)]
-    fn function(&mut self, inst: &[u32], offset: Offset) {
+    #[inline(always)]
+    pub fn function(&mut self, inst: &[u32], offset: Offset) {
         self.close_function();
-        let tables = &mut *self.tables;
-        let (id, (ty, traits), link) =
-            (id_at(inst, 2), tables.declared_type(id_at(inst, 1)), tables.functions.len() as u32);
-        let (block, call) = (tables.blocks.len() as u32, tables.calls.len() as u32);
-        tables.functions.push(Function {
-            id,
-            offset,
-            returned: id_at(inst, 1),
-            signature: id_at(inst, 4),
-            blocks: block..block,
-            calls: call..call,
-        });
-        tables.computed_traits = tables.computed_traits | traits;
-        self.block = BlockIndex(block);
-        tables.ids.define(Record { ty, link, ..Record::new(id, offset, Op::Function, Sort::Function) });
+        let [returned, id, signature] = [1, 2, 4].map(|place| Id(word_at(inst, place)));
+        let &Record { id: ty, traits, .. } = self.ids.declared_type(returned);
+        let link = self.functions.len() as u32;
+        self.ids.define(Record { ty, link, ..Record::new(id, offset, Op::Function, Sort::Function) });
+        let (block, call) = (self.blocks.len() as u32, self.calls.len() as u32);
+        (self.computed_traits, self.scope) = (self.computed_traits | traits, BlockIndex(block));
+        self.functions.push(Function { id, offset, returned, signature, blocks: block..block, calls: call..call });
     }
 
-    #[inline(never)]
-    fn other_result(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let (id, sort) = (id_at(inst, 1), if op == Op::String { Sort::String } else { Sort::Any });
-        let mut definition = Record { block: self.block, ..Record::new(id, offset, op, sort) };
-        if op == Op::ExtInstImport {
-            let (name, room) = (Text::at_start_of(inst.get(2..).unwrap_or_default()), &mut [0; _]);
-            let name = name.head(room);
-            definition.link = ExtSet::from_bytes(name).map_or(u32::MAX, |set| set.0.into());
-            definition.flags.set(if name.starts_with(b"NonSemantic.") { Flags::NON_SEMANTIC } else { Flags(0) });
-        }
-        self.tables.ids.define(definition);
-    }
-
-    #[inline(never)]
-    fn declaration(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let tables = &mut *self.tables;
-        match (op, inst) {
-            (Op::Capability | Op::ConditionalCapabilityINTEL, &[_, .., capability]) => {
-                tables.capabilities = tables.capabilities.union(Capability(capability).closure());
+    #[inline(always)]
+    pub fn close_function(&mut self) {
+        if core::mem::replace(&mut self.scope, BlockIndex::MODULE) != BlockIndex::MODULE
+            && let Some(function) = self.functions.last_mut()
+        {
+            (function.blocks.end, function.calls.end) = (self.blocks.len() as u32, self.calls.len() as u32);
+            if function.blocks.is_empty() {
+                // The parameters of a declaration need a scope of their own.
+                self.blocks.push(Block::default());
             }
-            (Op::Extension, [_, name @ ..]) | (Op::ConditionalExtensionINTEL, [_, _, name @ ..]) => {
-                if let Some(extension) = Text::at_start_of(name).extension() {
-                    tables.extensions.insert(extension);
-                }
-            }
-            (Op::MemoryModel, &[_, addressing, memory]) => {
-                tables.models.get_or_insert((AddressingModel(addressing), MemoryModel(memory)));
-            }
-            (Op::EntryPoint | Op::ConditionalEntryPointINTEL, _) => tables.entry_points.push(offset),
-            (Op::ExecutionMode | Op::ExecutionModeId, &[_, function, mode, ..]) => {
-                tables.modes.push((Id(function), mode, offset));
-                tables.mode_hashes |= mode_hash(mode);
-            }
-            (Op::TypeForwardPointer, &[_, id, storage]) => tables.announce_pointer(Id(id), storage),
-            _ => {}
         }
     }
 
-    /// The commonest types each get a copy of the code, which then has nothing left to choose.
-    #[inline(never)]
-    fn any_type(&mut self, op: Op, inst: &[u32], offset: Offset) {
-        let Self { ref mut tables, words, block } = *self;
-        match op {
-            Op::TypePointer => tables.declare_type(Op::TypePointer, inst, offset, block, words),
-            Op::TypeVector => tables.declare_type(Op::TypeVector, inst, offset, block, words),
-            _ => tables.declare_type(op, inst, offset, block, words),
+    #[inline(always)]
+    pub fn label(&mut self, inst: &[u32], offset: Offset) {
+        let is_in_function = self.scope != BlockIndex::MODULE;
+        if is_in_function {
+            self.scope = BlockIndex(self.blocks.len() as u32);
         }
-    }
-
-    fn call(&mut self, offset: Offset, callee: Id) {
-        if self.block != BlockIndex::MODULE {
-            let caller = FunctionIndex(self.tables.functions.len() as u32 - 1);
-            self.tables.calls.push(Call { offset, caller, callee });
+        let record = Record::new(Id(word_at(inst, 1)), offset, Op::Label, Sort::Label);
+        self.ids.define(Record { block: self.scope, ..record });
+        if is_in_function {
+            self.blocks.push(Block { label: offset, ..Block::default() });
         }
     }
 
     /// The current block, until it has a terminator.
     #[inline(always)]
     fn open_block(&mut self) -> Option<&mut Block> {
-        let current = self.tables.blocks.get_mut(self.block.0 as usize).filter(|_| self.block != BlockIndex::MODULE);
+        let current = self.blocks.get_mut(self.scope.0 as usize).filter(|_| self.scope != BlockIndex::MODULE);
         current.filter(|block| block.terminator == Offset::NONE)
     }
 
-    fn close_function(&mut self) {
-        let tables = &mut *self.tables;
-        if let Some(function) = tables.functions.last_mut().filter(|_| self.block != BlockIndex::MODULE) {
-            (function.blocks.end, function.calls.end) = (tables.blocks.len() as u32, tables.calls.len() as u32);
-            if function.blocks.is_empty() {
-                // The parameters of a declaration need a scope of their own.
-                tables.blocks.push(Block::default());
-            }
-        }
-        self.block = BlockIndex::MODULE;
-    }
-}
-
-impl Tables {
-    /// The id and the traits of a type; zeros for anything else.
     #[inline(always)]
-    fn declared_type(&self, id: Id) -> (Id, Traits) {
-        match self.ids.records.get(id.0 as usize) {
-            Some(&Record { sort: Sort::Type, traits, .. }) => (id, traits),
-            _ => Default::default(),
+    pub fn merge(&mut self, offset: Offset) {
+        if let Some(block) = self.open_block() {
+            block.merge = offset;
+        }
+    }
+
+    #[inline(always)]
+    pub fn terminator(&mut self, offset: Offset) {
+        if let Some(block) = self.open_block() {
+            block.terminator = offset;
+        }
+    }
+
+    fn other_result(&mut self, inst: &[u32], offset: Offset) {
+        let (op, id) = (opcode(inst), Id(word_at(inst, 1)));
+        let sort = if op == Op::String { Sort::String } else { Sort::Any };
+        let mut definition = Record { block: self.scope, ..Record::new(id, offset, op, sort) };
+        if op == Op::ExtInstImport {
+            let (name, room) = (Text::at_start_of(inst.get(2..).unwrap_or_default()), &mut [0; _]);
+            let name = name.head(room);
+            definition.link = ExtSet::from_bytes(name).map_or(u32::MAX, |set| set.0.into());
+            definition.flags.set(if name.starts_with(b"NonSemantic.") { Flags::NON_SEMANTIC } else { Flags(0) });
+        }
+        self.ids.define(definition);
+    }
+
+    #[inline(always)]
+    pub fn capability(&mut self, inst: &[u32]) {
+        if let &[_, .., capability] = inst {
+            self.capabilities = self.capabilities.union(Capability(capability).closure());
+        }
+    }
+
+    fn extension(&mut self, inst: &[u32]) {
+        let name = inst.get(if opcode(inst) == Op::Extension { 1 } else { 2 }..).unwrap_or_default();
+        if let Some(extension) = Text::at_start_of(name).extension() {
+            self.extensions.insert(extension);
+        }
+    }
+
+    #[inline(always)]
+    pub fn memory_model(&mut self, inst: &[u32]) {
+        if let &[_, addressing, memory] = inst {
+            self.models.get_or_insert((AddressingModel(addressing), MemoryModel(memory)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn entry_point_at(&mut self, offset: Offset) {
+        self.entry_points.push(offset);
+    }
+
+    #[inline(always)]
+    pub fn mode(&mut self, inst: &[u32], offset: Offset) {
+        if let &[_, function, mode, ..] = inst {
+            self.mode_hashes |= mode_hash(mode);
+            self.modes.push((Id(function), mode, offset));
         }
     }
 }

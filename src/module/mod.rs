@@ -10,6 +10,8 @@ mod brief;
 mod declare;
 mod decorations;
 mod describe;
+mod form;
+mod framing;
 mod functions;
 mod ids;
 mod index;
@@ -26,11 +28,13 @@ use crate::grammar::{AddressingModel, Capabilities, Capability, Extension, Exten
 use crate::{Api, Options};
 pub use decorations::{Decorated, DecorationIndex};
 pub use findings::{Checked, Finding, Findings, Reported, Site};
+pub use form::Form;
+pub use framing::{Frame, Frames, Misframed};
 pub use functions::{Block, BlockIndex, Call, EntryPoint, Function, FunctionIndex};
 pub use ids::{Def, Flags, Id};
-pub use index::Misframed;
 pub use inst::{Arg, Inst, Offset, Text};
 pub use operands::Item;
+pub use table::Record;
 pub use types::{Scalars, Traits, Type};
 
 /// How many words the header takes.
@@ -74,12 +78,16 @@ pub struct Tables {
     pub calls: Vec<Call>,
     /// The variables outside functions, in module order.
     globals: Vec<Id>,
+    /// How many variables the functions have.
+    pub locals: u32,
     entry_points: Vec<Offset>,
     /// Each execution mode with the function that it names, sorted.
     modes: Vec<(Id, u32, Offset)>,
     /// The hashes of all those modes together.
     mode_hashes: u64,
-    ids: table::IdTable,
+    pub ids: table::IdTable,
+    /// While the tables are filled, the scope of the next definition.
+    pub scope: BlockIndex,
     renumbered: renumber::Renumbered,
     /// By [`Type::index`].
     types: Vec<Id>,
@@ -88,7 +96,7 @@ pub struct Tables {
     has_forward_pointers: bool,
     /// The arrays and structs among the types, in order.
     aggregates: Vec<Id>,
-    decorations: decorations::DecorationTable,
+    pub decorations: decorations::DecorationTable,
 }
 
 pub struct Module<'m> {
@@ -118,6 +126,7 @@ impl core::ops::Deref for Module<'_> {
 
 impl<'m> Module<'m> {
     /// `tables` must have indexed `words`. Messages prefer `text_names` to the module's own.
+    #[inline(always)]
     pub fn new(
         words: &'m [u32],
         options: &'m Options,

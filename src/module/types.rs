@@ -7,7 +7,7 @@ use core::hint::select_unpredictable;
 
 use super::ids::bits;
 use super::table::Record;
-use super::{Def, Flags, Id, Inst, Module};
+use super::{Def, Flags, Form, Id, Inst, Module};
 use crate::grammar::{Op, Sort, StorageClass};
 
 bits! {
@@ -27,7 +27,8 @@ bits! {
 }
 
 bits! {
-    /// What a type is or holds at any depth, short of going through a pointer.
+    /// What a type is or holds at any depth, short of going through a pointer. The top four bits are free for the
+    /// screen's marks on values.
     Traits(u32) {
         BOOL = 1,
         INT8 = 1 << 1,
@@ -145,7 +146,12 @@ impl<'m> Type<'m> {
     /// Whether it is a scalar, vector, matrix or cooperative matrix of one of these kinds.
     #[inline(always)]
     pub fn is_made_of(self, kinds: Scalars) -> bool {
-        self.record.scalar.intersects(kinds)
+        self.form().is_made_of(kinds)
+    }
+
+    #[inline(always)]
+    pub fn form(self) -> Form {
+        self.record.form
     }
 
     #[inline(always)]
@@ -248,10 +254,10 @@ impl<'m> Type<'m> {
         (self.op() == Op::TypePointer).then(|| self.element())
     }
 
-    /// Whether it is a typed pointer to `data`.
+    /// The id of [`Self::element`], which takes no look-up.
     #[inline(always)]
-    pub fn points_to(self, data: Self) -> bool {
-        self.op() == Op::TypePointer && Id(self.record.part) == data.id()
+    pub fn element_id(self) -> Id {
+        Id(self.record.part)
     }
 
     /// How deep structs nest in it, through arrays too.

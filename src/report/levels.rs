@@ -64,6 +64,13 @@ impl Levels {
         self.strict || !self.rules.is_empty() || !self.vuids.is_empty()
     }
 
+    /// False only if every error stays one.
+    #[inline]
+    pub(crate) fn may_lower_errors(&self) -> bool {
+        self.vuids.iter().any(|&(_, level)| level != Level::Error)
+            || self.rules.iter().any(|&(rule, level)| level != Level::Error && rule.default_level() == Level::Error)
+    }
+
     #[inline]
     pub(crate) fn of(&self, cite: Cite) -> Level {
         let raised = self.strict || self.deny_warnings && cite.level == Level::Warn;

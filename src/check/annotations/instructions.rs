@@ -6,16 +6,14 @@ use crate::grammar::{Decoration, Op, OperandKind};
 use crate::module::{Arg, Checked, Def, Inst};
 use crate::wording::count;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decorate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let target = inst.arg(0).def();
     if target.op() == Op::DecorationGroup {
-        decorate_group(inst.aside(), target)?;
+        decorate_group(inst, target)?;
     }
-    form(inst, inst.arg(1))
+    form(inst.arg(1))
 }
 
-#[inline(never)]
 fn decorate_group(inst: Inst, group: Def) -> Checked {
     ensure!(inst.op == Op::Decorate, "decoration-group", inst, "{inst} cannot decorate the group {group}");
     let late = rule!("decoration-group").at_level(Level::Warn);
@@ -23,26 +21,14 @@ fn decorate_group(inst: Inst, group: Def) -> Checked {
     Ok(())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decorate_member<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     member(inst.arg(0))?;
-    form(inst, inst.arg(2))
+    form(inst.arg(2))
 }
 
 /// The parameters of the decoration that `kind` names suit the opcode.
-#[inline(always)]
-fn form(inst: Inst, kind: Arg) -> Checked {
-    let is_plain = matches!(inst.op, Op::Decorate | Op::MemberDecorate);
-    if is_plain && OperandKind::Decoration.gate(kind.word()).is_some_and(|gate| !gate.is_closed()) {
-        Ok(())
-    } else {
-        any_form(inst.aside(), kind.place)
-    }
-}
-
-#[inline(never)]
-fn any_form(inst: Inst, place: usize) -> Checked {
-    let (kind, is_plain) = (inst.at(place), matches!(inst.op, Op::Decorate | Op::MemberDecorate));
+fn form(kind: Arg) -> Checked {
+    let (inst, is_plain) = (kind.inst, matches!(kind.inst.op, Op::Decorate | Op::MemberDecorate));
     let decoration = Decoration(kind.word());
     let first = decoration.entry().and_then(|entry| entry.operands.first()).map(|operand| operand.kind);
     // SPV_INTEL_function_variants puts its id in a plain OpDecorate.
@@ -73,7 +59,6 @@ fn any_form(inst: Inst, place: usize) -> Checked {
 }
 
 /// `structure` and the word after it name a member.
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn member(structure: Arg) -> Checked {
     let (ty, index) = (structure.as_type(), structure.plus(1));
     structure.must_be(ty.is_struct(), "a struct type", rule!("annotation-member"))?;

@@ -5,7 +5,6 @@ use crate::grammar::Op;
 use crate::module::{Checked, Inst};
 use crate::wording::count;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn member_name<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (target, member) = (inst.arg(0), inst.arg(1));
     target.must_be(target.as_type().is_struct(), "a struct type", rule!("debug-instruction"))?;

@@ -13,14 +13,12 @@ fn current<'m>(cx: &Context<'m>) -> Option<(Def<'m>, Type<'m>)> {
     Some((cx.module.def(function.id), function.sound_signature(cx.module)?))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn parameter_limit<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (found, limit) = (inst.arg_count().saturating_sub(1), cx.options.limits.function_args as usize);
     ensure!(found <= limit, "limit-function-args", inst, "{inst} has {found} parameters, but the limit is {limit}");
     Ok(())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn function<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (cite, signature) = (rule!("function-signature"), inst.arg(1).as_type());
     inst.arg(1).must_be(signature.op() == Op::TypeFunction, "an OpTypeFunction", cite)?;
@@ -70,7 +68,6 @@ pub fn missing_parameters(cx: &Context, index: FunctionIndex) -> Checked {
         .emit()
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn plain_return<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some((function, signature)) = current(cx) else { return Ok(()) };
     let returned = signature.element();
@@ -83,7 +80,6 @@ pub fn plain_return<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         .emit()
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (value, Some((name, signature))) = (inst.arg(0), current(cx)) else { return Ok(()) };
     let returned = signature.element();

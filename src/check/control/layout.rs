@@ -34,24 +34,13 @@ pub struct Layout {
     has_stray_terminator: bool,
 }
 
-/// Checks where an instruction stands. It runs first, for every instruction. With `FOLDED`, `entry` is a constant.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn placement<'m, const FOLDED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) {
-    let layout = &mut cx.scratch.control.layout;
-    if let Some(section) = Section::of(inst.op) {
-        let _ = layout.sections.enter(section, inst);
-    } else if inst.op == Op::Function && layout.place == Place::Outside {
-        let _ = layout.open_function(inst);
-    } else if !(layout.place == Place::Body && !entry.is(OpSet::PLACED) || FOLDED && layout.follows(inst, entry)) {
-        let _ = place(cx, inst.offset);
-    }
-}
-
-#[inline(never)]
-fn place(cx: &mut Context, offset: Offset) -> Checked {
-    let inst = cx.module.inst(offset);
+/// Checks where an instruction stands. It runs first, for every instruction.
+pub fn placement<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(entry) = inst.op.entry() else { return Ok(()) };
     let layout = &mut cx.scratch.control.layout;
+    if let Some(section) = Section::of(inst.op) {
+        return layout.sections.enter(section, inst);
+    }
     if layout.place != Place::Outside {
         return if layout.follows(inst, entry) { Ok(()) } else { layout.in_function(inst) };
     }
@@ -59,6 +48,7 @@ fn place(cx: &mut Context, offset: Offset) -> Checked {
         Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::PoisonKHR | Op::ConstantPipeStorage => {
             layout.sections.enter(Section::Globals, inst)
         }
+        Op::Function => layout.open_function(inst),
         Op::Line | Op::NoLine => layout.sections.pass_preamble(inst),
         // SPV_INTEL_memory_access_aliasing gives its declarations no section. Those before the decorations are closed.
         Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
@@ -100,7 +90,6 @@ impl Function {
 }
 
 impl Layout {
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open_function(&mut self, inst: Inst) -> Checked {
         (self.place, self.landmark) = (Place::Parameters, inst.offset);
         (self.has_broken_block, self.has_stray_terminator) = (false, false);
@@ -109,13 +98,10 @@ impl Layout {
         self.sections.enter(if is_declaration { Section::Declarations } else { Section::Definitions }, inst)
     }
 
-    /// Goes on to an instruction that is in its place, and returns whether it is. Outside functions, it knows only
-    /// variables.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Within a function, goes on to an instruction that is in its place, and returns whether it is.
     fn follows(&mut self, inst: Inst, entry: &Entry) -> bool {
         match (inst.op, self.place) {
-            (Op::Variable, Place::Outside) => return self.sections.current == Section::Globals,
-            (_, Place::Outside) | (Op::Function, _) => return false,
+            (Op::Function, _) => return false,
             (Op::Line | Op::NoLine, _) | (Op::FunctionParameter, Place::Parameters) | (Op::Phi, Place::Phis) => {}
             (Op::Variable | Op::UntypedVariableKHR, Place::Variables) => {}
             (Op::Label | Op::FunctionEnd, Place::Parameters | Place::BetweenBlocks) => self.pass_landmark(inst),
@@ -232,7 +218,7 @@ impl Layout {
     }
 }
 
-pub fn finish(cx: &Context) {
+pub fn end_of_module(cx: &Context) {
     let layout = &cx.scratch.control.layout;
     layout.sections.finish(cx.module);
     if let Some(function) = cx.functions.last().filter(|_| layout.place != Place::Outside) {

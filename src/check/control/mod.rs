@@ -22,7 +22,7 @@ use crate::flow::Structure;
 use crate::grammar::Capability;
 use crate::module::{Checked, FunctionIndex, Offset, Traits};
 use blocks::Flow;
-pub use layout::placement;
+pub use layout::{end_of_module, placement};
 pub use sections::Section;
 use structure::Tally;
 
@@ -50,7 +50,6 @@ pub fn begin(cx: &mut Context) {
 }
 
 pub fn finish(cx: &mut Context) {
-    layout::finish(cx);
     if cx.value_traits.intersects(Traits::FUNCTION) {
         functions::function_values(cx);
     }
@@ -62,29 +61,28 @@ pub fn finish(cx: &mut Context) {
 pub fn function(cx: &mut Context, index: FunctionIndex) {
     let _ = functions::missing_parameters(cx, index);
     cx.scratch.control.parameters = 0;
-    if cx.cfg.is_straight
-        || cx.cfg.nodes().is_empty()
-        || !cx.cfg.is_sound
-        || take(&mut cx.scratch.control.layout.has_broken_block)
-    {
-        return;
+    if !cx.scratch.control.layout.has_broken_block {
+        control_flow(cx, index);
+    }
+}
+
+/// Judges the graph of the current function. Returns false, and does not, if a label or a terminator is amiss.
+pub fn control_flow(cx: &mut Context, index: FunctionIndex) -> bool {
+    if cx.cfg.is_straight || cx.cfg.nodes().is_empty() || !cx.cfg.is_sound {
+        return cx.cfg.is_sound;
     }
     let (mut structure, mut tallies) = (take(&mut cx.scratch.control.structure), take(&mut cx.scratch.control.tallies));
-    let _ = control_flow(cx, index, &mut structure, &mut tallies);
+    let is_sound = structure.declare(cx.module, cx.cfg);
+    if is_sound {
+        let _ = constructs(cx, index, &mut structure, &mut tallies);
+    }
     (cx.scratch.control.structure, cx.scratch.control.tallies) = (structure, tallies);
+    is_sound
 }
 
 #[inline(never)]
-fn control_flow(
-    cx: &mut Context,
-    index: FunctionIndex,
-    structure: &mut Structure,
-    tallies: &mut Vec<Tally>,
-) -> Checked {
+fn constructs(cx: &mut Context, index: FunctionIndex, structure: &mut Structure, tallies: &mut Vec<Tally>) -> Checked {
     let module = cx.module;
-    if !structure.declare(module, cx.cfg) {
-        return Ok(());
-    }
     Flow { module, cfg: cx.cfg, structure }.check_blocks()?;
     if module.has(Capability::Shader) {
         structure.analyze(cx.cfg);

@@ -92,23 +92,8 @@ pub struct Sections {
 
 impl Sections {
     /// Takes an instruction that belongs to `section`.
-    #[inline(always)]
     pub fn enter(&mut self, section: Section, inst: Inst) -> Checked {
-        if section == self.current && !section.is_single() {
-            return Ok(());
-        }
-        self.advance(section, inst.module, inst.offset, inst.words.len())
-    }
-
-    #[inline(never)]
-    fn advance(&mut self, section: Section, module: &Module, offset: Offset, length: usize) -> Checked {
-        let next = module.words.get(offset.0 as usize + length).and_then(|&head| Section::of(Op(head as u16)));
-        let start = &mut self.starts[section as usize];
-        if section <= self.current || *start != Offset::NONE || next.is_some_and(|next| next < section) {
-            return self.change(section, module.inst(offset));
-        }
-        (*start, self.current) = (offset, section);
-        Ok(())
+        if section == self.current && !section.is_single() { Ok(()) } else { self.change(section, inst) }
     }
 
     /// Takes an instruction that may stand anywhere from the types on.
@@ -116,8 +101,6 @@ impl Sections {
         self.enter(self.current.max(Section::Globals), inst)
     }
 
-    /// Any change other than the first one to a later section that lasts.
-    #[cold]
     fn change(&mut self, section: Section, inst: Inst) -> Checked {
         let (first, is_single) = (self.starts[section as usize], section.is_single());
         if is_single && first != Offset::NONE {

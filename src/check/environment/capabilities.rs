@@ -1,12 +1,25 @@
 //! The capabilities and extensions that a module may declare for its target.
 
+use crate::Api;
 use crate::check::{Condition, Context};
-use crate::grammar::{Capabilities, Capability, Extension};
+use crate::grammar::{Capabilities, Capability, Extension, Version};
 use crate::module::{Checked, Inst};
 use crate::report::Cite;
 use crate::wording::any_of;
 
 include!(concat!(env!("OUT_DIR"), "/environment.rs"));
+
+/// The [core bits](Capabilities::core_bits) of the capabilities that every version of Vulkan permits.
+pub const IN_ALL_VULKAN: u64 = {
+    let (mut bits, mut rest) = (0, PERMITS);
+    while let [(permitted, condition), later @ ..] = rest {
+        if let Condition::Api(Api::Vulkan, Version::V1_0) = condition {
+            bits |= permitted.core_bits();
+        }
+        rest = later;
+    }
+    bits
+};
 
 pub fn permitted<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(arg) = inst.args(0).next_back().filter(|_| cx.is_vulkan() || cx.is_opencl()) else { return Ok(()) };

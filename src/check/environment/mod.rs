@@ -2,9 +2,9 @@
 
 pub mod capabilities;
 
-use super::Context;
-use crate::grammar::{BuiltIn, Capability, Entry, Extension, GroupOperation, Op, OperandKind, Version};
-use crate::module::{Arg, Checked, Module};
+use super::{Context, demand};
+use crate::grammar::{BuiltIn, Capability, Entry, Extension, Gate, GroupOperation, Op, OperandKind, Version};
+use crate::module::{Arg, Checked, Module, Tables};
 use crate::wording::any_of;
 
 /// Whether [`availability`] would pass an entry that is named outside extended instructions.
@@ -101,4 +101,26 @@ fn declaration(cx: &Context, capability: Capability) -> impl core::fmt::Display 
         write!(out, "add `OpCapability {capability}`")?;
         extension.map_or(Ok(()), |extension| write!(out, " and `OpExtension \"{extension}\"`"))
     })
+}
+
+impl Tables {
+    /// The gate of an enumerant, if it shows that the module may use that.
+    #[inline(always)]
+    pub(crate) fn open_gate(&self, kind: OperandKind, value: u32) -> Option<&'static Gate> {
+        let gate = kind.gate(value)?;
+        gate.is_open(self.version, self.capabilities.core_bits()).then_some(gate)
+    }
+
+    /// How many of the words in `rest` the parameters of an enumerant take, if gates show that all is well with both.
+    #[inline(always)]
+    pub(crate) fn gated_parameters(&self, kind: OperandKind, value: u32, rest: &[u32]) -> Option<usize> {
+        let gate = self.open_gate(kind, value)?;
+        if !kind.may_take_parameters() {
+            return Some(0);
+        }
+        if let Some(kind) = gate.choice() {
+            demand(self.open_gate(kind, *rest.first()?)?.parameters == 0)?;
+        }
+        Some(gate.parameters.into())
+    }
 }

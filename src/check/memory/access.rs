@@ -6,29 +6,11 @@ use super::storage::Storage;
 
 use super::{logical, writes};
 use crate::check::{Condition, Context};
-use crate::grammar::{AddressingModel, Capability, MemoryAccess, Op, OpSet, Version};
-use crate::module::{Arg, Checked, Def, Finding, Inst, Traits, Type};
+use crate::grammar::{Capability, MemoryAccess, Op, OpSet, Version};
+use crate::module::{Arg, Checked, Finding, Inst, Traits, Type};
 use crate::report::Level;
 
-/// Whether an access has no more to it than an ordinary pointer to ordinary data of the right type.
-#[inline(always)]
-fn is_plain(cx: &Context, pointer: Def, data: Type, mask: Arg) -> bool {
-    let is_ordinary =
-        matches!(pointer.op(), Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::FunctionParameter)
-            || cx.addressing() != AddressingModel::Logical && !pointer.op().is(OpSet::POINTER_MAKERS);
-    is_ordinary
-        && pointer.ty().points_to(data)
-        && !data.contains(Traits::RUNTIME_ARRAY | Traits::VOID | cx.storage_only)
-        && masks::is_plain(mask, pointer, data)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    cx.unless(is_plain(cx, inst.arg(0).def(), inst.ty(), inst.arg(1)), inst, any_load)
-}
-
-#[inline(never)]
-fn any_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (pointer, data) = (inst.arg(0), inst.ty());
     dereferenced(cx, pointer)?;
     if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
@@ -43,15 +25,7 @@ fn any_load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     narrow_aggregate(cx, inst, data)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (pointer, data) = (inst.arg(0).def(), inst.arg(1).ty());
-    let is_free = is_plain(cx, pointer, data, inst.arg(2)) && writes::is_free(cx, pointer, data);
-    cx.unless(is_free, inst, any_store)
-}
-
-#[inline(never)]
-fn any_store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (pointer, object, data) = (inst.arg(0), inst.arg(1), inst.arg(1).ty());
     dereferenced(cx, pointer)?;
     object.must_be(!data.is_void(), "a value", rule!("access-type"))?;

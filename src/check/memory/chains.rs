@@ -11,49 +11,7 @@ use crate::wording::count;
 
 const ELEMENT_STRIDE: Cite = rule!("pointer-step").at_level(Level::Allow);
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let origin = plain(cx, inst);
-    if let Some(origin) = origin {
-        origin.give_to(inst.result());
-    }
-    cx.unless(origin.is_some(), inst, any_typed)
-}
-
-/// The origin of a chain through structs, arrays and vectors on which [`any_typed`] would have nothing to say.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn plain(cx: &Context, inst: Inst) -> Option<Origin> {
-    let (base, result) = (inst.arg(0).def(), inst.result_type().def());
-    let (mut ty, declared) = (base.ty().pointee()?, result.as_type().pointee()?);
-    let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
-    let indexes = inst.args(1 + usize::from(has_element));
-    let may_be_descriptor = ty.is_array() && base.flags().intersects(Flags::GLOBAL);
-    if base.ty().storage() != result.as_type().storage()
-        || indexes.len() > cx.options.limits.access_chain_indexes as usize
-        || result.is_decorated() && cx.is_enabled(ELEMENT_STRIDE)
-        || may_be_descriptor && cx.is_enabled(rule!("dynamic-descriptor-index"))
-        || has_element && !is_plain_step(cx, inst.arg(0), ty)
-    {
-        return None;
-    }
-    let mut origin = Origin::of(base);
-    for index in indexes.map(Arg::def) {
-        let number = index.ty().is_int().then(|| index.small_integer())?;
-        ty = match (ty.op(), number) {
-            (Op::TypeStruct, number) => enter_member(ty, number?, &mut origin)?,
-            (Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix, Some(number)) => {
-                origin.note(Passed::Matrix, ty.op() == Op::TypeMatrix);
-                ty.count().is_none_or(|length| number < length).then(|| ty.element())?
-            }
-            (Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector, None) if !index.is_constant() => ty.element(),
-            _ => return None,
-        };
-    }
-    (ty == declared).then_some(origin)
-}
-
-#[inline(never)]
-fn any_typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let base = inst.arg(0);
     if inst.ty().op() != Op::TypePointer {
         return super::pointer_vectors::chain(inst);
@@ -138,8 +96,7 @@ fn member<'m>(index: Arg<'m>, ty: Type<'m>, origin: &mut Origin) -> Result<Type<
     found.map_or_else(|| no_member(index, ty).map(|()| ty.element()), Ok)
 }
 
-#[inline(always)]
-fn enter_member<'m>(ty: Type<'m>, number: u32, origin: &mut Origin) -> Option<Type<'m>> {
+pub fn enter_member<'m>(ty: Type<'m>, number: u32, origin: &mut Origin) -> Option<Type<'m>> {
     let member = ty.member(number as usize)?;
     if ty.any_member_has(Decoration::NonWritable) | ty.any_member_has(Decoration::RowMajor) {
         let has = |kind| ty.member_decoration(number, kind).is_some();
@@ -210,13 +167,6 @@ fn element_stride(inst: Inst, array: Type) -> Checked {
     .see(own, "the pointer's stride")
     .cause(array.id())
     .emit()
-}
-
-/// Whether [`step`] has nothing to say, as of any kernel that indexes with an integer.
-#[inline(always)]
-fn is_plain_step(cx: &Context, base: Arg, pointee: Type) -> bool {
-    let is_kernel = !cx.has(Capability::Shader) && !cx.is_vulkan() && cx.addressing() != AddressingModel::Logical;
-    is_kernel && base.plus(1).ty().is_int() && !is_block(pointee)
 }
 
 /// The Element operand, which follows `base`.

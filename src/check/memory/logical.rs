@@ -124,7 +124,6 @@ pub fn held(cx: &mut Context, variable: Def, class: StorageClass, data: Type) ->
     Ok(())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pointer_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_physical = StorageClass(inst.arg(0).word()) == StorageClass::PhysicalStorageBuffer;
     if is_physical && cx.addressing() != AddressingModel::PhysicalStorageBuffer64 {

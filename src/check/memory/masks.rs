@@ -4,7 +4,7 @@ use super::contents::contents;
 use super::storage::Storage;
 use crate::check::Context;
 use crate::grammar::{MemoryAccess, Op, StorageClass};
-use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
+use crate::module::{Arg, Checked, Inst};
 use crate::report::Level;
 
 /// The pointers that one mask applies to.
@@ -30,21 +30,6 @@ pub fn after(mask: Arg) -> Arg {
         | MemoryAccess::AliasScopeINTELMask
         | MemoryAccess::NoAliasINTELMask;
     mask.plus(1 + (mask.word() & with_parameter.0).count_ones() as usize)
-}
-
-/// Whether a mask has nothing but Aligned and NonPrivatePointer, and is all that a load or store of `data` needs.
-#[inline(always)]
-pub fn is_plain(mask: Arg, pointer: Def, data: Type) -> bool {
-    let is_device = pointer.traits().intersects(Traits::DEVICE_POINTER);
-    if mask.present().is_none() {
-        return !is_device;
-    }
-    let (bits, bytes) = (MemoryAccess(mask.word()), mask.plus(1).word());
-    let is_enough = || !is_device || data.width() != 0 && bytes >= data.width() / 8;
-    let is_shared = || pointer.ty().storage().is_some_and(|class| Storage::of(class).is_shared);
-    bits.0 & !(MemoryAccess::Aligned | MemoryAccess::NonPrivatePointer).0 == 0
-        && if bits.intersects(MemoryAccess::Aligned) { bytes.is_power_of_two() && is_enough() } else { !is_device }
-        && (!bits.intersects(MemoryAccess::NonPrivatePointer) || is_shared())
 }
 
 /// `mask` may be absent.

@@ -20,7 +20,8 @@ use super::Context;
 use crate::grammar::{AddressingModel, Capability, Op, OpSet};
 use crate::module::{Checked, Inst, Module, Traits};
 pub use contents::unarrayed;
-pub use origins::chain_base;
+pub use origins::{Origin, Passed, chain_base};
+pub use storage::Storage;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -29,13 +30,11 @@ pub struct Scratch {
     flows: variable_pointers::Flows,
     /// Whether the rules for logical pointers apply.
     is_logical: bool,
-    locals: u32,
 }
 
 pub fn begin(cx: &mut Context) {
     let (module, scratch) = (cx.module, &mut cx.scratch.memory);
     scratch.contents.clear();
-    scratch.locals = 0;
     scratch.is_logical = has_logical_pointers(cx.module) && !module.relaxes_logical_pointers();
 }
 

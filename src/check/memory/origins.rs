@@ -7,7 +7,7 @@ use crate::report::Level;
 
 /// The pointer that the first access chain or copy started from, and what lies on the way. It is the memo of a value.
 #[derive(Clone, Copy)]
-pub struct Origin(u32);
+pub struct Origin(pub u32);
 
 /// What can lie on the way. These bits are above those of any id, since a module has at most 2²⁸ words.
 #[derive(Clone, Copy)]

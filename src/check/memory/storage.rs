@@ -1,8 +1,8 @@
 //! The table of storage classes, and the execution models that may use each.
 
-use crate::check::pattern::{Number, Pattern};
+use crate::check::pattern::{Flat, Number, Pattern};
 use crate::check::{Condition, Context};
-use crate::grammar::{Member, Models, StorageClass};
+use crate::grammar::{Member, Models, Op, StorageClass};
 use crate::module::Module;
 use crate::report::Cite;
 
@@ -31,6 +31,25 @@ impl Storage {
     #[inline]
     pub fn of(class: StorageClass) -> &'static Self {
         STORAGE.get(class.place()).unwrap_or(&UNKNOWN_STORAGE)
+    }
+
+    /// True only if every type of this opcode fits the `data` of a core storage class, whatever the target.
+    #[inline(always)]
+    pub fn surely_holds(class: StorageClass, declared_by: Op) -> bool {
+        // The core classes are numbered without gaps.
+        static SURE_OPS: [u64; StorageClass::StorageBuffer.0 as usize + 1] = {
+            let (mut sure, mut class) = ([u64::MAX; _], 0);
+            while class < sure.len() {
+                let mut limits = STORAGE[class].data;
+                while let [Limit { allowed, .. }, rest @ ..] = limits {
+                    sure[class] &= Flat::of(allowed).sure_ops();
+                    limits = rest;
+                }
+                class += 1;
+            }
+            sure
+        };
+        declared_by.0 < 64 && SURE_OPS.get(class.0 as usize).is_some_and(|ops| ops >> declared_by.0 & 1 != 0)
     }
 }
 

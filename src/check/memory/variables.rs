@@ -9,10 +9,9 @@ use crate::module::{Arg, Checked, Def, Flags, Inst, Reported, Traits, Type};
 use crate::report::Level;
 use crate::wording::any_of;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if inst.ty().op() != Op::TypePointer {
-        return super::pointer_vectors::variable(inst.aside());
+        return super::pointer_vectors::variable(inst);
     }
     let class = storage_class(cx, inst)?;
     declaration(cx, inst, class, inst.ty().element(), inst.arg(1))
@@ -57,23 +56,21 @@ fn is_heap(variable: Def) -> bool {
     matches!(builtin, Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, Reported> {
+fn storage_class(cx: &Context, inst: Inst) -> Result<StorageClass, Reported> {
     let (arg, variable, limits) = (inst.arg(0), inst.result(), &cx.module.options.limits);
     let class = StorageClass(arg.word());
     let cite = rule!("variable-storage-class");
     if inst.ty().storage() != Some(class) {
-        return other_class(cx, inst.aside().arg(0));
+        return other_class(cx, arg);
     }
-    let (kind, number, limit) = if cx.function.is_some() {
+    let (kind, limit) = if cx.function.is_some() {
         ensure!(
             class == StorageClass::Function,
             cite,
             arg,
             "{variable} is in a function, so it must be Function, not {class}"
         );
-        cx.scratch.memory.locals += 1;
-        ("local", cx.scratch.memory.locals as usize, limits.local_variables)
+        ("local", limits.local_variables)
     } else {
         ensure!(
             class != StorageClass::Function,
@@ -88,9 +85,9 @@ fn storage_class(cx: &mut Context, inst: Inst) -> Result<StorageClass, Reported>
             arg,
             "{variable} is in {class} storage, which is only for pointers, not variables"
         );
-        ("global", variable.global_index().map_or(0, |index| index + 1), limits.global_variables)
+        ("global", limits.global_variables)
     };
-    if number > limit as usize {
+    if variable.earlier_variables() >= limit {
         fault!("limit-variables", inst, "the module has more than the limit of {limit} {kind} variables")
             .cause(cx.function.is_some())
             .emit()?;
@@ -117,21 +114,12 @@ fn other_class(cx: &Context, arg: Arg) -> Result<StorageClass, Reported> {
         .map(|()| class)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, data: Type<'m>, first: Arg) -> Checked {
     if let Some(value) = first.present() {
-        initializer(cx, inst.aside().at(value.place), class, data)?;
+        initializer(cx, value, class, data)?;
     }
-    let notable = Traits::POINTER | Traits::DEVICE_POINTER | Traits::RUNTIME_ARRAY | Traits::VOID | Traits::FUNCTION;
-    if class == StorageClass::Function && !data.contains(notable | cx.storage_only) {
-        return Ok(());
-    }
-    held_data(cx, Variable { def: inst.result(), class, data })
-}
-
-#[inline(never)]
-fn held_data<'m>(cx: &mut Context<'m>, variable: Variable<'m>) -> Checked {
-    let Variable { def, class, data } = variable;
+    let def = inst.result();
+    let variable = Variable { def, class, data };
     if data.contains(Traits::BOOL) {
         variable.bools(cx)?;
     }
@@ -159,7 +147,6 @@ fn held_data<'m>(cx: &mut Context<'m>, variable: Variable<'m>) -> Checked {
     Ok(())
 }
 
-#[inline(never)]
 fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Checked {
     let (def, cite) = (value.def(), rule!("variable-initializer"));
     value.must_be(def.flags().intersects(Flags::CONSTANT | Flags::GLOBAL), "a constant or a global variable", cite)?;
@@ -177,7 +164,7 @@ fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Che
 }
 
 /// What [`Variable::private_types`] looks for.
-const PRIVATE_TYPES: Traits = Traits(
+pub const PRIVATE_TYPES: Traits = Traits(
     Traits::COOPERATIVE_MATRIX.0 | Traits::VECTOR_ID.0 | Traits::FLOAT8.0 | Traits::BFLOAT16.0 | Traits::SPEC_SIZED.0,
 );
 

@@ -5,7 +5,7 @@ use super::origins::{Origin, Passed, root};
 use super::storage::{Storage, in_force};
 use crate::check::Context;
 use crate::grammar::{Decoration, ExtSet, GlslOp, Op, StorageClass};
-use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
+use crate::module::{Arg, Checked, Def, Inst, Traits};
 use crate::report::{Cite, Level};
 
 /// The pointer that an instruction other than OpStore writes through.
@@ -30,25 +30,7 @@ pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
     }
 }
 
-/// Whether [`check`] has nothing to say of a store of `data`, as far as that is quick to tell.
 #[inline(always)]
-pub fn is_free(cx: &Context, pointer: Def, data: Type) -> bool {
-    let Some(class) = pointer.ty().storage() else { return false };
-    let may_be_guarded = cx.may_use(Decoration::NonWritable) | cx.may_use(Decoration::Constant);
-    Storage::of(class).writers.is_empty()
-        && !data.contains(Traits::OPAQUE)
-        && !((may_be_guarded || class == StorageClass::Uniform) && is_guarded(pointer, class))
-}
-
-#[inline(never)]
-fn is_guarded(pointer: Def, class: StorageClass) -> bool {
-    let root = root(pointer);
-    Origin::of(pointer).has(Passed::NonWritableMember)
-        || root.has(Decoration::NonWritable)
-        || root.has(Decoration::Constant)
-        || class == StorageClass::Uniform && is_uniform_block(root)
-}
-
 fn is_uniform_block(root: Def) -> bool {
     root.is_variable() && unarrayed(root.data_type()).has(Decoration::Block)
 }

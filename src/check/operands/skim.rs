@@ -3,8 +3,8 @@
 use super::Seen;
 use crate::check::control::Section;
 use crate::check::environment::is_available;
-use crate::check::{Context, GlobalUse};
-use crate::grammar::walk::string_words;
+use crate::check::{Context, GlobalUse, demand};
+use crate::grammar::walk::string_words_in;
 use crate::grammar::{Category, Entry, Op, OpSet, Operand, OperandKind, Quantity, Sort};
 use crate::module::{BlockIndex, Flags, Id, Inst, Module, Offset};
 
@@ -78,11 +78,6 @@ fn parameter_words(module: &Module, kind: OperandKind, value: u32, words: &[u32]
         }
         _ => None,
     }
-}
-
-#[inline(always)]
-fn demand(holds: bool) -> Option<()> {
-    holds.then_some(())
 }
 
 impl Skimmed {
@@ -182,7 +177,10 @@ impl Reader<'_, '_> {
                 let width = self.cx.module.def(Id(*self.words.get(1)?)).as_type().width();
                 self.place += demand(width <= 64).map(|()| 1 + usize::from(width > 32))?;
             }
-            Category::String => self.place += string_words(self.words.get(self.place..)?)?,
+            Category::String => {
+                let start = self.offset.0 as usize;
+                self.place += string_words_in(self.cx.words, start + self.place..start + self.words.len())?
+            }
             Category::Enum => {
                 let value = self.next()?;
                 self.enumerant::<FOLDED>(operand.kind, value)?
@@ -216,10 +214,8 @@ impl Reader<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn enumerant<const FOLDED: bool>(&mut self, kind: OperandKind, value: u32) -> Option<()> {
         let module = self.cx.module;
-        match kind.gate(value) {
-            Some(gate) if gate.is_open(module.version, module.capabilities.core_bits()) => {
-                self.place += usize::from(gate.parameters)
-            }
+        match module.gated_parameters(kind, value, self.words.get(self.place..)?) {
+            Some(words) => self.place += words,
             _ if FOLDED => self.place += parameter_words(module, kind, value, self.words.get(self.place..)?)?,
             _ => {
                 let entry = kind.enumerant(value).filter(|entry| is_available(module, entry))?;
@@ -244,16 +240,15 @@ impl Reader<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn id(&mut self, operand: &'static Operand) -> Option<()> {
         let (cx, id) = (self.cx, Id(self.next()?));
-        let def = cx.module.def(id);
-        // An undefined id is broken, which is tested at the end.
-        demand(operand.sort == Sort::Any || def.sort() == operand.sort)?;
+        let def = cx.module.look_up(id)?;
+        demand(if operand.sort == Sort::Any { def.is_defined() } else { def.sort() == operand.sort })?;
         let is_inside = self.habitat != Habitat::OutsideFunctions;
         if operand.forward || operand.sort == Sort::Label {
             demand(!is_inside || (def.block() == BlockIndex::MODULE) | cx.cfg.node(def.block()).is_some())?;
         } else if operand.sort == Sort::Type {
             demand(def.offset() < self.offset && def.block() == BlockIndex::MODULE)?;
         } else {
-            demand(def.offset() < self.offset && (!is_inside || cx.scope.contains(def.block())))?;
+            demand(def.offset() < self.offset && (!is_inside || cx.is_in_scope(def.block())))?;
         }
         if self.habitat == Habitat::AmongPointers && operand.sort != Sort::Type {
             let is_global = def.flags().intersects(Flags::GLOBAL);

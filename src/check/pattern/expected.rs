@@ -32,7 +32,7 @@ struct Describer<'a> {
 
 impl Describer<'_> {
     fn bound(&self, register: u8) -> Option<u32> {
-        self.registers.0.get(usize::from(register)).copied().filter(|&value| value != 0)
+        self.registers.values.get(usize::from(register)).copied().filter(|&value| value != 0)
     }
 
     fn bound_type(&self, register: u8) -> Option<String> {

@@ -2,11 +2,13 @@
 
 mod expected;
 mod flat;
+mod scheme;
 
 use super::Condition;
 use crate::grammar::{Member, Op, Sort, StorageClasses};
-use crate::module::{Def, Id, Scalars, Type};
+use crate::module::{Def, Form, Id, Scalars, Type};
 pub use flat::Flat;
+pub use scheme::Scheme;
 
 include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
@@ -58,22 +60,21 @@ pub enum Storage {
 
 /// The variables of a row: each is 0 while unbound, then a type's id, a number, or a storage class's place plus 1.
 #[derive(Clone, Copy, Default)]
-pub struct Registers([u32; 8]);
+pub struct Registers {
+    values: [u32; 8],
+    /// For flat patterns: the bits of tied fields that some operand's form lacks.
+    absent: Form,
+}
 
 impl Registers {
     #[inline(always)]
     pub fn bind_result(&mut self, ty: Id) {
-        self.0[0] = ty.0;
-    }
-
-    #[inline(always)]
-    pub fn is_result(&self, ty: Id) -> bool {
-        self.0[0] == ty.0
+        self.values[0] = ty.0;
     }
 
     #[inline(always)]
     fn unify(&mut self, register: u8, value: u32) -> bool {
-        let held = &mut self.0[usize::from(register) % 8];
+        let held = &mut self.values[usize::from(register) % 8];
         if *held == 0 {
             *held = value;
         }

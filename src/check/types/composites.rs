@@ -3,7 +3,7 @@
 use super::aggregates::is_continued;
 use crate::check::Context;
 use crate::grammar::{Capability, Op};
-use crate::module::{Arg, Checked, Def, Inst, Reported, Type};
+use crate::module::{Arg, Checked, Inst, Reported, Type};
 use crate::wording::count;
 
 const MOST_INDEXES: usize = 255;
@@ -11,7 +11,6 @@ const MOST_INDEXES: usize = 255;
 const UNDEFINED_COMPONENT: u32 = u32::MAX;
 
 /// What the parts of a composite are called; nothing for another type.
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn part_noun(ty: Type) -> Option<&'static str> {
     match ty.op() {
         Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
@@ -24,7 +23,6 @@ fn part_noun(ty: Type) -> Option<&'static str> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn extract<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(part) = select(inst.arg(0))? else { return Ok(()) };
     inst.result_type().must_be(inst.ty() == part, text!("{part}, which the indexes select"), rule!("operand-type"))
@@ -38,7 +36,6 @@ pub fn insert<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// The type that the indexes after `composite` lead to, unless it cannot be known.
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn select(composite: Arg) -> Result<Option<Type>, Reported> {
     let (inst, indexes, mut ty) = (composite.inst, composite.plus(1).rest(), composite.ty());
     let found = indexes.len();
@@ -51,7 +48,7 @@ fn select(composite: Arg) -> Result<Option<Type>, Reported> {
     for arg in indexes {
         let index = arg.word();
         if part_noun(ty).is_none() || ty.count().is_some_and(|parts| index >= parts) {
-            return no_such_part(inst.aside().at(composite.place), arg.place, ty).map(|()| None);
+            return no_such_part(composite, arg.place, ty).map(|()| None);
         }
         ty = if ty.is_struct() { ty.member(index as usize).unwrap_or(ty) } else { ty.element() };
     }
@@ -74,7 +71,6 @@ fn no_such_part(composite: Arg, place: usize, ty: Type) -> Checked {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn shuffle<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (ty, selected) = (inst.ty(), inst.args(2).len());
     let fits = ty.count().is_none_or(|components| components as usize == selected);
@@ -94,23 +90,7 @@ pub fn shuffle<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
 }
 
-/// Whether it builds a vector, matrix or array from all its elements, at least two, and each passes `test`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn has_plain_elements(inst: Inst, test: impl Fn(Def) -> bool) -> bool {
-    let (ty, element) = (inst.ty(), inst.ty().element());
-    matches!(ty.op(), Op::TypeVector | Op::TypeMatrix | Op::TypeArray)
-        && ty.count().is_some_and(|count| count as usize == inst.arg_count() && count >= 2)
-        && (ty.op() != Op::TypeVector || !element.is_vector())
-        && inst.args(0).map(Arg::def).all(|part| part.ty() == element && test(part))
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn construct<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    cx.unless(has_plain_elements(inst, |_| true), inst, any_construct)
-}
-
-#[inline(never)]
-fn any_construct<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let ty = inst.ty();
     if !ty.is_vector() {
         return constituents(inst);
@@ -135,7 +115,6 @@ fn any_construct<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// Demands a result type that can be built, and names its parts.
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn built_parts(inst: Inst) -> Result<&'static str, Reported> {
     let noun = part_noun(inst.ty()).filter(|_| inst.ty().op() != Op::TypeRuntimeArray);
     inst.result_type().must_be(noun.is_some(), "a vector, matrix, sized array or struct", rule!("constituents"))?;
@@ -161,7 +140,6 @@ pub fn constituents(inst: Inst) -> Checked {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn constituent_count(inst: Inst, found: u64, expected: Option<u64>, noun: &str) -> Checked {
     match expected {
         Some(expected) if expected != found && !is_continued(inst) && !is_continued(inst.ty().inst()) => {
@@ -171,7 +149,6 @@ pub fn constituent_count(inst: Inst, found: u64, expected: Option<u64>, noun: &s
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn constituent(arg: Arg, expected: Type, noun: &str) -> Checked {
     let is_echo = || arg.inst.ty().is_suspect() && arg.inst.module.has_errors();
     arg.must_be(arg.ty() == expected || is_echo(), text!("of the {noun} type {expected}"), rule!("constituents"))

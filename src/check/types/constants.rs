@@ -7,13 +7,7 @@ use crate::module::{Arg, Checked, Def, Inst, Traits, Type};
 use crate::report::Level;
 use crate::wording::count;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn number<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if matches!(inst.ty().width(), 32 | 64) { Ok(()) } else { narrow_number(cx, inst.aside()) }
-}
-
-#[inline(never)]
-fn narrow_number(cx: &Context, inst: Inst) -> Checked {
     high_bits(inst.at(inst.words.len() - 1), inst.ty())?;
     narrow::computed_result(cx, inst)
 }
@@ -56,15 +50,7 @@ fn is_constant_part(def: Def) -> bool {
     def.is_constant() || matches!(def.op(), Op::Undef | Op::PoisonKHR)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn composite<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let is_fixed = |part: Def| matches!(part.op(), Op::Constant | Op::ConstantComposite);
-    let is_plain = inst.op == Op::ConstantComposite && !inst.ty().contains(cx.storage_only);
-    cx.unless(is_plain && composites::has_plain_elements(inst, is_fixed), inst, any_composite)
-}
-
-#[inline(never)]
-fn any_composite<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_fixed = !inst.is(OpSet::SPEC_CONSTANTS);
     for arg in inst.args(0) {
         let def = arg.def();

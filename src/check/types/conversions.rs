@@ -69,7 +69,6 @@ pub fn explicit_cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// The size of an address, of a scalar or vector of numbers, or of one component of a cooperative matrix.
-#[inline(always)]
 fn bits(ty: Type) -> Option<u64> {
     match (ty.storage(), ty.module.addressing()) {
         (None, _) => {
@@ -82,17 +81,7 @@ fn bits(ty: Type) -> Option<u64> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (from, to) = (inst.arg(0).ty(), inst.ty());
-    let is_alike = from.op() != Op::TypeVectorIdEXT
-        && (from.op() == to.op() || from.is(Scalars::NUMBER) && to.is(Scalars::NUMBER));
-    let is_plain = is_alike && from != to && (from.width(), from.count()) == (32, to.count()) && to.width() == 32;
-    cx.unless(is_plain, inst, any_bitcast)
-}
-
-#[inline(never)]
-fn any_bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, from, to) = (inst.arg(0), inst.arg(0).ty(), inst.ty());
     vector_kinds(inst)?;
     if let (Some(given), Some(taken)) = (bits(from), bits(to)) {

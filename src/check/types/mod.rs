@@ -50,8 +50,8 @@ pub fn finish(cx: &mut Context) {
 
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
 #[inline]
-pub fn watched(cx: &Context) -> Traits {
-    cx.storage_only | narrow::ENCODED | Traits::COOPERATIVE_MATRIX | Traits::VECTOR_ID
+pub fn watched(storage_only: Traits) -> Traits {
+    storage_only | narrow::ENCODED | Traits::COOPERATIVE_MATRIX | Traits::VECTOR_ID
 }
 
 pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {

@@ -1,12 +1,12 @@
 //! Declarations of pointers, and the storage classes that each environment has.
 
 use super::holdings;
+use crate::Api;
 use crate::check::Context;
 use crate::grammar::{Capability, Op, StorageClass as Class};
 use crate::module::{Arg, Checked, Flags, Inst, Type};
-use crate::report::Level;
+use crate::report::{Cite, Level};
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     storage_class(cx, inst.arg(0))?;
     match cx.has(Capability::LongVectorEXT) {
@@ -61,26 +61,24 @@ fn has_layout(class: Class) -> bool {
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+/// The rule that keeps a storage class from an API, if one does.
+#[inline(always)]
+pub fn absence(api: Api, class: Class) -> Option<Cite> {
+    use Class as C;
+    match (api, class) {
+        (Api::Vulkan, C::CrossWorkgroup | C::Generic | C::AtomicCounter)
+        | (Api::Vulkan, C::CodeSectionINTEL | C::DeviceOnlyALTERA | C::HostOnlyALTERA) => {
+            Some(rule!("pointer-storage-class" @ 4643))
+        }
+        (Api::OpenCl, C::Image) => Some(rule!("pointer-storage-class").at_level(Level::Warn)),
+        _ => None,
+    }
+}
+
 fn storage_class(cx: &Context, arg: Arg) -> Checked {
     let class = Class(arg.word());
-    let (is_absent, cite) = if cx.is_vulkan() {
-        let is_for_kernels = matches!(
-            class,
-            Class::CrossWorkgroup
-                | Class::Generic
-                | Class::CodeSectionINTEL
-                | Class::DeviceOnlyALTERA
-                | Class::HostOnlyALTERA
-        );
-        (is_for_kernels || class == Class::AtomicCounter, rule!("pointer-storage-class" @ 4643))
-    } else {
-        (cx.is_opencl() && class == Class::Image, rule!("pointer-storage-class").at_level(Level::Warn))
-    };
-    if is_absent {
-        fault!(cite, arg, "{} has no {class} storage class", cx.api()).cause(class.0).emit()?;
-    }
-    Ok(())
+    let Some(cite) = absence(cx.api(), class) else { return Ok(()) };
+    fault!(cite, arg, "{} has no {class} storage class", cx.api()).cause(class.0).emit()
 }
 
 pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -6,7 +6,6 @@ use crate::module::{Arg, Checked, Inst};
 use crate::report::Level;
 use crate::wording::count;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (width, signedness) = (inst.arg(0), inst.arg(1));
     ensure!(width.word() != 0, "scalar-width", width, "an integer cannot have 0 bits");
@@ -34,7 +33,6 @@ pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn float<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (width, bits) = (inst.arg(0), inst.arg(0).word());
     if let Some(encoding) = inst.arg(1).present().map(|arg| FPEncoding(arg.word())) {
@@ -68,7 +66,6 @@ fn lacks_capability(width: Arg, what: &str, capability: Capability) -> Checked {
         .emit()
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(components) = inst.result().as_type().count() else { return Ok(()) };
     let is_any_size =

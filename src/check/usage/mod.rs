@@ -20,7 +20,7 @@ use super::Context;
 use crate::grammar::{Capability, Op};
 use crate::module::{Def, Id, Inst, Offset};
 
-/// Each part is empty until a check needs it, and [`finish`] empties it again.
+/// Each part is empty until a check needs it.
 #[derive(Default)]
 pub struct Scratch {
     /// By definition: where each search of [`path`] ends.
@@ -36,6 +36,15 @@ pub struct Scratch {
     builtins: Vec<(u32, u32, Id, Option<u32>)>,
     /// The OpSetMeshOutputsEXT that makes the most vertices.
     most_vertices: Option<Offset>,
+}
+
+pub fn begin(cx: &mut Context) {
+    let own = &mut cx.scratch.usage;
+    own.paths.clear();
+    own.holdings.clear();
+    own.saved.clear();
+    own.callbacks.clear();
+    own.most_vertices = None;
 }
 
 pub fn finish(cx: &mut Context) {
@@ -57,11 +66,6 @@ pub fn finish(cx: &mut Context) {
     if cx.options.levels.may_raise() {
         optional::check(cx);
     }
-    let own = &mut cx.scratch.usage;
-    own.paths.clear();
-    own.holdings.clear();
-    own.saved.clear();
-    own.most_vertices = None;
 }
 
 /// What follows an OpFunction, up to the next one.
