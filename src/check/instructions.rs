@@ -19,7 +19,7 @@ pub fn check<'m>(cx: &mut Context<'m>, op: Op, words: &'m [u32], offset: Offset)
             }
         };
     }
-    fold!(Capability Extension ExtInstImport EntryPoint ExecutionMode TypeImage TypeSampledImage FunctionCall Phi Load Store CopyObject
+    fold!(Capability Extension Phi
         SampledImage ImageSampleImplicitLod ImageFetch ImageRead ImageWrite ImageQuerySize)
 }
 

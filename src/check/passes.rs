@@ -45,7 +45,7 @@ pub fn check_deferred(cx: &mut Context, agenda: &Agenda) -> Option<()> {
             let is_idle = || cx.cfg.node(loan.home).is_some() && !cx.cfg.is_reachable(loan.user);
             demand(cx.cfg.dominates(loan.home, loan.user) || is_idle())?;
         }
-        demand(control::control_flow(cx, index))?;
+        demand(control::is_plainly_structured(cx) || control::control_flow(cx, index))?;
         (cx.function, cx.models) = (None, Models::default());
     }
     check_while(cx, &mut deferred, |_| true)?;

@@ -10,6 +10,7 @@ use crate::module::{Arg, Block, BlockIndex, Def, Function, Inst, Module, Offset}
 pub struct Cfg {
     blocks: Range<u32>,
     pub successors: Graph,
+    /// Empty until [`Self::link_back`].
     pub predecessors: Graph,
     pub dominators: Dominators,
     pub workspace: Workspace,
@@ -34,7 +35,7 @@ pub fn branch_targets(terminator: Inst<'_>) -> impl Iterator<Item = Arg<'_>> + C
 impl Cfg {
     pub fn build(&mut self, module: &Module, function: &Function) {
         (self.blocks, self.is_sound) = (function.blocks.clone(), true);
-        let is_straight = match module.blocks[self.blocks.start as usize..self.blocks.end as usize] {
+        let is_straight = match *self.blocks(module) {
             [Block { merge: Offset::NONE, terminator, .. }] => {
                 matches!(module.inst(terminator).op, Op::Return | Op::ReturnValue)
             }
@@ -49,7 +50,7 @@ impl Cfg {
     #[inline(never)]
     fn connect(&mut self, module: &Module) {
         self.successors.clear();
-        for block in &module.blocks[self.blocks.start as usize..self.blocks.end as usize] {
+        for block in self.blocks(module) {
             let terminator = module.inst(block.terminator);
             self.is_sound &= !terminator.words.is_empty();
             self.successors.push(branch_targets(terminator).filter_map(|target| {
@@ -58,8 +59,22 @@ impl Cfg {
                 node
             }));
         }
-        self.predecessors.reverse(&self.successors);
+        self.predecessors.clear();
         self.dominators.compute(&self.successors, &mut self.workspace);
+    }
+
+    /// Finds the predecessors, which few functions need.
+    #[inline]
+    pub fn link_back(&mut self) {
+        if self.predecessors.node_count() == 0 {
+            self.predecessors.reverse(&self.successors);
+        }
+    }
+
+    /// By node.
+    #[inline]
+    pub fn blocks<'m>(&self, module: &'m Module) -> &'m [Block] {
+        &module.blocks[self.blocks.start as usize..self.blocks.end as usize]
     }
 
     /// The node of a block, if it belongs to this function.

@@ -4,6 +4,7 @@ mod calls;
 mod cfg;
 mod dominators;
 mod graph;
+mod nesting;
 mod search;
 mod structure;
 
@@ -11,5 +12,6 @@ pub use calls::CallGraph;
 pub use cfg::{Cfg, branch_targets};
 pub use dominators::{Dominators, Workspace};
 pub use graph::{Graph, Link, Node};
+pub use nesting::Nesting;
 pub use search::DepthFirst;
 pub use structure::{Construct, ConstructIndex, ConstructKind, Structure};

@@ -55,6 +55,12 @@ impl Tables {
         }
     }
 
+    #[inline(never)]
+    pub fn declare_any_type(&mut self, op: Op, inst: &[u32], at: Offset) {
+        self.declare_type(op, inst, at)
+    }
+
+    /// For a constant `op`, this folds to the code for that type.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn declare_type(&mut self, op: Op, inst: &[u32], at: Offset) {
         let mut record = self.type_record(op, inst, at);

@@ -18,31 +18,44 @@ pub struct Frame<'w> {
 /// The instructions of a module, as far as it is framed.
 #[derive(Clone, Copy)]
 pub struct Frames<'w> {
-    module: &'w [u32],
-    start: usize,
+    rest: &'w [u32],
+    /// Where `rest` starts.
+    offset: Offset,
 }
 
 impl<'w> Frames<'w> {
     pub fn of(module: &'w [u32]) -> Self {
-        Self { module, start: HEADER_WORDS }
+        Self::from(module, Offset(HEADER_WORDS as u32))
+    }
+
+    #[inline(always)]
+    pub fn from(module: &'w [u32], offset: Offset) -> Self {
+        Self { rest: module.get(offset.0 as usize..).unwrap_or_default(), offset }
     }
 
     #[inline(always)]
     pub fn peek(&self) -> Option<Frame<'w>> {
-        let head = *self.module.get(self.start)?;
-        let words @ [_, ..] = self.module.get(self.start..self.start + (head >> 16) as usize)? else { return None };
-        Some(Frame { op: Op(head as u16), words, offset: Offset(self.start as u32) })
+        let head = *self.rest.first()?;
+        let words @ [_, ..] = self.rest.get(..(head >> 16) as usize)? else { return None };
+        Some(Frame { op: Op(head as u16), words, offset: self.offset })
     }
 
     /// Goes past what [`Self::peek`] has given.
     #[inline(always)]
     pub fn pass(&mut self, frame: Frame) {
-        self.start += frame.words.len();
+        self.rest = self.rest.get(frame.words.len()..).unwrap_or_default();
+        self.offset.0 += frame.words.len() as u32;
+    }
+
+    /// Where the next instruction starts.
+    #[inline(always)]
+    pub fn offset(&self) -> Offset {
+        self.offset
     }
 
     /// Once there is no further instruction, whether that is because the module ends.
     pub fn end(&self) -> Result<(), Misframed> {
-        if self.start < self.module.len() { Err(Misframed(Offset(self.start as u32))) } else { Ok(()) }
+        if self.rest.is_empty() { Ok(()) } else { Err(Misframed(self.offset)) }
     }
 }
 

@@ -78,7 +78,7 @@ impl Tables {
             (_, Op::Variable | Op::UntypedVariableKHR) => self.variable(inst, offset),
             (Sort::Value, _) if entry.is(OpSet::CONSTANTS) => self.constant(inst, offset),
             (Sort::Value, _) => _ = self.define_value(inst, offset, Flags(0), 0, !entry.is(OpSet::POINTER_MAKERS)),
-            (Sort::Type, _) => self.declare_type(op, inst, offset),
+            (Sort::Type, _) => self.declare_any_type(op, inst, offset),
             (Sort::Label, _) => self.label(inst, offset),
             (Sort::Function, _) => self.function(inst, offset),
             (Sort::String | Sort::Any, _) => self.other_result(inst, offset),
@@ -89,7 +89,7 @@ impl Tables {
             (_, Op::Capability | Op::ConditionalCapabilityINTEL) => self.capability(inst),
             (_, Op::Extension | Op::ConditionalExtensionINTEL) => self.extension(inst),
             (_, Op::MemoryModel) => self.memory_model(inst),
-            (_, Op::EntryPoint | Op::ConditionalEntryPointINTEL) => self.entry_point_at(offset),
+            (_, Op::EntryPoint | Op::ConditionalEntryPointINTEL) => self.entry_points.push(offset),
             (_, Op::ExecutionMode | Op::ExecutionModeId) => self.mode(inst, offset),
             (_, Op::TypeForwardPointer) => self.forward_pointer(inst),
             _ => {}
@@ -266,11 +266,6 @@ impl Tables {
         if let &[_, addressing, memory] = inst {
             self.models.get_or_insert((AddressingModel(addressing), MemoryModel(memory)));
         }
-    }
-
-    #[inline(always)]
-    pub fn entry_point_at(&mut self, offset: Offset) {
-        self.entry_points.push(offset);
     }
 
     #[inline(always)]

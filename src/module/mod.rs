@@ -77,10 +77,10 @@ pub struct Tables {
     /// Every OpFunctionCall within a function, in module order.
     pub calls: Vec<Call>,
     /// The variables outside functions, in module order.
-    globals: Vec<Id>,
+    pub globals: Vec<Id>,
     /// How many variables the functions have.
     pub locals: u32,
-    entry_points: Vec<Offset>,
+    pub entry_points: Vec<Offset>,
     /// Each execution mode with the function that it names, sorted.
     modes: Vec<(Id, u32, Offset)>,
     /// The hashes of all those modes together.

@@ -144,7 +144,7 @@ impl IdTable {
     /// The record of an id that may be defined and is not yet.
     #[inline(always)]
     pub fn vacant(&mut self, id: Id) -> Option<&mut Record> {
-        if id == Id(0) || id.0 as usize > self.last {
+        if (id.0 as usize).wrapping_sub(1) >= self.last {
             core::hint::cold_path();
             return None;
         }

@@ -65,7 +65,7 @@ pub fn placement<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// Whether it is of a set of debug information that predates the `NonSemantic.` ones, and may stand where OpLine may.
 #[inline(always)]
-fn is_early_debug_info(inst: Inst) -> bool {
+pub fn is_early_debug_info(inst: Inst) -> bool {
     matches!(inst.extended(), Some((ExtSet::DebugInfo | ExtSet::OpenClDebug, _)))
 }
 

@@ -18,11 +18,11 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 use super::Context;
-use crate::flow::Structure;
-use crate::grammar::Capability;
+use crate::flow::{Nesting, Structure};
+use crate::grammar::{Capability, Extension};
 use crate::module::{Checked, FunctionIndex, Offset, Traits};
 use blocks::Flow;
-pub use layout::{end_of_module, placement};
+pub use layout::{end_of_module, is_early_debug_info, placement};
 pub use sections::Section;
 use structure::Tally;
 
@@ -31,6 +31,7 @@ pub struct Scratch {
     layout: layout::Layout,
     graphs: graph::Graphs,
     phis: phi::Phis,
+    nesting: Nesting,
     structure: Structure,
     tallies: Vec<Tally>,
     recursion: calls::Recursion,
@@ -66,11 +67,21 @@ pub fn function(cx: &mut Context, index: FunctionIndex) {
     }
 }
 
+/// True only if [`control_flow`] would find nothing.
+#[inline]
+pub fn is_plainly_structured(cx: &mut Context) -> bool {
+    let (module, nesting) = (cx.module, &mut cx.scratch.control.nesting);
+    let is_judged = module.has(Capability::Shader) && !module.has_extension(Extension::SPV_KHR_maximal_reconvergence);
+    let deepest = module.options.limits.control_flow_nesting_depth;
+    cx.cfg.is_straight || is_judged && cx.cfg.is_sound && nesting.check(module, cx.cfg, deepest).is_some()
+}
+
 /// Judges the graph of the current function. Returns false, and does not, if a label or a terminator is amiss.
 pub fn control_flow(cx: &mut Context, index: FunctionIndex) -> bool {
     if cx.cfg.is_straight || cx.cfg.nodes().is_empty() || !cx.cfg.is_sound {
         return cx.cfg.is_sound;
     }
+    cx.cfg.link_back();
     let (mut structure, mut tallies) = (take(&mut cx.scratch.control.structure), take(&mut cx.scratch.control.tallies));
     let is_sound = structure.declare(cx.module, cx.cfg);
     if is_sound {

@@ -59,6 +59,7 @@ fn result_type(cx: &Context, inst: Inst) -> Checked {
 }
 
 fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {
+    cx.cfg.link_back();
     let (cfg, phis) = (&*cx.cfg, &mut cx.scratch.control.phis);
     if phis.block != cx.block {
         phis.block = cx.block;

@@ -17,7 +17,7 @@ use super::Context;
 use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Extension};
 use crate::module::{Checked, EntryPoint, Finding, Inst};
 use crate::report::Level;
-pub use shape::is_subpass_input;
+pub use shape::{SAMPLED, STORAGE, is_subpass_input};
 pub use uses::{WATCHED, watched_operands};
 
 #[derive(Default)]

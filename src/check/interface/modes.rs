@@ -63,6 +63,12 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
+/// Whether a model may have a mode on every target.
+#[inline]
+pub fn is_for(mode: ExecutionMode, model: ExecutionModel) -> bool {
+    mode_clauses(mode).iter().all(|clause| !matches!(clause, ModeClause::In { models, .. } if !models.contains(model)))
+}
+
 /// The execution models of the entry points that name a function, if there are any.
 #[inline]
 pub fn entry_models(cx: &Context, function: Def) -> Option<Models> {

@@ -27,7 +27,20 @@ pub struct Limit<T> {
     pub cite: Cite,
 }
 
+/// The core storage classes are numbered from 0 without gaps.
+const CORE_CLASSES: usize = StorageClass::StorageBuffer.0 as usize + 1;
+
 impl Storage {
+    /// A bit for each core storage class that has no `writers` clause.
+    pub const WRITABLE: u32 = {
+        let (mut writable, mut class) = (0, 0);
+        while class < CORE_CLASSES {
+            writable |= (STORAGE[class].writers.is_empty() as u32) << class;
+            class += 1;
+        }
+        writable
+    };
+
     #[inline]
     pub fn of(class: StorageClass) -> &'static Self {
         STORAGE.get(class.place()).unwrap_or(&UNKNOWN_STORAGE)
@@ -36,8 +49,7 @@ impl Storage {
     /// True only if every type of this opcode fits the `data` of a core storage class, whatever the target.
     #[inline(always)]
     pub fn surely_holds(class: StorageClass, declared_by: Op) -> bool {
-        // The core classes are numbered without gaps.
-        static SURE_OPS: [u64; StorageClass::StorageBuffer.0 as usize + 1] = {
+        static SURE_OPS: [u64; CORE_CLASSES] = {
             let (mut sure, mut class) = ([u64::MAX; _], 0);
             while class < sure.len() {
                 let mut limits = STORAGE[class].data;

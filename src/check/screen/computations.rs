@@ -38,7 +38,7 @@ const fn core_scheme(op: Op) -> Scheme {
         _ if entry.is(OpSet::PLACED) => return Scheme::NONE,
         Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF => (steps::scheme(entry, 1), Form(0)),
         Op::UConvert | Op::SConvert | Op::FConvert => (steps::scheme(entry, 1), Form::WIDTHS),
-        Op::Bitcast => (steps::scheme(entry, 1).tie(0, size).tie(1, size), Form::KINDS),
+        Op::Bitcast => (steps::scheme(entry, 1).tie(0, size).tie(1, size), Form(0)),
         _ => (steps::scheme(entry, 0), Form(0)),
     };
     scheme.distinct = distinct;
@@ -68,6 +68,8 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn computation(&self, frame: Frame) -> Option<Value> {
         let &[_, ty, id, ref operands @ ..] = frame.words else { return None };
+        // A cast to the same type breaks a rule that is off by default.
+        demand(!self.may_raise || frame.op != Op::Bitcast)?;
         self.by_scheme(CORE.get(usize::from(frame.op.0))?, ty, id, operands)
     }
 

@@ -3,7 +3,7 @@
 use super::{OPERAND, POINTERS, Screen};
 use crate::check::demand;
 use crate::grammar::{ExtSet, FunctionControl, LoopControl, Op, OpSet, Sort};
-use crate::module::{BlockIndex, Flags, Form, Frame, Frames, FunctionIndex, Id, Scalars};
+use crate::module::{BlockIndex, Flags, Form, Frame, Frames, FunctionIndex, Id, Offset, Scalars};
 
 /// How a block ends.
 #[derive(PartialEq)]
@@ -15,12 +15,12 @@ enum Exit {
 impl Screen<'_> {
     /// Takes the rest of the module.
     #[inline(never)]
-    pub(super) fn functions(&mut self, mut frames: Frames) -> Option<()> {
-        let mut has_definition = false;
+    pub(super) fn functions(&mut self, start: Offset) -> Option<()> {
+        let (mut frames, mut has_definition) = (Frames::from(self.words, start), false);
         while let Some(frame) = frames.next() {
             if frame.op != Op::Function {
-                demand(self.may_stand_outside(frame))?;
-                self.defer(frame);
+                demand(self.may_stand_outside(frame.offset))?;
+                self.defer(frame.offset);
                 continue;
             }
             let deferred = self.agenda.deferred.len();
@@ -34,7 +34,8 @@ impl Screen<'_> {
                     label @ Frame { op: Op::Label, words: [_, _], .. } => {
                         self.tables.label(label.words, label.offset);
                         self.block_start(&mut frames, core::mem::take(&mut is_first))?;
-                        branches |= self.block_body(&mut frames, returned)? != Exit::Return;
+                        let (exit, end) = self.block_body(frames.offset(), returned)?;
+                        (branches, frames) = (branches || exit != Exit::Return, Frames::from(self.words, end));
                     }
                     Frame { op: Op::FunctionEnd, words: [_], .. } => break,
                     _ => return None,
@@ -57,7 +58,7 @@ impl Screen<'_> {
         let &[_, returned, _, control, signature] = frame.words else { return None };
         let signature = self.ty(signature)?;
         demand(signature.op == Op::TypeFunction && signature.part == returned)?;
-        let parameters = self.words.get(signature.detail.get() as usize..)?.get(..signature.count as usize)?;
+        let parameters = Self::parameters(self.words, signature)?;
         self.function = FunctionIndex(self.tables.functions.len() as u32);
         self.tables.function(frame.words, frame.offset);
         let hints =
@@ -90,15 +91,15 @@ impl Screen<'_> {
             if !matches!(frame.op, Op::Line | Op::NoLine | Op::ExtInst) {
                 return Some(frame);
             }
-            self.between_blocks(frame)?;
+            self.between_blocks(frame.offset)?;
         }
     }
 
     #[cold]
-    fn between_blocks(&mut self, frame: Frame) -> Option<()> {
-        let set = self.module().inst(frame.offset).extended().map(|(set, _)| set);
-        demand(self.may_stand_anywhere(frame) || matches!(set, Some(ExtSet::ShaderDebug100 | ExtSet::ShaderDebug)))?;
-        self.defer(frame);
+    fn between_blocks(&mut self, offset: Offset) -> Option<()> {
+        let set = self.module().inst(offset).extended().map(|(set, _)| set);
+        demand(self.may_stand_anywhere(offset) || matches!(set, Some(ExtSet::ShaderDebug100 | ExtSet::ShaderDebug)))?;
+        self.defer(offset);
         Some(())
     }
 
@@ -114,32 +115,34 @@ impl Screen<'_> {
                 Op::Variable if is_first => self.local_variable(frame),
                 Op::Phi if !is_first => None,
                 Op::Line | Op::NoLine => self.line(frame),
-                Op::ExtInst if self.may_stand_anywhere(frame) => None,
+                Op::ExtInst if self.may_stand_anywhere(frame.offset) => None,
                 _ => return Some(()),
             };
             if cleared.is_none() {
-                self.defer(frame);
+                self.defer(frame.offset);
             }
             frames.pass(frame);
         }
     }
 
-    /// Takes the rest of a block.
-    #[inline(always)]
-    fn block_body(&mut self, frames: &mut Frames, returned: Id) -> Option<Exit> {
+    /// Takes the rest of a block, and gives how and where it ends.
+    #[inline(never)]
+    fn block_body(&mut self, start: Offset, returned: Id) -> Option<(Exit, Offset)> {
+        let mut frames = Frames::from(self.words, start);
         loop {
             let frame = frames.peek()?;
             let cleared = match frame.op {
                 Op::Load => self.load(frame),
                 Op::Store => self.store(frame),
+                Op::FunctionCall => self.call(frame),
                 Op::Line | Op::NoLine => self.line(frame),
-                Op::SelectionMerge | Op::LoopMerge => Some(self.merge(frame, *frames)?),
+                Op::SelectionMerge | Op::LoopMerge => Some(self.merge(frame, frames)?),
                 Op::Branch | Op::BranchConditional | Op::Return | Op::ReturnValue => {
                     match self.terminator(frame, returned) {
                         Some(exit) => {
                             frames.pass(frame);
                             self.tables.terminator(frame.offset);
-                            return Some(exit);
+                            return Some((exit, frames.offset()));
                         }
                         None => None,
                     }
@@ -162,20 +165,20 @@ impl Screen<'_> {
                 continue;
             }
             frames.pass(frame);
-            if cleared.is_none() && self.defer_in_block(frame)? {
-                return Some(Exit::Other);
+            if cleared.is_none() && self.defer_in_block(frame.op, frame.offset)? {
+                return Some((Exit::Other, frames.offset()));
             }
         }
     }
 
     /// Returns whether the instruction ends its block.
     #[inline(never)]
-    fn defer_in_block(&mut self, frame: Frame) -> Option<bool> {
-        let entry = frame.op.entry()?;
+    fn defer_in_block(&mut self, op: Op, offset: Offset) -> Option<bool> {
+        let entry = op.entry()?;
         let ends_block = entry.is(OpSet::TERMINATORS);
-        let is_step = matches!(frame.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::Line | Op::NoLine);
+        let is_step = matches!(op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::Line | Op::NoLine);
         demand(ends_block || is_step || !entry.is(OpSet::PLACED))?;
-        self.defer(frame);
+        self.defer(offset);
         Some(ends_block)
     }
 

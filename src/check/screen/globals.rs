@@ -1,15 +1,16 @@
 //! The section of types, constants and global variables.
 
 use super::{OPERAND, Screen};
-use crate::check::control::Section;
+use crate::check::control::{Section, is_early_debug_info};
 use crate::check::demand;
-use crate::grammar::{ExtSet, Op};
-use crate::module::{Flags, Form, Frame, Frames, Id, Record, Scalars};
+use crate::grammar::{Capability, Op};
+use crate::module::{Flags, Form, Frame, Frames, Id, Offset, Record, Scalars};
 
 impl Screen<'_> {
-    /// Returns the instructions from the first function on.
+    /// Returns where the first function starts.
     #[inline(never)]
-    pub(super) fn globals<'w>(&mut self, mut frames: Frames<'w>) -> Option<Frames<'w>> {
+    pub(super) fn globals(&mut self, start: Offset) -> Option<Offset> {
+        let mut frames = Frames::from(self.words, start);
         while let Some(frame) = frames.peek() {
             let cleared = match frame.op {
                 Op::TypeVoid => self.declare(Op::TypeVoid, frame, demand(frame.words.len() == 2)),
@@ -20,40 +21,48 @@ impl Screen<'_> {
                 Op::TypeStruct => self.declare(Op::TypeStruct, frame, self.struct_type(frame)),
                 Op::TypePointer => self.declare(Op::TypePointer, frame, self.pointer_type(frame)),
                 Op::TypeFunction => self.declare(Op::TypeFunction, frame, self.function_type(frame)),
-                Op::TypeArray => self.array_type(frame).map(|()| self.tables.take(frame)),
-                Op::TypeRuntimeArray => self.runtime_array_type(frame).map(|()| self.tables.take(frame)),
-                Op::TypeMatrix => self.matrix_type(frame).map(|()| self.tables.take(frame)),
+                Op::TypeArray => self.declare(Op::TypeArray, frame, self.array_type(frame)),
+                Op::TypeRuntimeArray => self.declare_rare(frame, self.runtime_array_type(frame)),
+                Op::TypeMatrix => self.declare_rare(frame, self.matrix_type(frame)),
+                Op::TypeImage => self.declare_rare(frame, self.image_type(frame)),
+                Op::TypeSampledImage => self.declare_rare(frame, self.sampled_image_type(frame)),
+                Op::TypeSampler => {
+                    self.declare_rare(frame, demand(frame.words.len() == 2 && self.has(Capability::Shader)))
+                }
                 Op::Constant | Op::SpecConstant => self.constant(frame, self.number(frame)),
                 Op::ConstantComposite => self.constant(frame, self.composite(frame)),
                 Op::ConstantNull | Op::ConstantTrue | Op::ConstantFalse => self.constant(frame, self.bare(frame)),
                 Op::Variable => self.global_variable(frame),
                 Op::Function => break,
                 Op::Undef | Op::UntypedVariableKHR => None,
-                op => {
-                    demand(Section::of(op) == Some(Section::Globals) || self.may_stand_outside(frame)).map(|()| None)?
-                }
+                op => demand(Section::of(op) == Some(Section::Globals) || self.may_stand_outside(frame.offset))
+                    .map(|()| None)?,
             };
             if cleared.is_none() {
-                self.defer(frame);
+                self.defer(frame.offset);
             }
             frames.pass(frame);
         }
-        Some(frames)
+        Some(frames.offset())
     }
 
     /// Whether it is debug information or non-semantic, and so may stand among the globals and between functions.
     #[inline(never)]
-    pub(super) fn may_stand_outside(&self, frame: Frame) -> bool {
-        let module = self.module();
-        let inst = module.inst(frame.offset);
-        self.may_stand_anywhere(frame) || inst.is_non_semantic()
+    pub(super) fn may_stand_outside(&self, offset: Offset) -> bool {
+        self.may_stand_anywhere(offset) || self.module().inst(offset).is_non_semantic()
     }
 
     /// Whether it is an OpLine, or like one.
     #[inline(never)]
-    pub(super) fn may_stand_anywhere(&self, frame: Frame) -> bool {
-        matches!(frame.op, Op::Line | Op::NoLine)
-            || matches!(self.module().inst(frame.offset).extended(), Some((ExtSet::DebugInfo | ExtSet::OpenClDebug, _)))
+    pub(super) fn may_stand_anywhere(&self, offset: Offset) -> bool {
+        let module = self.module();
+        matches!(module.inst(offset).op, Op::Line | Op::NoLine) || is_early_debug_info(module.inst(offset))
+    }
+
+    /// The less common types share one copy of the code.
+    #[inline(always)]
+    fn declare_rare(&mut self, frame: Frame, test: Option<()>) -> Option<()> {
+        test.map(|()| self.tables.declare_any_type(frame.op, frame.words, frame.offset))
     }
 
     #[inline(always)]

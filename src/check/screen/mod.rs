@@ -4,7 +4,9 @@
 //! laid out in any unusual way makes it *give up*. It also assumes that the full checks will find no error. If they
 //! do, or if it gives up, the module is checked again without it. A debug build always does so, and compares.
 
+mod calls;
 mod computations;
+mod entry_points;
 mod functions;
 mod globals;
 mod pointers;
@@ -16,9 +18,9 @@ use core::cell::Cell;
 
 use super::{GlobalUse, demand, instructions};
 use crate::Options;
-use crate::grammar::{Capability, Extension, Op, Sort};
+use crate::grammar::{Capability, ExtSet, Extension, MemoryModel, Op, Sort};
 use crate::module::{
-    BlockIndex, Findings, Flags, Frame, Frames, FunctionIndex, Id, Module, Offset, Record, Tables, Traits,
+    BlockIndex, Def, Findings, Flags, Frame, Frames, FunctionIndex, Id, Module, Offset, Record, Tables, Traits,
 };
 
 /// Marks a value that any instruction may name without more ado, given the right type.
@@ -68,6 +70,10 @@ struct Screen<'a> {
     unusual: Traits,
     /// Those of them that the module cannot even load as they are.
     unloadable: Traits,
+    /// A bit for each core storage class in which no rule singles out a store.
+    writable: u32,
+    /// Whether a rule that is off by default may be on.
+    may_raise: bool,
     function: FunctionIndex,
     /// The block of an operand that has just failed for want of a loan.
     wanted: Cell<Option<BlockIndex>>,
@@ -86,12 +92,25 @@ pub fn screen(
     tables.begin(words);
     agenda.clear();
     global_uses.clear();
-    let (unusual, unloadable, function, wanted) = Default::default();
-    let mut screen =
-        Screen { words, options, findings, tables, agenda, global_uses, unusual, unloadable, function, wanted };
-    let frames = screen.preamble(Frames::of(words))?;
+    let (unusual, unloadable, writable, function, wanted) = Default::default();
+    let may_raise = options.levels.may_raise();
+    let mut screen = Screen {
+        words,
+        options,
+        findings,
+        tables,
+        agenda,
+        global_uses,
+        unusual,
+        unloadable,
+        writable,
+        may_raise,
+        function,
+        wanted,
+    };
+    let globals = screen.preamble()?;
     screen.prepare()?;
-    let outcome = screen.globals(frames).and_then(|frames| screen.functions(frames));
+    let outcome = screen.globals(globals).and_then(|functions| screen.functions(functions));
     let outcome = outcome.and_then(|()| screen.finish());
     if outcome.is_none() {
         screen.unlink_decorations();
@@ -123,6 +142,9 @@ impl Screen<'_> {
         let repeats_types = module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique);
         demand(module.models.is_some() && !repeats_types && !module.has(Capability::BindlessTextureNV))?;
         let storage_only = super::types::storage_only(&module);
+        let imports_opencl = |def: Def| def.ext_set() == Some(ExtSet::OpenCl);
+        demand(module.memory_model() == MemoryModel::OpenCL || !module.defs().any(imports_opencl))?;
+        self.writable = pointers::writable_classes(&module);
         let without_values = Traits::VOID | Traits::FUNCTION | Traits::RUNTIME_ARRAY;
         self.unloadable = without_values | storage_only;
         self.unusual = without_values
@@ -143,7 +165,9 @@ impl Screen<'_> {
             all & record.is_defined() & ((members == 0) | (record.op == Op::TypeStruct) & (members <= record.count))
         };
         let are_named = self.agenda.mentions.iter().copied().fold(true, is_there);
-        demand(self.tables.decorations.targets().fold(are_named, is_there) && !self.tables.has_bad_result)
+        demand(self.tables.decorations.targets().fold(are_named, is_there) && !self.tables.has_bad_result)?;
+        self.entry_points_fit()?;
+        self.calls_fit()
     }
 
     /// The next index resets only the records of ids that are defined or announced.
@@ -159,7 +183,8 @@ impl Screen<'_> {
 
     /// Indexes an instruction, and leaves it to the full checks.
     #[inline(never)]
-    fn defer(&mut self, frame: Frame) {
+    fn defer(&mut self, offset: Offset) {
+        let Some(frame) = Frames::from(self.words, offset).peek() else { return };
         self.tables.take(frame);
         self.note(frame);
         if let &[_, _, id, ..] = frame.words

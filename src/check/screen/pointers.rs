@@ -10,7 +10,7 @@ use crate::grammar::{
     AddressingModel, Capability, Decoration, FunctionParameterAttribute as Attribute, MemoryAccess, Op, OpSet,
     OperandKind, StorageClass,
 };
-use crate::module::{Def, Flags, Form, Frame, Id, Record, Scalars, Traits};
+use crate::module::{Def, Flags, Form, Frame, Id, Module, Record, Scalars, Traits};
 
 const RIGHTS: Traits = Traits(ROOTED.0 | LOADABLE.0 | STORABLE.0);
 
@@ -18,12 +18,26 @@ const RIGHTS: Traits = Traits(ROOTED.0 | LOADABLE.0 | STORABLE.0);
 const GUARDS: &[Decoration] =
     &[Decoration::NonWritable, Decoration::NonReadable, Decoration::Constant, Decoration::FuncParamAttr];
 
+/// See [`Screen::writable`].
+pub fn writable_classes(module: &Module) -> u32 {
+    let limits_builtins = module.has(Capability::FragmentShadingRateKHR)
+        || module.has(Capability::MeshShadingEXT)
+        || module.has(Capability::MeshShadingNV);
+    Storage::WRITABLE & !(u32::from(limits_builtins) << StorageClass::Output.0)
+}
+
 impl Screen<'_> {
-    /// The class and the data of a variable that has no initializer, and holds nothing that rules single out.
+    /// The class and the data of a variable that holds nothing that rules single out.
     #[inline(always)]
     fn variable(&self, frame: Frame) -> Option<(Id, StorageClass, &Record)> {
-        let &[_, ty, id, class] = frame.words else { return None };
+        let &[_, ty, id, class, ref initializer @ ..] = frame.words else { return None };
         let ty = self.ty(ty)?;
+        if let &[value, ref rest @ ..] = initializer {
+            let value = self.record(value)?;
+            demand(value.traits.intersects(OPERAND) && !value.traits.intersects(POINTERS) && rest.is_empty())?;
+            demand(value.flags.get().intersects(Flags::CONSTANT) && value.ty.0 == ty.part)?;
+            demand(Storage::of(StorageClass(class)).initializers.is_empty())?;
+        }
         demand(ty.op == Op::TypePointer && ty.detail.get() == class && !self.has(Capability::LongVectorEXT))?;
         let (data, unloadable) = (self.ty(ty.part)?, Traits(self.unloadable.0 & !Traits::RUNTIME_ARRAY.0));
         demand(!data.traits.intersects(unloadable | PRIVATE_TYPES))?;
@@ -68,9 +82,14 @@ impl Screen<'_> {
             demand(is_buffer || !data.traits.intersects(Traits::RUNTIME_ARRAY))?;
             demand(!data.traits.intersects(Traits::BOOL) || Storage::of(class).holds_bools)?;
         }
-        demand(self.module().globals().len() < self.options.limits.global_variables as usize)?;
+        demand(self.tables.globals.len() < self.options.limits.global_variables as usize)?;
+        let is_guarded = self.tables.decorations.may_use_any(GUARDS) | (class == StorageClass::Uniform);
         self.tables.variable(frame.words, frame.offset);
-        self.mark_root(id);
+        if is_guarded {
+            self.mark_root(id);
+        } else {
+            self.mark(id, ROOTED | LOADABLE | Traits(STORABLE.0 * (self.writable >> class.0 & 1)));
+        }
         Some(())
     }
 
@@ -98,16 +117,13 @@ impl Screen<'_> {
     fn rights(&self, root: Def) -> Traits {
         use StorageClass as S;
         let (module, Some(class)) = (root.module, root.ty().storage()) else { return Traits(0) };
-        let has_builtin_values = || {
-            module.has(Capability::FragmentShadingRateKHR)
-                || module.has(Capability::MeshShadingEXT)
-                || module.has(Capability::MeshShadingNV)
-        };
         let is_buffer = matches!(class, S::StorageBuffer | S::Uniform | S::PhysicalStorageBuffer | S::Image);
         let mut may_load = !(is_buffer & module.may_use(Decoration::NonReadable));
-        let mut may_store = Storage::of(class).writers.is_empty()
-            & !((class == S::Uniform) & unarrayed(root.ty().element()).has(Decoration::Block))
-            & !((class == S::Output) & has_builtin_values());
+        let mut may_store = self
+            .writable
+            .checked_shr(class.0)
+            .map_or_else(|| Storage::of(class).writers.is_empty(), |bit| bit & 1 != 0)
+            & !((class == S::Uniform) & unarrayed(root.ty().element()).has(Decoration::Block));
         if module.decorations.may_use_any(GUARDS) {
             for decoration in root.decorations() {
                 let attribute = (decoration.kind() == Decoration::FuncParamAttr).then(|| Attribute(decoration.value()));
@@ -133,7 +149,7 @@ impl Screen<'_> {
         let &[_, ty, id, named, ref operands @ ..] = frame.words else { return None };
         let pointer = self.marked(named, LOADABLE)?;
         let ty = self.pointee(pointer, ty, operands)?;
-        demand(!ty.traits.intersects(self.unloadable))?;
+        demand(!ty.traits.intersects(self.unloadable) || ty.form.intersects(Form::LANES))?;
         let (value, flags) = (Value::new(id, ty, self.operand_mark(ty.traits)), pointer.flags.get());
         self.define(frame, value);
         if value.traits.intersects(POINTERS) {
@@ -194,7 +210,7 @@ impl Screen<'_> {
         demand(to.op == Op::TypePointer && to.detail == from.detail)?;
         demand(indexes.len() <= self.options.limits.access_chain_indexes as usize)?;
         let flags = base.flags.get();
-        if self.options.levels.may_raise() {
+        if self.may_raise {
             demand(
                 to.decorated == 0 && !(flags.intersects(Flags::GLOBAL) && reached.traits.intersects(Traits::ARRAY)),
             )?;

@@ -6,18 +6,32 @@ use crate::check::control::Section;
 use crate::check::demand;
 use crate::check::environment::capabilities::IN_ALL_VULKAN;
 use crate::grammar::walk::string_words_in;
-use crate::grammar::{AddressingModel, Capability, MemoryModel, Op, OperandKind, Sort};
-use crate::module::{Frame, Frames, Id};
+use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OperandKind, Sort};
+use crate::module::{Frame, Frames, Id, Offset, Record};
+
+/// The words of a literal string.
+const fn string<const WORDS: usize>(text: &str) -> [u32; WORDS] {
+    assert!(text.len() / 4 + 1 == WORDS);
+    let (mut words, mut place) = ([0; _], 0);
+    while place < text.len() {
+        words[place / 4] |= (text.as_bytes()[place] as u32) << (place % 4 * 8);
+        place += 1;
+    }
+    words
+}
 
 impl Screen<'_> {
-    /// Returns the instructions that follow.
+    /// Returns where it ends.
     #[inline(never)]
-    pub(super) fn preamble<'w>(&mut self, mut frames: Frames<'w>) -> Option<Frames<'w>> {
-        let mut current = Section::Capabilities;
+    pub(super) fn preamble(&mut self) -> Option<Offset> {
+        let (mut frames, mut current) = (Frames::of(self.words), Section::Capabilities);
         while let Some(frame) = frames.peek() {
             let (section, cleared) = match frame.op {
                 Op::Capability => (Section::Capabilities, self.capability(frame)),
                 Op::MemoryModel if current < Section::MemoryModel => (Section::MemoryModel, self.memory_model(frame)),
+                Op::ExtInstImport => (Section::Imports, self.import(frame)),
+                Op::EntryPoint => (Section::EntryPoints, self.entry_point(frame)),
+                Op::ExecutionMode => (Section::Modes, self.mode(frame)),
                 Op::Source => (Section::Sources, self.source(frame)),
                 Op::SourceExtension => (Section::Sources, self.ends_in_string(frame, 1)),
                 Op::Name => (Section::Names, self.name(frame)),
@@ -32,11 +46,11 @@ impl Screen<'_> {
             };
             demand(core::mem::replace(&mut current, section) <= section)?;
             if cleared.is_none() {
-                self.defer(frame);
+                self.defer(frame.offset);
             }
             frames.pass(frame);
         }
-        Some(frames)
+        Some(frames.offset())
     }
 
     #[inline(always)]
@@ -56,7 +70,9 @@ impl Screen<'_> {
         let &[_, addressing, memory] = frame.words else { return None };
         let (api, has) = (self.options.target.api(), |capability| self.tables.capabilities.contains(capability));
         let is_usual = match (AddressingModel(addressing), MemoryModel(memory)) {
-            (AddressingModel::Logical, MemoryModel::GLSL450) => api != Api::OpenCl && has(Capability::Shader),
+            (AddressingModel::Logical, MemoryModel::Simple | MemoryModel::GLSL450) => {
+                api != Api::OpenCl && has(Capability::Shader)
+            }
             (AddressingModel::Physical32 | AddressingModel::Physical64, MemoryModel::OpenCL) => {
                 matches!(api, Api::OpenCl | Api::Universal) && has(Capability::Addresses) && has(Capability::Kernel)
             }
@@ -64,6 +80,19 @@ impl Screen<'_> {
         };
         demand(is_usual && !has(Capability::VulkanMemoryModel))?;
         self.tables.memory_model(frame.words);
+        Some(())
+    }
+
+    /// One of the two standard sets.
+    #[inline(always)]
+    fn import(&mut self, frame: Frame) -> Option<()> {
+        let &[_, id, ref name @ ..] = frame.words else { return None };
+        let set = match name {
+            _ if name == const { string::<4>("GLSL.std.450") } => ExtSet::Glsl,
+            _ => demand(name == const { string::<3>("OpenCL.std") }).map(|()| ExtSet::OpenCl)?,
+        };
+        let record = Record::new(Id(id), frame.offset, frame.op, Sort::Any);
+        self.tables.ids.define(Record { link: set.0.into(), ..record });
         Some(())
     }
 

@@ -1,11 +1,13 @@
 //! The declarations of the usual types.
 
 use super::{POINTERS, Screen};
+use crate::Api;
 use crate::check::demand;
 use crate::check::environment::is_available;
+use crate::check::images::{SAMPLED, STORAGE};
 use crate::check::types::pointers::absence;
-use crate::grammar::{AddressingModel, Capability, Decoration, Op, OperandKind, StorageClass};
-use crate::module::{Form, Frame, Record, Scalars, Traits};
+use crate::grammar::{AddressingModel, Capability, Decoration, Dim, ImageFormat, Op, OperandKind, StorageClass};
+use crate::module::{Form, Frame, Frames, Record, Scalars, Traits};
 
 impl Screen<'_> {
     #[inline(always)]
@@ -100,6 +102,40 @@ impl Screen<'_> {
         let has_addresses = module.addressing() == AddressingModel::PhysicalStorageBuffer64;
         class.entry().is_some_and(|entry| !entry.stepped && is_available(&module, entry))
             && (class != StorageClass::PhysicalStorageBuffer || has_addresses && !pointee.intersects(Traits::BOOL))
+    }
+
+    /// An image of a shader that Vulkan takes.
+    #[inline(always)]
+    pub(super) fn image_type(&self, frame: Frame) -> Option<()> {
+        let &[_, _, component, dim, 0..=2, 0..=1, multisampled @ 0..=1, sampled @ (SAMPLED | STORAGE), format] =
+            frame.words
+        else {
+            return None;
+        };
+        let form = self.ty(component)?.form;
+        demand(
+            form.intersects(Form::SCALAR) && form.intersects(Form::width(32)) && !form.is_made_of(Scalars::ENCODED),
+        )?;
+        demand(matches!(Dim(dim), Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Cube | Dim::Buffer))?;
+        self.tables.open_gate(OperandKind::Dim, dim)?;
+        self.tables.open_gate(OperandKind::ImageFormat, format)?;
+        // The formats of floats come first, then those of 32-bit integers.
+        let holds_floats = format < ImageFormat::Rgba32i.0;
+        let fits = format < ImageFormat::R64ui.0 && holds_floats == form.is_made_of(Scalars::IEEE);
+        demand(fits | (format == ImageFormat::Unknown.0))?;
+        demand(multisampled == 0 || sampled == SAMPLED || self.has(Capability::StorageImageMultisample))?;
+        demand(self.has(Capability::Shader) && self.options.target.api() != Api::OpenCl && !self.may_raise)
+    }
+
+    #[inline(always)]
+    pub(super) fn sampled_image_type(&self, frame: Frame) -> Option<()> {
+        let &[_, _, image] = frame.words else { return None };
+        let Frame { op: Op::TypeImage, words: &[_, _, _, dim, _, _, _, SAMPLED, ..], .. } =
+            Frames::from(self.words, self.ty(image)?.offset).peek()?
+        else {
+            return None;
+        };
+        demand(Dim(dim) != Dim::Buffer)
     }
 
     #[inline(always)]
