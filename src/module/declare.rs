@@ -55,11 +55,6 @@ impl Tables {
         }
     }
 
-    #[inline(never)]
-    pub fn declare_any_type(&mut self, op: Op, inst: &[u32], at: Offset) {
-        self.declare_type(op, inst, at)
-    }
-
     /// For a constant `op`, this folds to the code for that type.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn declare_type(&mut self, op: Op, inst: &[u32], at: Offset) {
@@ -80,10 +75,11 @@ impl Tables {
             }
             _ => {
                 let mix = |hash: u32, word: &u32| (hash.rotate_left(7) ^ word).wrapping_mul(0x9e37_79b9);
-                let hash = inst.iter().skip(2).fold(mix(0, &op.0.into()), mix) >> 22;
-                let (word, bit) = (&mut self.type_hashes[hash as usize / 64], 1 << (hash % 64));
-                self.may_repeat_type |= *word & bit != 0;
-                *word |= bit;
+                let hash = inst.iter().skip(2).fold(mix(0, &op.0.into()), mix);
+                let (word, bits) =
+                    (&mut self.type_hashes[hash as usize >> 28], 1 << (hash >> 22 & 63) | 1 << (hash >> 16 & 63));
+                self.may_repeat_type |= *word & bits == bits;
+                *word |= bits;
             }
         }
         if announced.is_none() {

@@ -18,44 +18,39 @@ pub struct Frame<'w> {
 /// The instructions of a module, as far as it is framed.
 #[derive(Clone, Copy)]
 pub struct Frames<'w> {
-    rest: &'w [u32],
-    /// Where `rest` starts.
-    offset: Offset,
+    module: &'w [u32],
+    next: Offset,
 }
 
-impl<'w> Frames<'w> {
-    pub fn of(module: &'w [u32]) -> Self {
-        Self::from(module, Offset(HEADER_WORDS as u32))
+impl<'w> Frame<'w> {
+    #[inline(always)]
+    pub fn new(words: &'w [u32], offset: Offset) -> Self {
+        Self { op: Op(words.first().map_or(0, |&head| head as u16)), words, offset }
     }
 
+    /// The instruction at an offset, unless it is misframed.
     #[inline(always)]
-    pub fn from(module: &'w [u32], offset: Offset) -> Self {
-        Self { rest: module.get(offset.0 as usize..).unwrap_or_default(), offset }
-    }
-
-    #[inline(always)]
-    pub fn peek(&self) -> Option<Frame<'w>> {
-        let head = *self.rest.first()?;
-        let words @ [_, ..] = self.rest.get(..(head >> 16) as usize)? else { return None };
-        Some(Frame { op: Op(head as u16), words, offset: self.offset })
-    }
-
-    /// Goes past what [`Self::peek`] has given.
-    #[inline(always)]
-    pub fn pass(&mut self, frame: Frame) {
-        self.rest = self.rest.get(frame.words.len()..).unwrap_or_default();
-        self.offset.0 += frame.words.len() as u32;
+    pub fn at(module: &'w [u32], offset: Offset) -> Option<Self> {
+        let rest = module.get(offset.0 as usize..)?;
+        let words @ [_, ..] = rest.get(..(*rest.first()? >> 16) as usize)? else { return None };
+        Some(Self::new(words, offset))
     }
 
     /// Where the next instruction starts.
     #[inline(always)]
-    pub fn offset(&self) -> Offset {
-        self.offset
+    pub fn end(self) -> Offset {
+        Offset(self.offset.0 + self.words.len() as u32)
+    }
+}
+
+impl<'w> Frames<'w> {
+    pub fn of(module: &'w [u32]) -> Self {
+        Self { module, next: Offset(HEADER_WORDS as u32) }
     }
 
     /// Once there is no further instruction, whether that is because the module ends.
     pub fn end(&self) -> Result<(), Misframed> {
-        if self.rest.is_empty() { Ok(()) } else { Err(Misframed(self.offset)) }
+        if (self.next.0 as usize) < self.module.len() { Err(Misframed(self.next)) } else { Ok(()) }
     }
 }
 
@@ -64,6 +59,6 @@ impl<'w> Iterator for Frames<'w> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Frame<'w>> {
-        self.peek().inspect(|&frame| self.pass(frame))
+        Frame::at(self.module, self.next).inspect(|frame| self.next = frame.end())
     }
 }

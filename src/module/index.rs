@@ -78,7 +78,7 @@ impl Tables {
             (_, Op::Variable | Op::UntypedVariableKHR) => self.variable(inst, offset),
             (Sort::Value, _) if entry.is(OpSet::CONSTANTS) => self.constant(inst, offset),
             (Sort::Value, _) => _ = self.define_value(inst, offset, Flags(0), 0, !entry.is(OpSet::POINTER_MAKERS)),
-            (Sort::Type, _) => self.declare_any_type(op, inst, offset),
+            (Sort::Type, _) => self.declare_type(op, inst, offset),
             (Sort::Label, _) => self.label(inst, offset),
             (Sort::Function, _) => self.function(inst, offset),
             (Sort::String | Sort::Any, _) => self.other_result(inst, offset),

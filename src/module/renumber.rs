@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{HEADER_WORDS, Id, Text};
+use super::{Frame, Frames, Id, Text};
 use crate::grammar::walk::{Surroundings, Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, Sort};
 
@@ -35,10 +35,8 @@ enum Meaning {
 
 /// The place and the entry of each instruction that the grammar knows, as far as the module is framed.
 fn instructions(words: &[u32]) -> impl Iterator<Item = (Range<usize>, &'static Entry)> {
-    let framed = |start: usize| Some(start..start + (words.get(start)? >> 16) as usize);
-    let places = core::iter::successors(framed(HEADER_WORDS), move |last| framed(last.end));
-    let places = places.take_while(|place| !place.is_empty() && place.end <= words.len());
-    places.filter_map(|place| Some((place.clone(), Op(words[place.start] as u16).entry()?)))
+    let place = |frame: Frame| frame.offset.0 as usize..frame.end().0 as usize;
+    Frames::of(words).filter_map(move |frame| Some((place(frame), frame.op.entry()?)))
 }
 
 /// Each result id, with its instruction and the entry of that.

@@ -93,11 +93,8 @@ pub struct IdTable {
 
 impl IdTable {
     pub fn reset(&mut self, bound: usize) {
-        // Clearing a run of records costs about a third of picking each.
-        match self.records.get_mut(..=self.last).filter(|_| self.last < 3 * self.count) {
-            Some(used) => used.iter_mut().for_each(|record| *record = Record::default()),
-            None => self.order[..self.count].iter().for_each(|id| self.records[id.0 as usize] = Record::default()),
-        }
+        let records = &mut self.records[..];
+        self.order[..self.count].iter().for_each(|id| records[id.0 as usize] = Record::default());
         (self.last, self.count, self.has_refused, self.has_overflowed) = (bound.saturating_sub(1), 0, false, false);
         if self.last >= self.records.len() {
             self.grow();

@@ -1,9 +1,9 @@
 //! Function calls.
 
-use super::{OPERAND, POINTERS, Screen};
-use crate::check::demand;
+use super::{OPERAND, POINTERS, Screen, demand};
+
 use crate::grammar::{Op, Sort, StorageClass};
-use crate::module::{Frame, Frames, Id, Record};
+use crate::module::{Frame, Id, Record};
 
 impl Screen<'_> {
     /// The callee may come later, so the types wait for [`Self::calls_fit`].
@@ -43,7 +43,7 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn calls_fit(&self) -> Option<()> {
         for call in &self.tables.calls {
-            let &[_, ty, _, callee, ref arguments @ ..] = Frames::from(self.words, call.offset).peek()?.words else {
+            let &[_, ty, _, callee, ref arguments @ ..] = Frame::at(self.words, call.offset)?.words else {
                 return None;
             };
             let signature = self.signature(callee)?;

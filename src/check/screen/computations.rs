@@ -30,6 +30,11 @@ static CORE: [Scheme; Op::Phi.0 as usize] = by_opcode!(core_scheme);
 static GLSL: [Scheme; 82] = extended_schemes(ExtSet::Glsl);
 static OPENCL: [Scheme; 205] = extended_schemes(ExtSet::OpenCl);
 
+#[inline(always)]
+pub fn core_scheme_of(op: Op) -> Option<&'static Scheme> {
+    CORE.get(usize::from(op.0))
+}
+
 /// The conversions each call a function, which has nothing to say of the forms that these schemes pass.
 const fn core_scheme(op: Op) -> Scheme {
     let Some(entry @ Entry { result: Sort::Value, .. }) = op.entry() else { return Scheme::NONE };
@@ -65,12 +70,20 @@ impl Screen<'_> {
         self.tables.ids.define(Record { ty, block, traits, form, count, detail, ..record });
     }
 
+    /// Indexes an instruction of a block, if its test has given a result.
+    #[inline(always)]
+    pub(super) fn compute(&mut self, frame: Frame, tested: Option<Value>) -> Option<()> {
+        let value = tested?;
+        self.step()?.define(frame, value);
+        Some(())
+    }
+
     #[inline(always)]
     pub(super) fn computation(&self, frame: Frame) -> Option<Value> {
         let &[_, ty, id, ref operands @ ..] = frame.words else { return None };
         // A cast to the same type breaks a rule that is off by default.
         demand(!self.may_raise || frame.op != Op::Bitcast)?;
-        self.by_scheme(CORE.get(usize::from(frame.op.0))?, ty, id, operands)
+        Some(Value::new(id, self.by_scheme(core_scheme_of(frame.op)?, ty, operands)?, OPERAND))
     }
 
     #[inline(always)]
@@ -81,11 +94,12 @@ impl Screen<'_> {
             ExtSet::OpenCl => &OPENCL,
             _ => return None,
         };
-        self.by_scheme(schemes.get(number as usize)?, ty, id, operands)
+        Some(Value::new(id, self.by_scheme(schemes.get(number as usize)?, ty, operands)?, OPERAND))
     }
 
+    /// The result type, if it and the operands pass a scheme.
     #[inline(always)]
-    fn by_scheme(&self, scheme: &Scheme, ty: u32, id: u32, operands: &[u32]) -> Option<Value> {
+    pub(super) fn by_scheme(&self, scheme: &Scheme, ty: u32, operands: &[u32]) -> Option<&Record> {
         let (&first, &last) = (operands.first()?, operands.last()?);
         demand(operands.len() == usize::from(scheme.operands))?;
         let (ty, first, common) = (self.usual_type(ty)?, self.marked(first, OPERAND)?.form, &mut Form(u16::MAX));
@@ -96,6 +110,31 @@ impl Screen<'_> {
             demand(scheme.admits(2, self.marked(second, OPERAND)?.form, common))?;
         }
         demand(Scheme::agree(*common) && !ty.form.shared(first).intersects(scheme.distinct))?;
+        Some(ty)
+    }
+
+    /// A product with a matrix. The declaration of that has shown that it holds floats.
+    #[inline(always)]
+    pub(super) fn product(&self, frame: Frame) -> Option<Value> {
+        let &[_, ty, id, left, right] = frame.words else { return None };
+        let ty = self.usual_type(ty)?;
+        let left = self.record(self.marked(left, OPERAND)?.ty.0)?;
+        let right = self.record(self.marked(right, OPERAND)?.ty.0)?;
+        // Whether `matrix` times `vector` is the type `product`.
+        let maps = |matrix: &Record, vector: &Record, product: u32| {
+            let has_components = self.record(matrix.part).is_some_and(|column| column.part == vector.part);
+            (matrix.op, vector.op) == (Op::TypeMatrix, Op::TypeVector)
+                && (matrix.count, matrix.part) == (vector.count, product)
+                && has_components
+        };
+        demand(match (frame.op, ty.op, right.op) {
+            (Op::MatrixTimesVector, Op::TypeVector, _) => maps(left, right, ty.id.0),
+            (Op::VectorTimesMatrix, Op::TypeVector, Op::TypeMatrix) => maps(right, ty, left.id.0),
+            (Op::MatrixTimesMatrix, Op::TypeMatrix, Op::TypeMatrix) => {
+                ty.count == right.count && maps(left, self.record(right.part)?, ty.part)
+            }
+            _ => false,
+        })?;
         Some(Value::new(id, ty, OPERAND))
     }
 

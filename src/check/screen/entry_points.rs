@@ -1,11 +1,11 @@
 //! Entry points and their execution modes.
 
-use super::Screen;
-use crate::check::demand;
+use super::{Screen, demand};
+
 use crate::check::interface::modes::is_for;
 use crate::grammar::walk::string_words_in;
 use crate::grammar::{ExecutionMode, ExecutionModel, Op, OperandKind, Sort};
-use crate::module::{Flags, Frame, Frames, Offset};
+use crate::module::{Flags, Frame, Offset};
 
 impl Screen<'_> {
     /// The rest waits for [`Self::entry_points_fit`].
@@ -20,7 +20,7 @@ impl Screen<'_> {
     #[inline(always)]
     fn entry_operands(&self, offset: Offset) -> Option<(ExecutionModel, u32, &[u32])> {
         let Frame { op: Op::EntryPoint, words: &[_, model, function, ref rest @ ..], .. } =
-            Frames::from(self.words, offset).peek()?
+            Frame::at(self.words, offset)?
         else {
             return None;
         };

@@ -6,9 +6,11 @@
 
 mod calls;
 mod computations;
+mod constants;
+mod dispatch;
 mod entry_points;
 mod functions;
-mod globals;
+mod places;
 mod pointers;
 mod preamble;
 mod types;
@@ -16,12 +18,14 @@ mod types;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
+use super::control::Section;
 use super::{GlobalUse, demand, instructions};
 use crate::Options;
 use crate::grammar::{Capability, ExtSet, Extension, MemoryModel, Op, Sort};
 use crate::module::{
-    BlockIndex, Def, Findings, Flags, Frame, Frames, FunctionIndex, Id, Module, Offset, Record, Tables, Traits,
+    BlockIndex, Def, Findings, Flags, Frame, FunctionIndex, Id, Module, Offset, Record, Tables, Traits,
 };
+use places::Place;
 
 /// Marks a value that any instruction may name without more ado, given the right type.
 const OPERAND: Traits = Traits(1 << 28);
@@ -74,7 +78,9 @@ struct Screen<'a> {
     writable: u32,
     /// Whether a rule that is off by default may be on.
     may_raise: bool,
-    function: FunctionIndex,
+    section: Section,
+    place: Place,
+    current: functions::Current<'a>,
     /// The block of an operand that has just failed for want of a loan.
     wanted: Cell<Option<BlockIndex>>,
 }
@@ -92,8 +98,6 @@ pub fn screen(
     tables.begin(words);
     agenda.clear();
     global_uses.clear();
-    let (unusual, unloadable, writable, function, wanted) = Default::default();
-    let may_raise = options.levels.may_raise();
     let mut screen = Screen {
         words,
         options,
@@ -101,17 +105,16 @@ pub fn screen(
         tables,
         agenda,
         global_uses,
-        unusual,
-        unloadable,
-        writable,
-        may_raise,
-        function,
-        wanted,
+        unusual: Traits(0),
+        unloadable: Traits(0),
+        writable: 0,
+        may_raise: options.levels.may_raise(),
+        section: Section::default(),
+        place: Place::default(),
+        current: functions::Current::default(),
+        wanted: Cell::new(None),
     };
-    let globals = screen.preamble()?;
-    screen.prepare()?;
-    let outcome = screen.globals(globals).and_then(|functions| screen.functions(functions));
-    let outcome = outcome.and_then(|()| screen.finish());
+    let outcome = screen.run().and_then(|()| screen.finish());
     if outcome.is_none() {
         screen.unlink_decorations();
     }
@@ -158,6 +161,7 @@ impl Screen<'_> {
     }
 
     fn finish(&mut self) -> Option<()> {
+        demand(matches!(self.place, Place::Globals | Place::BetweenFunctions))?;
         self.tables.finish();
         let ids = &self.tables.ids;
         let is_there = |all: bool, (id, members): (Id, u32)| {
@@ -182,11 +186,9 @@ impl Screen<'_> {
     }
 
     /// Indexes an instruction, and leaves it to the full checks.
-    #[inline(never)]
-    fn defer(&mut self, offset: Offset) {
-        let Some(frame) = Frames::from(self.words, offset).peek() else { return };
+    fn defer(&mut self, frame: Frame) {
         self.tables.take(frame);
-        self.note(frame);
+        self.note(frame.offset);
         if let &[_, _, id, ..] = frame.words
             && let &Record { sort: Sort::Value, offset, traits, ref flags, .. } = self.tables.ids.get(Id(id))
             && offset == frame.offset
@@ -201,8 +203,9 @@ impl Screen<'_> {
 
     /// Leaves an instruction that is already indexed to the full checks.
     #[inline(always)]
-    fn note(&mut self, frame: Frame) {
-        self.agenda.deferred.push(Deferred { offset: frame.offset, block: self.tables.scope });
+    fn note(&mut self, offset: Offset) {
+        self.current.needs_graph = true;
+        self.agenda.deferred.push(Deferred { offset, block: self.tables.scope });
     }
 
     #[inline(always)]

@@ -140,7 +140,7 @@ impl Screen<'_> {
     fn note_use(&mut self, frame: Frame, pointer: u32, flags: Flags) {
         let uses = &mut *self.global_uses;
         let count = uses.len() + usize::from(flags.intersects(Flags::GLOBAL));
-        uses.push(GlobalUse { function: self.function, variable: Id(pointer), offset: frame.offset });
+        uses.push(GlobalUse { function: self.current.index, variable: Id(pointer), offset: frame.offset });
         uses.truncate(count);
     }
 
@@ -201,8 +201,9 @@ impl Screen<'_> {
         }
     }
 
+    /// With `has_element`, the first index steps over whole objects.
     #[inline(always)]
-    pub(super) fn chain(&mut self, frame: Frame) -> Option<Value> {
+    pub(super) fn chain(&mut self, frame: Frame, has_element: bool) -> Option<()> {
         let &[_, ty, id, named, ref indexes @ ..] = frame.words else { return None };
         let (to, base) = (self.ty(ty)?, self.marked(named, ROOTED)?);
         let from = self.record(base.ty.0)?;
@@ -215,7 +216,7 @@ impl Screen<'_> {
                 to.decorated == 0 && !(flags.intersects(Flags::GLOBAL) && reached.traits.intersects(Traits::ARRAY)),
             )?;
         }
-        let indexes = if frame.op == Op::InBoundsPtrAccessChain { self.step(indexes, reached)? } else { indexes };
+        let indexes = if has_element { self.after_element(indexes, reached)? } else { indexes };
         let memo = base.detail.get();
         let mut origin = Origin(core::hint::select_unpredictable(memo == 0, named, memo));
         for &index in indexes {
@@ -245,8 +246,9 @@ impl Screen<'_> {
         let lost = STORABLE.0 * u32::from(origin.has(Passed::NonWritableMember));
         let marks = Traits(base.traits.0 & RIGHTS.0 & !lost) | OPERAND;
         let value = Value { memo: origin.0, ..Value::new(id, to, marks) };
+        self.define(frame, value);
         self.note_use(frame, named, flags);
-        Some(value)
+        Some(())
     }
 
     #[inline(always)]
@@ -257,7 +259,7 @@ impl Screen<'_> {
 
     /// The indexes after the Element operand of a kernel.
     #[inline(always)]
-    fn step<'w>(&self, indexes: &'w [u32], pointee: &Record) -> Option<&'w [u32]> {
+    fn after_element<'w>(&self, indexes: &'w [u32], pointee: &Record) -> Option<&'w [u32]> {
         let (&element, rest) = indexes.split_first()?;
         self.index(element)?;
         demand(self.has(Capability::Addresses) && !self.has(Capability::Shader) && self.has_addresses())?;

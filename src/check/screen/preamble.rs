@@ -1,13 +1,12 @@
 //! The sections before the types.
 
-use super::Screen;
+use super::{Screen, demand};
 use crate::Api;
-use crate::check::control::Section;
-use crate::check::demand;
+
 use crate::check::environment::capabilities::IN_ALL_VULKAN;
 use crate::grammar::walk::string_words_in;
-use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OperandKind, Sort};
-use crate::module::{Frame, Frames, Id, Offset, Record};
+use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OperandKind, Sort, Version};
+use crate::module::{Frame, Id, Record};
 
 /// The words of a literal string.
 const fn string<const WORDS: usize>(text: &str) -> [u32; WORDS] {
@@ -21,40 +20,8 @@ const fn string<const WORDS: usize>(text: &str) -> [u32; WORDS] {
 }
 
 impl Screen<'_> {
-    /// Returns where it ends.
-    #[inline(never)]
-    pub(super) fn preamble(&mut self) -> Option<Offset> {
-        let (mut frames, mut current) = (Frames::of(self.words), Section::Capabilities);
-        while let Some(frame) = frames.peek() {
-            let (section, cleared) = match frame.op {
-                Op::Capability => (Section::Capabilities, self.capability(frame)),
-                Op::MemoryModel if current < Section::MemoryModel => (Section::MemoryModel, self.memory_model(frame)),
-                Op::ExtInstImport => (Section::Imports, self.import(frame)),
-                Op::EntryPoint => (Section::EntryPoints, self.entry_point(frame)),
-                Op::ExecutionMode => (Section::Modes, self.mode(frame)),
-                Op::Source => (Section::Sources, self.source(frame)),
-                Op::SourceExtension => (Section::Sources, self.ends_in_string(frame, 1)),
-                Op::Name => (Section::Names, self.name(frame)),
-                Op::MemberName => (Section::Names, self.member_name(frame)),
-                Op::Decorate => (Section::Decorations, self.decoration(Op::Decorate, frame, 2)),
-                Op::MemberDecorate => (Section::Decorations, self.decoration(Op::MemberDecorate, frame, 3)),
-                op => match Section::of(op) {
-                    Some(Section::MemoryModel | Section::SamplerAddressing) => return None,
-                    Some(section) if section < Section::Globals => (section, None),
-                    _ => break,
-                },
-            };
-            demand(core::mem::replace(&mut current, section) <= section)?;
-            if cleared.is_none() {
-                self.defer(frame.offset);
-            }
-            frames.pass(frame);
-        }
-        Some(frames.offset())
-    }
-
     #[inline(always)]
-    fn capability(&mut self, frame: Frame) -> Option<()> {
+    pub(super) fn capability(&mut self, frame: Frame) -> Option<()> {
         let &[_, capability] = frame.words else { return None };
         // A capability is enabled by those that it implies.
         self.tables.capability(frame.words);
@@ -66,26 +33,30 @@ impl Screen<'_> {
     }
 
     #[inline(always)]
-    fn memory_model(&mut self, frame: Frame) -> Option<()> {
+    pub(super) fn memory_model(&mut self, frame: Frame) -> Option<()> {
         let &[_, addressing, memory] = frame.words else { return None };
         let (api, has) = (self.options.target.api(), |capability| self.tables.capabilities.contains(capability));
         let is_usual = match (AddressingModel(addressing), MemoryModel(memory)) {
             (AddressingModel::Logical, MemoryModel::Simple | MemoryModel::GLSL450) => {
                 api != Api::OpenCl && has(Capability::Shader)
             }
+            (AddressingModel::Logical, MemoryModel::Vulkan) => {
+                api != Api::OpenCl && self.tables.version >= Version::V1_5
+            }
             (AddressingModel::Physical32 | AddressingModel::Physical64, MemoryModel::OpenCL) => {
                 matches!(api, Api::OpenCl | Api::Universal) && has(Capability::Addresses) && has(Capability::Kernel)
             }
             _ => false,
         };
-        demand(is_usual && !has(Capability::VulkanMemoryModel))?;
+        let is_vulkan_model = MemoryModel(memory) == MemoryModel::Vulkan;
+        demand(is_usual && has(Capability::VulkanMemoryModel) == is_vulkan_model && self.tables.models.is_none())?;
         self.tables.memory_model(frame.words);
         Some(())
     }
 
     /// One of the two standard sets.
     #[inline(always)]
-    fn import(&mut self, frame: Frame) -> Option<()> {
+    pub(super) fn import(&mut self, frame: Frame) -> Option<()> {
         let &[_, id, ref name @ ..] = frame.words else { return None };
         let set = match name {
             _ if name == const { string::<4>("GLSL.std.450") } => ExtSet::Glsl,
@@ -98,20 +69,20 @@ impl Screen<'_> {
 
     /// One without a file or text.
     #[inline(always)]
-    fn source(&self, frame: Frame) -> Option<()> {
+    pub(super) fn source(&self, frame: Frame) -> Option<()> {
         let &[_, language, _] = frame.words else { return None };
         self.tables.open_gate(OperandKind::SourceLanguage, language).map(drop)
     }
 
     /// Whether a string fills the instruction from this place on.
     #[inline(always)]
-    fn ends_in_string(&self, frame: Frame, place: usize) -> Option<()> {
+    pub(super) fn ends_in_string(&self, frame: Frame, place: usize) -> Option<()> {
         let (start, end) = (frame.offset.0 as usize + place, frame.offset.0 as usize + frame.words.len());
         demand(start + string_words_in(self.words, start..end)? == end)
     }
 
     #[inline(always)]
-    fn name(&mut self, frame: Frame) -> Option<()> {
+    pub(super) fn name(&mut self, frame: Frame) -> Option<()> {
         let &[_, target, _, ..] = frame.words else { return None };
         self.ends_in_string(frame, 2)?;
         self.agenda.mentions.push((Id(target), 0));
@@ -119,7 +90,7 @@ impl Screen<'_> {
     }
 
     #[inline(always)]
-    fn member_name(&mut self, frame: Frame) -> Option<()> {
+    pub(super) fn member_name(&mut self, frame: Frame) -> Option<()> {
         let &[_, target, member, _, ..] = frame.words else { return None };
         self.ends_in_string(frame, 3)?;
         self.agenda.mentions.push((Id(target), member.saturating_add(1)));
@@ -128,7 +99,7 @@ impl Screen<'_> {
 
     /// The decoration is at `place`. A target that is already defined may be a group, which has rules of its own.
     #[inline(always)]
-    fn decoration(&mut self, op: Op, frame: Frame, place: usize) -> Option<()> {
+    pub(super) fn decoration(&mut self, op: Op, frame: Frame, place: usize) -> Option<()> {
         let (&[_, target, .., kind], rest) = frame.words.split_at_checked(place + 1)? else { return None };
         demand(self.tables.gated_parameters(OperandKind::Decoration, kind, rest)? == rest.len())?;
         demand(self.record(target)?.sort == Sort::None)?;

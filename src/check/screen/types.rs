@@ -1,15 +1,23 @@
 //! The declarations of the usual types.
 
-use super::{POINTERS, Screen};
+use super::{POINTERS, Screen, demand};
 use crate::Api;
-use crate::check::demand;
+
 use crate::check::environment::is_available;
 use crate::check::images::{SAMPLED, STORAGE};
 use crate::check::types::pointers::absence;
 use crate::grammar::{AddressingModel, Capability, Decoration, Dim, ImageFormat, Op, OperandKind, StorageClass};
-use crate::module::{Form, Frame, Frames, Record, Scalars, Traits};
+use crate::module::{Form, Frame, Record, Scalars, Traits};
 
 impl Screen<'_> {
+    /// Indexes a type that has passed its test.
+    #[inline(always)]
+    pub(super) fn declare(&mut self, op: Op, frame: Frame, test: Option<()>) -> Option<()> {
+        test?;
+        self.among_globals()?.tables.declare_type(op, frame.words, frame.offset);
+        Some(())
+    }
+
     #[inline(always)]
     pub(super) fn has(&self, capability: Capability) -> bool {
         self.tables.capabilities.contains(capability)
@@ -131,7 +139,7 @@ impl Screen<'_> {
     pub(super) fn sampled_image_type(&self, frame: Frame) -> Option<()> {
         let &[_, _, image] = frame.words else { return None };
         let Frame { op: Op::TypeImage, words: &[_, _, _, dim, _, _, _, SAMPLED, ..], .. } =
-            Frames::from(self.words, self.ty(image)?.offset).peek()?
+            Frame::at(self.words, self.ty(image)?.offset)?
         else {
             return None;
         };
