@@ -72,6 +72,15 @@ macro_rules! by_opcode {
     }};
 }
 
+/// Tells the compiler that something seldom holds, so that it moves the code for that out of the way.
+#[inline(always)]
+fn rarely(holds: bool) -> bool {
+    if holds {
+        core::hint::cold_path();
+    }
+    holds
+}
+
 #[macro_use]
 mod module;
 mod check;

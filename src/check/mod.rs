@@ -32,6 +32,7 @@ use crate::Options;
 use crate::flow::{CallGraph, Cfg};
 use crate::grammar::Models;
 use crate::module::{BlockIndex, Findings, Module, Tables};
+use crate::rarely;
 pub(crate) use condition::Condition;
 pub(crate) use context::{Context, GlobalUse};
 pub(crate) use header::{header, misframed};
@@ -64,10 +65,7 @@ pub(crate) struct Checker {
 /// For a quick test that gives up unless something holds, as it nearly always does.
 #[inline(always)]
 fn demand(holds: bool) -> Option<()> {
-    if !holds {
-        core::hint::cold_path();
-    }
-    holds.then_some(())
+    (!rarely(!holds)).then_some(())
 }
 
 impl Checker {

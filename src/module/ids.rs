@@ -5,6 +5,7 @@ use core::hint::select_unpredictable;
 use super::table::Record;
 use super::{BlockIndex, Form, FunctionIndex, Inst, Module, Offset, Traits, Type};
 use crate::grammar::{ExtSet, Op, OpSet, Sort};
+use crate::rarely;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id(pub u32);
@@ -213,13 +214,13 @@ impl<'m> Def<'m> {
 
     #[inline(always)]
     pub fn is_variable(self) -> bool {
-        matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
+        self.op() == Op::Variable || rarely(self.op() == Op::UntypedVariableKHR)
     }
 
     /// What a variable holds, or what another pointer is declared to point to. Unknown if it does not say.
     #[inline(always)]
     pub fn data_type(self) -> Type<'m> {
-        if self.op() == Op::UntypedVariableKHR { self.inst().arg(1).as_type() } else { self.ty().element() }
+        if rarely(self.op() == Op::UntypedVariableKHR) { self.inst().arg(1).as_type() } else { self.ty().element() }
     }
 
     /// The set that an OpExtInstImport names, if the grammar has it.

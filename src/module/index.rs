@@ -12,6 +12,8 @@ use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OpSet
 /// A module is renumbered if it defines an id that exceeds half the number of its words by this much.
 const SPARE_IDS: usize = 1 << 15;
 
+const PREFETCHED_LINES: usize = 24;
+
 /// The word at a place in an instruction, or 0.
 #[inline(always)]
 pub(super) fn word_at(inst: &[u32], place: usize) -> u32 {
@@ -33,8 +35,9 @@ impl Tables {
 
     /// Empties the tables, for a caller that will [take](Self::take) each instruction and then [finish](Self::finish).
     pub fn begin(&mut self, words: &[u32]) {
+        let last = words.len().saturating_sub(1);
         // Asking for the first cache lines at once is quicker than meeting them one by one.
-        core::hint::black_box(words.iter().step_by(16).take(32).fold(0, |all, word| all | word));
+        core::hint::black_box((0..PREFETCHED_LINES).fold(0, |all, line| all | word_at(words, (line * 16).min(last))));
         (self.version, self.bound) = (Version::from_word(word_at(words, 1)), word_at(words, 3));
         self.renumbered.clear();
         self.reset((self.bound as usize).min(words.len() / 2 + SPARE_IDS));
@@ -98,7 +101,7 @@ impl Tables {
 
     /// Has room for the ids below `bound`.
     fn reset(&mut self, bound: usize) {
-        (self.capabilities, self.extensions, self.models, self.locals) = Default::default();
+        (self.capabilities, self.extensions, self.models, self.locals, self.global_classes) = Default::default();
         (self.value_traits, self.computed_traits, self.may_repeat_type, self.has_local_aggregates) = Default::default();
         self.functions.clear();
         self.blocks.clear();
@@ -157,6 +160,7 @@ impl Tables {
         if self.scope != BlockIndex::MODULE {
             self.locals += u32::from(self.define_value(inst, offset, Flags(0), self.locals, false));
         } else if self.define_value(inst, offset, Flags::GLOBAL, self.globals.len() as u32, false) {
+            self.global_classes |= 1 << self.ids.get(Id(word_at(inst, 1))).detail.get().min(31);
             self.globals.push(Id(word_at(inst, 2)));
         }
     }

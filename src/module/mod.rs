@@ -78,6 +78,8 @@ pub struct Tables {
     pub calls: Vec<Call>,
     /// The variables outside functions, in module order.
     pub globals: Vec<Id>,
+    /// A bit for the storage class of the type of each; the last for all from 31 on.
+    pub global_classes: u32,
     /// How many variables the functions have.
     pub locals: u32,
     pub entry_points: Vec<Offset>,

@@ -9,6 +9,7 @@ use super::ids::bits;
 use super::table::Record;
 use super::{Def, Flags, Form, Id, Inst, Module};
 use crate::grammar::{Op, Sort, StorageClass};
+use crate::rarely;
 
 bits! {
     /// Kinds of scalar.
@@ -204,7 +205,7 @@ impl<'m> Type<'m> {
     /// Typed or untyped.
     #[inline(always)]
     pub fn is_pointer(self) -> bool {
-        matches!(self.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
+        self.op() == Op::TypePointer || rarely(self.op() == Op::TypeUntypedPointerKHR)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use crate::DescriptorLayout;
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use crate::module::{Arg, Checked, Decorated, Def, Id, Inst, Module, Type};
+use crate::rarely;
 use crate::report::Cite;
 
 pub fn buffer_type<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -66,7 +67,7 @@ impl Origins {
     /// Traces nothing in a module without heaps.
     pub fn trace(&mut self, module: &Module) {
         self.0.clear();
-        if !module.has(Capability::DescriptorHeapEXT) {
+        if !rarely(module.has(Capability::DescriptorHeapEXT)) {
             return;
         }
         self.0.push(Id::default());
@@ -100,6 +101,7 @@ pub fn is_untyped_chain(op: Op) -> bool {
     )
 }
 
+#[cold]
 pub fn check_origins(cx: &Context, origins: &Origins) {
     for def in cx.defs().filter(|def| matches!(def.op(), Op::Load | Op::BufferPointerEXT)) {
         let (heap, cite) = match def.ty().op() {

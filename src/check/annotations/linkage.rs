@@ -6,6 +6,7 @@ use crate::Level;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, LinkageType, Op};
 use crate::module::{Checked, Decorated, Def, Function, Offset};
+use crate::rarely;
 
 fn linkage(def: Def) -> Option<(LinkageType, Decorated)> {
     let decoration = def.decoration(Decoration::LinkageAttributes)?;
@@ -21,7 +22,7 @@ pub fn check(cx: &Context, exports: &mut Vec<Offset>) {
     for function in cx.functions.iter().filter(|function| may_import || function.blocks.is_empty()) {
         let _ = body(cx, function);
     }
-    if !cx.has(Capability::Linkage) {
+    if !rarely(cx.has(Capability::Linkage)) {
         return;
     }
     for entry in cx.entry_points() {

@@ -31,7 +31,7 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
     }
 }
 
-#[inline(never)]
+#[cold]
 fn one_kind_of_storage_buffer(cx: &Context) -> Checked {
     let cite = rule!("resource-block").at_level(Level::Allow);
     if !cx.is_enabled(cite) {
@@ -90,7 +90,7 @@ fn listed(entry: EntryPoint<'_>, storage: StorageClass) -> impl Iterator<Item = 
     entry.interface().filter(move |arg| arg.def().is_variable() && arg.ty().storage() == Some(storage))
 }
 
-#[inline(never)]
+#[cold]
 fn workgroup_blocks(cx: &Context, entry: EntryPoint) -> Checked {
     let variables = listed(entry, StorageClass::Workgroup).map(Arg::def);
     let mut blocks = variables.clone().filter(|&variable| holds_block(variable));
@@ -128,7 +128,7 @@ pub struct PushConstants {
 
 impl PushConstants {
     /// A function passes at most two variables on to its callers, so the work is linear in the calls.
-    #[inline(never)]
+    #[cold]
     fn gather(&mut self, cx: &Context) {
         self.used.clear();
         self.used.resize(cx.functions.len(), [None; 2]);

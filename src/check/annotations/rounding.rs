@@ -38,6 +38,7 @@ fn is_division_or_root(def: Def) -> bool {
 }
 
 /// Checks each use of a shader's rounded conversions.
+#[cold]
 pub fn check_uses(cx: &Context) {
     let Some(first) = cx.functions.first() else { return };
     for inst in cx.insts_from(first.offset).filter(|inst| inst.op != Op::FConvert && !inst.is_non_semantic()) {

@@ -6,6 +6,7 @@ use crate::check::types::logical::logically_match;
 use crate::flow::{DepthFirst, Graph};
 use crate::grammar::{Capability, Op, StorageClass};
 use crate::module::{Arg, Call, Checked, Decorated, Finding, Inst, Traits, Type};
+use crate::rarely;
 use crate::report::{Cite, Level};
 use crate::wording::count;
 
@@ -154,7 +155,7 @@ pub fn recursion(cx: &mut Context) {
         goes_up |= goes_on & (callee <= caller);
         goes_down |= goes_on & (callee >= caller);
     }
-    if !(goes_up && goes_down) {
+    if !rarely(goes_up && goes_down) {
         return;
     }
     let Recursion { graph, search } = &mut cx.scratch.control.recursion;

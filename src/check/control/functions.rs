@@ -103,6 +103,7 @@ pub fn return_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// Finds the values of a function type that no rule of their own instruction has rejected.
+#[cold]
 pub fn function_values(cx: &Context) {
     for value in cx.defs().filter(|def| def.traits().intersects(Traits::FUNCTION)) {
         let has_free_type = value.inst().is_non_semantic() || value.op() == Op::AsmINTEL;

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::check::Context;
 use crate::grammar::{Capability, Op, StorageClass};
 use crate::module::{Checked, Inst, Offset, Reported, Type};
+use crate::rarely;
 use crate::report::Cite;
 use crate::wording::count;
 
@@ -170,7 +171,7 @@ fn selected_port<'m>(cx: &mut Context<'m>, inst: Inst<'m>, constancy: Cite) -> R
 
 pub fn finish(cx: &mut Context) {
     let (module, graphs) = (cx.module, &mut cx.scratch.control.graphs);
-    if !module.has(Capability::GraphARM) {
+    if !rarely(module.has(Capability::GraphARM)) {
         return;
     }
     if graphs.part != Part::Outside {

@@ -3,7 +3,7 @@
 use crate::Api;
 use crate::check::{Condition, Context};
 use crate::grammar::{Capabilities, Capability, Extension, Version};
-use crate::module::{Checked, Inst};
+use crate::module::{Checked, Inst, Module};
 use crate::report::Cite;
 use crate::wording::any_of;
 
@@ -21,29 +21,39 @@ pub const IN_ALL_VULKAN: u64 = {
     bits
 };
 
-pub fn permitted<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let Some(arg) = inst.args(0).next_back().filter(|_| cx.is_vulkan() || cx.is_opencl()) else { return Ok(()) };
-    let (capability, target) = (Capability(arg.word()), cx.options.target);
-    let conditions =
-        PERMITS.iter().filter(|(permitted, _)| permitted.contains(capability)).map(|(_, condition)| condition);
-    if conditions.clone().any(|condition| cx.holds(condition)) {
-        return Ok(());
-    }
+fn conditions(capability: Capability) -> impl DoubleEndedIterator<Item = &'static Condition> + Clone {
+    PERMITS.iter().filter(move |(permitted, _)| permitted.contains(capability)).map(|(_, condition)| condition)
+}
+
+pub fn is_permitted(module: &Module, capability: Capability) -> bool {
     let extensions = capability.entry().map_or(&[][..], |entry| entry.extensions);
-    if extensions.iter().any(|&extension| cx.has_extension(extension)) {
+    !(module.is_vulkan() || module.is_opencl())
+        || extensions.iter().any(|&extension| module.has_extension(extension))
+        || conditions(capability).any(|condition| condition.holds(module))
+}
+
+pub fn permitted<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let Some(arg) = inst.args(0).next_back().filter(|arg| !is_permitted(cx, Capability(arg.word()))) else {
         return Ok(());
-    }
+    };
+    let (capability, target) = (Capability(arg.word()), cx.options.target);
+    let extensions = capability.entry().map_or(&[][..], |entry| entry.extensions);
     let is_of_this_api = |condition: &&Condition| match condition {
         Condition::Api(api, _) | Condition::All([Condition::Api(api, _), ..]) => *api == cx.api(),
         _ => false,
     };
-    let help = core::fmt::from_fn(|out| match (conditions.clone().rfind(is_of_this_api), extensions) {
+    let help = core::fmt::from_fn(|out| match (conditions(capability).rfind(is_of_this_api), extensions) {
         (Some(condition), []) => write!(out, "it needs {condition}"),
         (Some(condition), _) => write!(out, "it needs {condition}, or the extension {}", any_of(extensions)),
         (None, []) => write!(out, "no version of {} has it: is the module meant for another API?", cx.api()),
         (None, _) => write!(out, "declare the extension {}", any_of(extensions)),
     });
     fault!("capability-not-in-target", arg, "{target} does not permit the {capability} capability").help(help).emit()
+}
+
+/// Whether [`extension_needs`] could have anything to say of it.
+pub fn has_needs(extension: Extension) -> bool {
+    EXTENSION_NEEDS.iter().any(|&(needy, ..)| needy == extension)
 }
 
 pub fn extension_needs<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::check::Context;
 use crate::grammar::{Capability, ExtSet, FPEncoding, Op, OpenClDebugOp};
 use crate::module::{Arg, Checked, Id, Inst, Offset, Text};
+use crate::rarely;
 use crate::report::Level;
 
 /// The DebugFunction and the OpFunction of each DebugFunctionDefinition.
@@ -128,6 +129,9 @@ pub fn function_definition<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked 
 
 pub(super) fn repeated_definitions(cx: &mut Context) {
     let (module, definitions) = (cx.module, &mut cx.scratch.extended.definitions);
+    if !rarely(definitions.len() > 1) {
+        return;
+    }
     definitions.sort_unstable();
     for (&(id, first), &(_, second)) in definitions.iter().zip(definitions.iter().skip(1)).filter(|(a, b)| a.0 == b.0) {
         // Inlining and cloning leave several functions with one description.

@@ -16,6 +16,7 @@ use alloc::vec::Vec;
 use super::Context;
 use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Extension};
 use crate::module::{Checked, EntryPoint, Finding, Inst};
+use crate::rarely;
 use crate::report::Level;
 pub use shape::{SAMPLED, STORAGE, is_subpass_input};
 pub use uses::{WATCHED, watched_operands};
@@ -26,7 +27,7 @@ pub struct Scratch {
 }
 
 pub fn finish(cx: &mut Context) {
-    if cx.is_vulkan() && cx.has(Capability::TileImageColorReadAccessEXT) {
+    if rarely(cx.is_vulkan() && cx.has(Capability::TileImageColorReadAccessEXT)) {
         let mut spans = core::mem::take(&mut cx.scratch.images.tile_spans);
         cx.entry_points().for_each(|entry| tiles::locations(cx, entry, &mut spans));
         cx.scratch.images.tile_spans = spans;

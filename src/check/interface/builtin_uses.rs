@@ -24,6 +24,7 @@ pub fn volatile(held: Held, entry: EntryPoint, cite: Cite) -> Checked {
 }
 
 /// ViewportRelativeNV adds to a viewport index, which comes from one of two built-ins.
+#[cold]
 pub fn viewports<'m>(interface: impl Iterator<Item = Listed<'m>> + Clone) -> Checked {
     let outputs = interface.filter(|listed| !listed.is_input() && listed.used_at.is_some());
     let find = |builtin: BuiltIn| {

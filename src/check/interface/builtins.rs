@@ -11,6 +11,7 @@ use crate::Api;
 use crate::check::{Context, Pattern};
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, StorageClass, StorageClasses};
 use crate::module::{Checked, Decorated, EntryPoint, Finding, Id, Module, Offset, Site, Type};
+use crate::rarely;
 use crate::report::{Cite, Level};
 
 /// More built-ins than any one stage has, so no sound struct is cut short.
@@ -90,7 +91,7 @@ impl Scratch {
 
     /// Checks the structs that [`Self::declaration`] has met, and the types that are made from them.
     pub fn check_blocks(&mut self, cx: &Context) {
-        if self.blocks.is_empty() {
+        if !rarely(!self.blocks.is_empty()) {
             return;
         }
         for block in self.blocks.drain(..).map(|id| cx.def(id).as_type()) {

@@ -6,6 +6,7 @@ use core::fmt;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, ExecutionModel, FunctionParameterAttribute, Models, Op, StorageClass};
 use crate::module::{Checked, EntryPoint, FunctionIndex, Inst, Module, Offset, Traits, Type};
+use crate::rarely;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -77,6 +78,7 @@ impl Scratch {
         }
     }
 
+    #[cold]
     fn names(&mut self, cx: &Context) {
         let key = |offset: Offset| (cx.entry_point(offset).model().0, cx.entry_point(offset).name().0);
         self.by_name.clear();
@@ -96,7 +98,7 @@ impl Scratch {
 fn mixed_stages(cx: &Context, models: Models) -> Checked {
     let first = |wanted: [ExecutionModel; 2]| -> Option<EntryPoint> {
         let is_present = wanted.iter().any(|&model| models.contains(model));
-        is_present.then(|| cx.entry_points().find(|entry| wanted.contains(&entry.model())))?
+        rarely(is_present).then(|| cx.entry_points().find(|entry| wanted.contains(&entry.model())))?
     };
     if let Some(nv) = first([ExecutionModel::TaskNV, ExecutionModel::MeshNV])
         && let Some(ext) = first([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT])
@@ -115,6 +117,7 @@ fn mixed_stages(cx: &Context, models: Models) -> Checked {
     Ok(())
 }
 
+#[cold]
 fn kernel_arguments(function: Inst) {
     let header = function.module.insts_from(function.offset).skip(1);
     for parameter in header.take_while(|inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine)) {

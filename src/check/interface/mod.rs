@@ -19,6 +19,7 @@ pub mod workgroup;
 use super::Context;
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
 use crate::module::{EntryPoint, Id};
+use crate::rarely;
 use listed::Interface;
 
 /// The memory of the checks of the whole module.
@@ -71,7 +72,7 @@ impl Work {
         if cx.has(Capability::FloatControls2) {
             modes::beside_default(cx);
         }
-        if models.contains(ExecutionModel::MeshEXT) {
+        if rarely(models.contains(ExecutionModel::MeshEXT)) {
             self.mesh.check(cx);
         }
     }
@@ -120,7 +121,7 @@ impl Work {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn varyings(&mut self, cx: &Context, entry: EntryPoint) {
         let listed = self.interface.listed(entry);
         for variable in listed.clone() {

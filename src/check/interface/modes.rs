@@ -12,6 +12,7 @@ use crate::grammar::{
     Category, Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, Member, Models, Op, OperandKind,
 };
 use crate::module::{Checked, Decorated, Def, EntryPoint, Finding, FunctionIndex, Id, Inst, Offset, Reported};
+use crate::rarely;
 use crate::wording::any_of;
 
 /// Modes that exclude each other for one width.
@@ -78,7 +79,7 @@ pub fn entry_models(cx: &Context, function: Def) -> Option<Models> {
 impl Scratch {
     /// Finds the modes that a function has twice.
     pub fn check(&mut self, cx: &Context) {
-        if cx.mode_count() < 2 {
+        if !rarely(cx.mode_count() > 1) {
             return;
         }
         for function in cx.functions.iter().filter(|function| entry_models(cx, cx.def(function.id)).is_some()) {
@@ -197,6 +198,7 @@ pub fn fast_math_default<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// Looks for NoContraction and Fast in all that an entry point with FPFastMathDefault reaches.
+#[cold]
 pub fn beside_default<'m>(cx: &Context<'m>) {
     let has_default = |entry: EntryPoint| entry.has_mode(ExecutionMode::FPFastMathDefault);
     let is_fast = |it: &Decorated| FPFastMathMode(it.value()).intersects(FPFastMathMode::Fast);

@@ -90,7 +90,7 @@ impl Reach {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn summarize(&mut self, cx: &Context) {
         self.items.clear();
         self.nodes.clear();
@@ -160,7 +160,7 @@ impl Reach {
         uses.iter().filter(move |used| is_summed || is_reached(used.function))
     }
 
-    #[inline(never)]
+    #[cold]
     fn gather(&mut self, root: FunctionIndex) -> &[GlobalUse] {
         self.found.clear();
         self.marks.pass += 1;

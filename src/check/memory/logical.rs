@@ -64,6 +64,7 @@ fn is_untyped_cast(module: &Module, inst: Inst) -> bool {
 }
 
 /// Checks every result that is a logical pointer. Returns whether any is a variable pointer.
+#[cold]
 pub fn results(cx: &Context) -> bool {
     let mut is_any_variable = false;
     for def in cx.defs().filter(|def| def.traits().intersects(Traits::POINTER) || def.op() == Op::Function) {

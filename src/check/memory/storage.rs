@@ -2,8 +2,9 @@
 
 use crate::check::pattern::{Flat, Number, Pattern};
 use crate::check::{Condition, Context};
-use crate::grammar::{Member, Models, Op, StorageClass};
+use crate::grammar::{ExecutionModel, Member, Models, Op, StorageClass};
 use crate::module::Module;
+use crate::rarely;
 use crate::report::Cite;
 
 include!(concat!(env!("OUT_DIR"), "/memory.rs"));
@@ -72,11 +73,29 @@ pub fn in_force<T>(limits: &'static [Limit<T>], module: &Module) -> impl Iterato
 }
 
 pub fn execution_models(cx: &Context) {
-    let excludes_some = |limit: &Limit<Models>| !cx.calls.all_models.without(limit.allowed).is_empty();
-    let mut classes = cx.globals().filter_map(|variable| variable.ty().storage());
-    if !classes.any(|class| Storage::of(class).users.iter().any(excludes_some)) {
-        return;
+    /// By model: a bit for each core storage class that it may use on every target.
+    static FREE_CLASSES: [u32; ExecutionModel::COUNT] = {
+        let (mut free, mut cell) = ([(1 << CORE_CLASSES) - 1; _], 0);
+        while cell < ExecutionModel::COUNT * CORE_CLASSES {
+            let (model, class) = (cell / CORE_CLASSES, cell % CORE_CLASSES);
+            let mut limits = STORAGE[class].users;
+            while let [Limit { allowed, .. }, rest @ ..] = limits {
+                free[model] &= !((!allowed.core_bits() >> model & 1) as u32 * (1 << class));
+                limits = rest;
+            }
+            cell += 1;
+        }
+        free
+    };
+    let models = cx.calls.all_models.core_bits();
+    let free = FREE_CLASSES.get(models.trailing_zeros() as usize).filter(|_| models.is_power_of_two());
+    if rarely(cx.global_classes & !free.copied().unwrap_or(0) != 0) {
+        limited_uses(cx);
     }
+}
+
+#[inline(never)]
+fn limited_uses(cx: &Context) {
     for used in cx.global_uses.iter() {
         let variable = cx.def(used.variable);
         let Some(class) = variable.ty().storage() else { continue };

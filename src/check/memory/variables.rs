@@ -35,6 +35,7 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// The untyped Workgroup variables that shaders use are laid out explicitly.
+#[cold]
 pub fn untyped_workgroup_blocks(cx: &Context) {
     let listed = cx.entry_points().flat_map(|entry| entry.interface()).map(|arg| arg.def());
     for def in listed.filter(|def| def.op() == Op::UntypedVariableKHR) {

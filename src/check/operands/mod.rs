@@ -10,7 +10,7 @@ mod skim;
 use crate::grammar::{Entry, Operand, OperandKind, Sort};
 use crate::module::{Def, Flags, Traits};
 pub use judge::{judge, unknown_opcode};
-pub use skim::skim;
+pub use skim::{parameter_words, skim};
 
 /// What the operands of an instruction add up to.
 #[derive(Clone, Copy, Default)]

@@ -69,7 +69,7 @@ pub fn skim<'m, const FOLDED: bool>(cx: &mut Context<'m>, inst: Inst<'m>, entry:
 
 /// How many of `words` the parameters of an enumerant take, if they are literals or one bare enumerant.
 #[inline(never)]
-fn parameter_words(module: &Module, kind: OperandKind, value: u32, words: &[u32]) -> Option<usize> {
+pub fn parameter_words(module: &Module, kind: OperandKind, value: u32, words: &[u32]) -> Option<usize> {
     let usable = |kind: OperandKind, value| kind.enumerant(value).filter(|it| !it.stepped && is_available(module, it));
     match usable(kind, value)? {
         Entry { literals: Some(length), .. } => Some((*length).into()),

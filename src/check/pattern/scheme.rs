@@ -79,7 +79,7 @@ impl Scheme {
     }
 
     /// All slots that are tied in a field must agree in it.
-    pub const fn tie(mut self, slot: usize, fields: Form) -> Self {
+    const fn tie(mut self, slot: usize, fields: Form) -> Self {
         self.untied[slot].0 &= !fields.0;
         self
     }

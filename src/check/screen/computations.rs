@@ -4,7 +4,7 @@ use super::{OPERAND, Screen};
 use crate::check::pattern::Scheme;
 use crate::check::{demand, steps};
 use crate::grammar::{Entry, ExtSet, Op, OpSet, Sort};
-use crate::module::{Form, Frame, Id, Record, Traits};
+use crate::module::{Form, Frame, Id, Record, Scalars, Traits};
 
 /// The result of an instruction that is cleared.
 #[derive(Clone, Copy)]
@@ -38,12 +38,10 @@ pub fn core_scheme_of(op: Op) -> Option<&'static Scheme> {
 /// The conversions each call a function, which has nothing to say of the forms that these schemes pass.
 const fn core_scheme(op: Op) -> Scheme {
     let Some(entry @ Entry { result: Sort::Value, .. }) = op.entry() else { return Scheme::NONE };
-    let size = Form(Form::WIDTHS.0 | Form::LANES.0);
     let (mut scheme, distinct) = match op {
         _ if entry.is(OpSet::PLACED) => return Scheme::NONE,
         Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF => (steps::scheme(entry, 1), Form(0)),
         Op::UConvert | Op::SConvert | Op::FConvert => (steps::scheme(entry, 1), Form::WIDTHS),
-        Op::Bitcast => (steps::scheme(entry, 1).tie(0, size).tie(1, size), Form(0)),
         _ => (steps::scheme(entry, 0), Form(0)),
     };
     scheme.distinct = distinct;
@@ -81,8 +79,6 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn computation(&self, frame: Frame) -> Option<Value> {
         let &[_, ty, id, ref operands @ ..] = frame.words else { return None };
-        // A cast to the same type breaks a rule that is off by default.
-        demand(!self.may_raise || frame.op != Op::Bitcast)?;
         Some(Value::new(id, self.by_scheme(core_scheme_of(frame.op)?, ty, operands)?, OPERAND))
     }
 
@@ -107,10 +103,32 @@ impl Screen<'_> {
         // One operand is tested twice, which is quicker than a branch.
         demand(scheme.admits(operands.len().min(3), self.marked(last, OPERAND)?.form, common))?;
         if let &[_, second, _] = operands {
+            core::hint::cold_path();
             demand(scheme.admits(2, self.marked(second, OPERAND)?.form, common))?;
         }
         demand(Scheme::agree(*common) && !ty.form.shared(first).intersects(scheme.distinct))?;
         Some(ty)
+    }
+
+    /// A cast between numbers of one size, or between the addresses of one storage class.
+    #[inline(always)]
+    pub(super) fn bitcast(&mut self, frame: Frame) -> Option<()> {
+        let &[_, ty, id, operand] = frame.words else { return None };
+        let (to, from) = (self.ty(ty)?, self.record(self.marked(operand, OPERAND)?.ty.0)?);
+        let is_number = |ty: &Record| ty.form.intersects(Form::LANES) && ty.form.is_made_of(Scalars::NUMBER);
+        let is_address = |ty: &Record| ty.op == Op::TypePointer && ty.traits.intersects(Traits::POINTER);
+        let casts_address = is_address(to) && is_address(from) && to.detail == from.detail && self.has_addresses();
+        demand(
+            casts_address
+                || is_number(to) && is_number(from) && to.detail.get() * to.count == from.detail.get() * from.count,
+        )?;
+        // A cast to the same type breaks a rule that is off by default.
+        demand(!to.traits.intersects(self.unusual) && !(self.may_raise && to.id == from.id))?;
+        self.define(frame, Value::new(id, to, OPERAND));
+        if casts_address {
+            self.mark_root(Id(id));
+        }
+        Some(())
     }
 
     /// A product with a matrix. The declaration of that has shown that it holds floats.

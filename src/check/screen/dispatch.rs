@@ -31,6 +31,7 @@ macro_rules! handlers {
 /// By opcode. The last serves for all that are higher.
 static HANDLERS: [Handler; Op::NoLine.0 as usize + 2] = handlers!(|screen, frame| {
     Capability => screen.enter(Section::Capabilities)?.capability(frame),
+    Extension => screen.enter(Section::Extensions)?.extension(frame),
     ExtInstImport => screen.enter(Section::Imports)?.import(frame),
     MemoryModel => screen.enter(Section::MemoryModel)?.memory_model(frame),
     EntryPoint => screen.enter(Section::EntryPoints)?.entry_point(frame),
@@ -86,6 +87,11 @@ static HANDLERS: [Handler; Op::NoLine.0 as usize + 2] = handlers!(|screen, frame
     CompositeConstruct => screen.compute(frame, screen.construct(frame)),
     VectorShuffle => screen.compute(frame, screen.shuffle(frame)),
     VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix => screen.compute(frame, screen.product(frame)),
+    Bitcast => screen.step()?.bitcast(frame),
+    Phi => demand(screen.place == Place::Phis).and_then(|()| screen.defer_value(frame)),
+    SampledImage | ImageSampleImplicitLod | ImageSampleExplicitLod | ImageFetch | ImageRead | ImageQuerySize
+        | ImageQuerySizeLod => screen.step()?.defer_value(frame),
+    ImageWrite | ControlBarrier => screen.step().map(|screen| screen.note(frame.offset)),
     ExtInst => screen.compute(frame, screen.extended(frame)),
     _ => screen.compute(frame, screen.computation(frame)),
 });

@@ -11,7 +11,7 @@ impl Screen<'_> {
     /// The rest waits for [`Self::entry_points_fit`].
     #[inline(always)]
     pub(super) fn entry_point(&mut self, frame: Frame) -> Option<()> {
-        self.tables.open_gate(OperandKind::ExecutionModel, *frame.words.get(1)?)?;
+        self.last_enumerant(OperandKind::ExecutionModel, *frame.words.get(1)?, &[])?;
         self.tables.entry_points.push(frame.offset);
         Some(())
     }
@@ -51,7 +51,7 @@ impl Screen<'_> {
             return None;
         };
         let &[_, model, function] = self.words.get(entry.0 as usize..)?.first_chunk()?;
-        demand(self.tables.gated_parameters(OperandKind::ExecutionMode, mode, literals)? == literals.len())?;
+        self.last_enumerant(OperandKind::ExecutionMode, mode, literals)?;
         demand(target == function && is_for(ExecutionMode(mode), ExecutionModel(model)))?;
         self.tables.mode(frame.words, frame.offset);
         Some(())

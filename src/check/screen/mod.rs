@@ -25,6 +25,7 @@ use crate::grammar::{Capability, ExtSet, Extension, MemoryModel, Op, Sort};
 use crate::module::{
     BlockIndex, Def, Findings, Flags, Frame, FunctionIndex, Id, Module, Offset, Record, Tables, Traits,
 };
+use computations::Value;
 use places::Place;
 
 /// Marks a value that any instruction may name without more ado, given the right type.
@@ -57,6 +58,8 @@ pub struct Agenda {
     pub loans: Vec<Loan>,
     /// The functions that branch or have deferred instructions.
     pub functions: Vec<FunctionIndex>,
+    /// The capabilities that may depend on an extension.
+    capabilities: Vec<Capability>,
     /// Ids that are named before their definitions, each with one more than the index of a member, or with 0.
     mentions: Vec<(Id, u32)>,
     /// By block: the last block that is known to be free to use its values.
@@ -126,6 +129,7 @@ impl Agenda {
         self.deferred.clear();
         self.loans.clear();
         self.functions.clear();
+        self.capabilities.clear();
         self.mentions.clear();
         self.horizons.clear();
         self.horizons.push(BlockIndex(u32::MAX));
@@ -141,6 +145,9 @@ impl Screen<'_> {
 
     /// Draws the conclusions from the preamble.
     fn prepare(&mut self) -> Option<()> {
+        if !self.agenda.capabilities.is_empty() {
+            self.capabilities_fit()?;
+        }
         let module = self.module();
         let repeats_types = module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique);
         demand(module.models.is_some() && !repeats_types && !module.has(Capability::BindlessTextureNV))?;
@@ -199,6 +206,17 @@ impl Screen<'_> {
                 self.mark_root(Id(id));
             }
         }
+    }
+
+    /// The same, and quicker, for an instruction of a block that makes a value by no special means.
+    #[inline(always)]
+    fn defer_value(&mut self, frame: Frame) -> Option<()> {
+        let &[_, ty, id, ..] = frame.words else { return None };
+        let ty = self.ty(ty)?;
+        demand(!ty.traits.intersects(POINTERS | Traits::FUNCTION))?;
+        self.define(frame, Value::new(id, ty, self.operand_mark(ty.traits)));
+        self.note(frame.offset);
+        Some(())
     }
 
     /// Leaves an instruction that is already indexed to the full checks.

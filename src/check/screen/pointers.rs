@@ -64,7 +64,7 @@ impl Screen<'_> {
     }
 
     #[inline(always)]
-    fn has_addresses(&self) -> bool {
+    pub(super) fn has_addresses(&self) -> bool {
         matches!(self.tables.models, Some((AddressingModel::Physical32 | AddressingModel::Physical64, _)))
     }
 
@@ -118,7 +118,11 @@ impl Screen<'_> {
         use StorageClass as S;
         let (module, Some(class)) = (root.module, root.ty().storage()) else { return Traits(0) };
         let is_buffer = matches!(class, S::StorageBuffer | S::Uniform | S::PhysicalStorageBuffer | S::Image);
-        let mut may_load = !(is_buffer & module.may_use(Decoration::NonReadable));
+        let data = root.ty().element().innermost();
+        let may_hide = || {
+            root.has(Decoration::NonReadable) || data.struct_depth() > 1 || data.any_member_has(Decoration::NonReadable)
+        };
+        let mut may_load = !(is_buffer && module.may_use(Decoration::NonReadable) && may_hide());
         let mut may_store = self
             .writable
             .checked_shr(class.0)

@@ -3,10 +3,12 @@
 use super::{Screen, demand};
 use crate::Api;
 
-use crate::check::environment::capabilities::IN_ALL_VULKAN;
+use crate::check::environment::capabilities::{IN_ALL_VULKAN, has_needs, is_permitted};
+use crate::check::environment::is_available;
+use crate::check::operands::parameter_words;
 use crate::grammar::walk::string_words_in;
-use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OperandKind, Sort, Version};
-use crate::module::{Frame, Id, Record};
+use crate::grammar::{AddressingModel, Capability, ExtSet, Gate, MemoryModel, Op, OperandKind, Sort, Version};
+use crate::module::{Frame, Id, Record, Text};
 
 /// The words of a literal string.
 const fn string<const WORDS: usize>(text: &str) -> [u32; WORDS] {
@@ -25,11 +27,47 @@ impl Screen<'_> {
         let &[_, capability] = frame.words else { return None };
         // A capability is enabled by those that it implies.
         self.tables.capability(frame.words);
-        let place = self.tables.open_gate(OperandKind::Capability, capability)?.place;
-        match self.options.target.api() {
-            Api::Vulkan => demand(IN_ALL_VULKAN.checked_shr(place.into())? & 1 != 0),
-            api => demand(api != Api::OpenCl),
+        let is_always_permitted = |gate: &Gate| match self.options.target.api() {
+            Api::Vulkan => IN_ALL_VULKAN.checked_shr(gate.place.into()).is_some_and(|bits| bits & 1 != 0),
+            api => api != Api::OpenCl,
+        };
+        if !self.tables.open_gate(OperandKind::Capability, capability).is_some_and(is_always_permitted) {
+            demand(!Capability(capability).entry()?.stepped)?;
+            self.agenda.capabilities.push(Capability(capability));
         }
+        Some(())
+    }
+
+    /// Once the extensions are known.
+    #[inline(never)]
+    pub(super) fn capabilities_fit(&self) -> Option<()> {
+        let module = self.module();
+        let is_allowed = |&capability: &Capability| {
+            capability.entry().is_some_and(|entry| is_available(&module, entry)) && is_permitted(&module, capability)
+        };
+        demand(self.agenda.capabilities.iter().all(is_allowed))
+    }
+
+    #[inline(always)]
+    pub(super) fn extension(&mut self, frame: Frame) -> Option<()> {
+        self.ends_in_string(frame, 1)?;
+        let extension = Text::at_start_of(frame.words.get(1..)?).extension()?;
+        self.tables.extensions.insert(extension);
+        demand(!has_needs(extension))
+    }
+
+    /// Demands an enumerant without rows, whose plain parameters are all of `rest`.
+    #[inline(always)]
+    pub(super) fn last_enumerant(&self, kind: OperandKind, value: u32, rest: &[u32]) -> Option<()> {
+        let Some(words) = self.tables.gated_parameters(kind, value, rest) else {
+            return self.ungated_enumerant(kind, value, rest);
+        };
+        demand(words == rest.len())
+    }
+
+    #[cold]
+    fn ungated_enumerant(&self, kind: OperandKind, value: u32, rest: &[u32]) -> Option<()> {
+        demand(parameter_words(&self.module(), kind, value, rest)? == rest.len())
     }
 
     #[inline(always)]
@@ -101,7 +139,7 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn decoration(&mut self, op: Op, frame: Frame, place: usize) -> Option<()> {
         let (&[_, target, .., kind], rest) = frame.words.split_at_checked(place + 1)? else { return None };
-        demand(self.tables.gated_parameters(OperandKind::Decoration, kind, rest)? == rest.len())?;
+        self.last_enumerant(OperandKind::Decoration, kind, rest)?;
         demand(self.record(target)?.sort == Sort::None)?;
         self.tables.decorations.add(op, frame.words, frame.offset);
         Some(())

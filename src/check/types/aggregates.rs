@@ -100,6 +100,7 @@ pub fn is_continued(inst: Inst) -> bool {
     continued(inst.next().op) == Some(inst.op)
 }
 
+#[cold]
 pub fn continuations(module: &Module) {
     for (before, inst) in module.insts().zip(module.insts().skip(1)) {
         if let Some(head) = continued(inst.op).filter(|&head| before.op != head && before.op != inst.op) {

@@ -177,6 +177,7 @@ fn is_conversion(op: Op) -> bool {
     )
 }
 
+#[cold]
 pub fn transposed_targets(module: &Module) {
     for decoration in module.decorations().filter(|found| found.kind() == Decoration::CooperativeMatrixTransposeEXT) {
         let (target, kind) = (decoration.target(), decoration.kind());

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::grammar::{Extension, Op};
 use crate::module::{Flags, Module, Offset};
+use crate::rarely;
 
 #[derive(Clone, Copy)]
 pub struct Declaration {
@@ -14,7 +15,7 @@ pub struct Declaration {
 
 /// Runs before the instructions are checked, so that what follows from a repeat is known to be an echo.
 pub fn check(module: &Module, declarations: &mut Vec<Declaration>) {
-    if !module.may_repeat_type || module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique) {
+    if !rarely(module.may_repeat_type) || module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique) {
         return;
     }
     let unique = module.types().filter(|ty| {

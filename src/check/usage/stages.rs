@@ -23,7 +23,7 @@ pub fn only_in(entry: EntryPoint, variable: Def, kind: Decoration, allowed: &[Mo
         .emit()
 }
 
-#[inline(never)]
+#[cold]
 pub fn streams(cx: &Context) {
     let cite = rule!("interface-decoration").at_level(Level::Warn);
     let vertex_stages = [Model::Vertex, Model::TessellationControl, Model::TessellationEvaluation, Model::Geometry];
@@ -35,7 +35,7 @@ pub fn streams(cx: &Context) {
     }
 }
 
-#[inline(never)]
+#[cold]
 pub fn subpass_inputs(cx: &Context) {
     let cite = rule!("execution-model").at_level(Level::Warn);
     for used in cx.global_uses.iter() {

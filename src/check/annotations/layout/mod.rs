@@ -15,6 +15,7 @@ use super::resources::holds_block;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, Op, StorageClass, Version};
 use crate::module::{Checked, Def, Flags, Id, Inst, Offset, Traits, Type};
+use crate::rarely;
 use crate::{Level, Options};
 
 /// The alignments that Vulkan defines.
@@ -50,7 +51,7 @@ impl Layouts {
         self.roots.clear();
         cx.globals().for_each(|variable| self.variable(cx, variable));
         let has_device_pointers = cx.has(Capability::PhysicalStorageBufferAddresses);
-        if has_device_pointers || cx.is_vulkan() && cx.version > Version::V1_4 && may_have_laid_out_locals(cx) {
+        if rarely(has_device_pointers || cx.is_vulkan() && cx.version > Version::V1_4 && may_have_laid_out_locals(cx)) {
             let matters = |def: &Def| has_device_pointers || def.is_variable();
             cx.defs().filter(matters).for_each(|def| self.definition(cx, def));
         }
@@ -104,6 +105,7 @@ impl Layouts {
         }
     }
 
+    #[cold]
     fn untyped_access(&mut self, cx: &Context, inst: Inst, origins: &Origins) {
         let (pointer, ty) = match inst.op {
             Op::BufferPointerEXT => {
