@@ -119,7 +119,6 @@ impl Emitter<'_> {
         };
         let is_literal = |operand: &Operand| operand.kind == "LiteralInteger" && operand.quantifier == Quantifier::One;
         let length = entry.operands.len() as u8;
-        let required = entry.operands.iter().filter(|operand| operand.quantifier == Quantifier::One).count() as u8;
         let literals = if entry.operands.iter().all(is_literal) { quote!(Some(#length)) } else { quote!(None) };
         let (leading, stepped, covered) =
             (leading as u8, self.rows.has_steps(entry), self.rows.covered.contains(&entry.serial));
@@ -127,7 +126,7 @@ impl Emitter<'_> {
             name: #name, aliases: &[#(#aliases),*], value: #value, class: #class, operands: &[#(#operands),*],
             capabilities: &[#(Capability::#capabilities),*], extensions: &[#(Extension::#extensions),*],
             first: #first, last: #last, serial: #serial, leading: #leading, result: Sort::#result, sets: #sets,
-            required: #required, literals: #literals, enablers: #enablers, gated: #gated, stepped: #stepped, covered: #covered,
+            literals: #literals, enablers: #enablers, gated: #gated, stepped: #stepped, covered: #covered,
         })
     }
 

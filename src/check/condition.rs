@@ -37,34 +37,6 @@ impl Condition {
         }
     }
 
-    /// With `FOLDED`, the condition is a constant, and its usual forms fold into a few tests.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn holds_if<const FOLDED: bool>(&self, module: &Module) -> bool {
-        match *self {
-            _ if !FOLDED => self.holds(module),
-            Self::All([first, second]) => first.holds_folded(module) && second.holds_folded(module),
-            _ => self.holds_folded(module),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn holds_folded(&self, module: &Module) -> bool {
-        match *self {
-            Self::Not(inner) => !inner.fact(module),
-            Self::Any(parts) => {
-                unrolled! {
-                    for part in (parts) {
-                        if part.fact(module) {
-                            return true;
-                        }
-                    }
-                }
-                false
-            }
-            _ => self.fact(module),
-        }
-    }
-
     /// Recurses over the rule's text, never over the module.
     #[inline(never)]
     pub fn holds(&self, module: &Module) -> bool {
@@ -72,13 +44,6 @@ impl Condition {
             Self::Not(inner) => !inner.holds(module),
             Self::All(parts) => parts.iter().all(|part| part.holds(module)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(module)),
-            _ => self.fact(module),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fact(&self, module: &Module) -> bool {
-        match *self {
             Self::Api(api, least) => module.api() == api && module.options.target.api_version() >= least,
             Self::Capability(capability) => module.has(capability),
             Self::Spirv(least) => module.version >= least,
@@ -87,7 +52,6 @@ impl Condition {
             Self::MemoryModel(model) => module.memory_model() == model,
             Self::Option(_, is_set) => is_set(module.options),
             Self::Embedded => module.options.target.is_embedded(),
-            Self::Not(_) | Self::All(_) | Self::Any(_) => self.holds(module),
         }
     }
 }

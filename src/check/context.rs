@@ -31,8 +31,6 @@ pub struct Context<'m> {
     pub models: Models,
     /// The narrow numbers that the module can store but not compute with.
     pub storage_only: Traits,
-    /// The traits of the operands that rules look at wherever they are used, other than pointers.
-    pub watched: Traits,
 }
 
 impl<'m> core::ops::Deref for Context<'m> {

@@ -77,7 +77,6 @@ impl Checker {
     /// Checks an indexed module. With `is_screened`, the findings count only if it succeeds.
     pub fn run(&mut self, module: &Module, is_screened: bool) -> Option<()> {
         self.calls.build(module);
-        let storage_only = types::storage_only(module);
         if !is_screened {
             self.global_uses.clear();
         }
@@ -90,8 +89,7 @@ impl Checker {
             function: None,
             block: BlockIndex::MODULE,
             models: Models::default(),
-            storage_only,
-            watched: instructions::watched(storage_only),
+            storage_only: types::storage_only(module),
         };
         annotations::begin(cx);
         control::begin(cx);

@@ -1,9 +1,9 @@
 //! The two ways through a module's instructions: all of them, or those that the screen has deferred.
 
-use super::screen::{Agenda, Deferred};
+use super::screen::{Agenda, Deferred, Loan};
 use super::{Context, control, demand, instructions};
 use crate::grammar::{Models, Op};
-use crate::module::{BlockIndex, Frames, FunctionIndex, Inst, Offset};
+use crate::module::{BlockIndex, Frames, FunctionIndex, Inst};
 
 /// The module must be framed.
 pub fn check_all(cx: &mut Context) {
@@ -20,8 +20,9 @@ pub fn check_all(cx: &mut Context) {
             }
             _ => {}
         }
-        let _ = control::placement(cx, Inst::new(cx.module, frame.words, frame.offset, frame.op));
-        instructions::check(cx, frame.op, frame.words, frame.offset);
+        let inst = Inst::new(cx.module, frame.words, frame.offset, frame.op);
+        let _ = control::placement(cx, inst);
+        let _ = instructions::check(cx, inst);
         if frame.op == Op::FunctionEnd {
             leave_function(cx);
         }
@@ -32,54 +33,36 @@ pub fn check_all(cx: &mut Context) {
 
 /// Fails on an error, and on a fault that only [`check_all`] would report.
 pub fn check_deferred(cx: &mut Context, agenda: &Agenda) -> Option<()> {
-    let (mut deferred, mut loans) = (&agenda.deferred[..], &agenda.loans[..]);
+    let (mut deferred, mut loans) = (agenda.deferred.iter().peekable(), agenda.loans.iter().peekable());
     let screened_uses = cx.global_uses.len();
     for &index in &agenda.functions {
         let function = &cx.module.functions[index.0 as usize];
-        check_while(cx, &mut deferred, |next| next.offset < function.offset)?;
+        while let Some(next) = deferred.next_if(|next| next.offset < function.offset) {
+            check_one(cx, next)?;
+        }
         enter_function(cx, index);
         // The parameters of a declaration have a scope, but no block.
         let end = BlockIndex(function.blocks.end.max(function.blocks.start + 1));
-        check_while(cx, &mut deferred, |next| next.block != BlockIndex::MODULE && next.block < end)?;
-        while let Some(loan) = loans.split_off_first_if(|loan| loan.user < end) {
-            let is_idle = || cx.cfg.node(loan.home).is_some() && !cx.cfg.is_reachable(loan.user);
-            demand(cx.cfg.dominates(loan.home, loan.user) || is_idle())?;
+        while let Some(next) = deferred.next_if(|next| next.block != BlockIndex::MODULE && next.block < end) {
+            check_one(cx, next)?;
+        }
+        while let Some(&Loan { home, user }) = loans.next_if(|loan| loan.user < end) {
+            demand(cx.cfg.dominates(home, user) || cx.cfg.node(home).is_some() && !cx.cfg.is_reachable(user))?;
         }
         demand(control::is_plainly_structured(cx) || control::control_flow(cx, index))?;
         (cx.function, cx.models) = (None, Models::default());
     }
-    check_while(cx, &mut deferred, |_| true)?;
+    deferred.try_for_each(|next| check_one(cx, next))?;
     if screened_uses != 0 && cx.global_uses.len() != screened_uses {
         cx.global_uses.sort_unstable_by_key(|used| (used.offset, used.variable));
     }
-    demand(loans.is_empty() && !cx.has_errors())
-}
-
-#[inline(always)]
-fn check_while(cx: &mut Context, deferred: &mut &[Deferred], test: impl Fn(&Deferred) -> bool) -> Option<()> {
-    while let Some(&Deferred { offset, block }) = deferred.split_off_first_if(&test) {
-        check_one(cx, offset, block)?;
-    }
-    Some(())
+    demand(loans.next().is_none() && !cx.has_errors())
 }
 
 #[inline(never)]
-fn check_one(cx: &mut Context, offset: Offset, block: BlockIndex) -> Option<()> {
-    let inst = cx.module.inst(offset);
-    cx.block = block;
-    instructions::check(cx, inst.op, inst.words, offset);
-    demand(!cx.has_errors())
-}
-
-trait SplitOffFirstIf<'a, T> {
-    fn split_off_first_if(&mut self, test: impl FnOnce(&T) -> bool) -> Option<&'a T>;
-}
-
-impl<'a, T> SplitOffFirstIf<'a, T> for &'a [T] {
-    #[inline(always)]
-    fn split_off_first_if(&mut self, test: impl FnOnce(&T) -> bool) -> Option<&'a T> {
-        self.first().is_some_and(test).then(|| self.split_off_first())?
-    }
+fn check_one(cx: &mut Context, deferred: &Deferred) -> Option<()> {
+    cx.block = deferred.block;
+    instructions::check(cx, cx.module.inst(deferred.offset)).ok()
 }
 
 fn enter_function(cx: &mut Context, index: FunctionIndex) {

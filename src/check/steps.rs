@@ -42,18 +42,7 @@ struct Slot {
 #[inline(never)]
 pub fn run<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
     for step in STEPS[usize::from(entry.serial)] {
-        step.run::<false>(cx, inst, entry)?;
-    }
-    Ok(())
-}
-
-/// The same, written out so that a constant `entry` leaves straight code.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn run_folded<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
-    unrolled! {
-        for step in (STEPS[usize::from(entry.serial)]) {
-            step.run::<true>(cx, inst, entry)?;
-        }
+        step.run(cx, inst, entry)?;
     }
     Ok(())
 }
@@ -80,21 +69,21 @@ pub const fn scheme(entry: &Entry, mut calls: usize) -> Scheme {
 }
 
 impl Step {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run<'m, const FOLDED: bool>(&self, cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
+    #[inline(always)]
+    fn run<'m>(&self, cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Checked {
         if let Some(condition) = self.when
-            && !condition.holds_if::<FOLDED>(cx)
+            && !condition.holds(cx)
         {
             return Ok(());
         }
         match self.check {
             Check::Call(function) => function(cx, inst),
-            Check::Signature([usual, ..]) if usual.plainly_fits::<FOLDED>(inst) => Ok(()),
-            Check::Signature(alternatives) => any_signature(cx, inst.aside(), alternatives, self.cite),
+            Check::Signature([usual, ..]) if usual.plainly_fits(inst) => Ok(()),
+            Check::Signature(alternatives) => any_signature(cx, inst, alternatives, self.cite),
             Check::Models(allowed) if cx.models.without(allowed).is_empty() => Ok(()),
-            Check::Models(allowed) => wrong_model(cx, inst.aside(), entry, allowed, self.cite),
-            Check::Needs(condition) if condition.holds_if::<FOLDED>(cx) => Ok(()),
-            Check::Needs(condition) => unmet(inst.aside(), entry, condition, self.cite),
+            Check::Models(allowed) => wrong_model(cx, inst, entry, allowed, self.cite),
+            Check::Needs(condition) if condition.holds(cx) => Ok(()),
+            Check::Needs(condition) => unmet(inst, entry, condition, self.cite),
         }
     }
 }
@@ -151,33 +140,21 @@ impl Signature {
     }
 
     /// True only if it is offered and [`Self::fit`] would succeed.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plainly_fits<const FOLDED: bool>(&self, inst: Inst) -> bool {
-        let fits = self.fits_flat::<FOLDED>(inst);
+    #[inline(always)]
+    fn plainly_fits(&self, inst: Inst) -> bool {
+        let fits = self.fits_flat(inst);
         debug_assert!(!fits || self.fit(inst, &mut Registers::default()).is_ok(), "a flat pattern passes {inst}");
         fits
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fits_flat<const FOLDED: bool>(&self, inst: Inst) -> bool {
+    #[inline(always)]
+    fn fits_flat(&self, inst: Inst) -> bool {
         let (result, registers) = (inst.result_type(), &mut Registers::default());
         registers.bind_result(result.id());
-        let fits_result =
-            matches!(self.result, Pattern::Any) || self.flat_result.matches_type(result.as_type(), registers);
-        if self.condition.is_some() || !fits_result {
-            return false;
-        }
-        if !FOLDED {
-            return self.operands.iter().all(|slot| slot.plainly_fits(inst, registers)) && registers.agree();
-        }
-        unrolled! {
-            for slot in (self.operands) {
-                if !slot.plainly_fits(inst, registers) {
-                    return false;
-                }
-            }
-        }
-        registers.agree()
+        self.condition.is_none()
+            && (matches!(self.result, Pattern::Any) || self.flat_result.matches_type(result.as_type(), registers))
+            && self.operands.iter().all(|slot| slot.plainly_fits(inst, registers))
+            && registers.agree()
     }
 }
 
@@ -186,7 +163,7 @@ impl Slot {
         Self { place, stride, flat: Flat::of(&pattern), pattern }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn plainly_fits(&self, inst: Inst, registers: &mut Registers) -> bool {
         let mut arg = inst.arg(self.place.into());
         while arg.present().is_some() {

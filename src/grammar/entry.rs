@@ -19,8 +19,6 @@ pub struct Entry {
     pub(crate) serial: u16,
     /// How many of the operands are the result type and the result id.
     pub(crate) leading: u8,
-    /// How many of its operands must be there.
-    pub(crate) required: u8,
     /// How many operands it has, if each is a literal of one word that must be there.
     pub(crate) literals: Option<u8>,
     /// What its result id names.

@@ -72,12 +72,6 @@ impl<'m> Module<'m> {
         Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
     }
 
-    /// The same, or nothing for some undefined ids. A caller that gives up on those saves a little.
-    #[inline(always)]
-    pub fn look_up(&self, id: Id) -> Option<Def<'_>> {
-        Some(Def { module: self, record: self.records.get(id.0 as usize)? })
-    }
-
     /// Every definition, in module order.
     pub fn defs(&self) -> impl ExactSizeIterator<Item = Def<'_>> + DoubleEndedIterator + Clone {
         self.ids.defined().iter().map(|&id| self.def(id))

@@ -60,16 +60,6 @@ impl<'m> Inst<'m> {
         Self { module, words, offset, op, first: Brief::of(op).first_argument.into() }
     }
 
-    /// Itself, to be handed to a function that is seldom called. The usual path can then keep it in registers.
-    #[inline(always)]
-    pub fn aside(self) -> Self {
-        #[inline(never)]
-        fn rebuilt<'m>(module: &'m Module<'m>, words: &'m [u32], offset: Offset, op: Op, first: u16) -> Inst<'m> {
-            Inst { module, words, offset, op, first }
-        }
-        rebuilt(self.module, self.words, self.offset, self.op, self.first)
-    }
-
     /// Its words in [`Module::written`].
     pub fn written(self) -> &'m [u32] {
         self.module.written.get(self.offset.0 as usize..self.offset.0 as usize + self.words.len()).unwrap_or_default()

@@ -13,7 +13,6 @@ pub struct Scratch {
     by_name: Vec<Offset>,
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let entry = cx.module.entry_point(inst.offset);
     let (function, operand) = (entry.function(), entry.inst.arg(1));

@@ -56,7 +56,6 @@ pub fn has_logical_pointers(module: &Module) -> bool {
 /// An instruction with a value operand of one of these traits goes to [`watched_operands`].
 pub const WATCHED: Traits = Traits(Traits::POINTER.0 | Traits::DEVICE_POINTER.0);
 
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {
     if matches!(inst.op, Op::Load | Op::Store | Op::AccessChain | Op::EntryPoint) {
         return Ok(());
@@ -65,11 +64,11 @@ pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits
         origins::Origin::of(inst.arg(0).def()).give_to(inst.result());
     }
     if cx.scratch.memory.is_logical && !inst.is(OpSet::POINTER_TAKERS) {
-        logical::operands(cx, inst.aside())?;
+        logical::operands(cx, inst)?;
     }
     if let Some(pointer) = writes::written_by(inst) {
         writes::check(cx, pointer)?;
     }
     let may_escape = traits.intersects(Traits::DEVICE_POINTER) || cx.has(Capability::RawAccessChainsNV);
-    if may_escape { origins::escapes(cx, inst.aside()) } else { Ok(()) }
+    if may_escape { origins::escapes(cx, inst) } else { Ok(()) }
 }

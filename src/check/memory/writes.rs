@@ -9,7 +9,6 @@ use crate::module::{Arg, Checked, Def, Inst, Traits};
 use crate::report::{Cite, Level};
 
 /// The pointer that an instruction other than OpStore writes through.
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
     match inst.op {
         Op::AtomicLoad => None,

@@ -14,6 +14,7 @@ struct Walker<'a, 'm> {
 }
 
 /// Fails if the rows of the instruction cannot run.
+#[inline(never)]
 pub fn judge<'m>(cx: &mut Context<'m>, inst: Inst<'m>, entry: &'static Entry) -> Result<Seen, Reported> {
     if entry.gated {
         let _ = environment::availability(cx, inst.at(0), entry);

@@ -155,7 +155,7 @@ impl Flat {
         ops & !SHARED
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn matches(&self, def: Def, registers: &mut Registers) -> bool {
         if self.names_type {
             return def.sort() == Sort::Type && self.matches_type(def.as_type(), registers);
@@ -167,7 +167,7 @@ impl Flat {
     }
 
     /// For a result type.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn matches_type(&self, ty: Type, registers: &mut Registers) -> bool {
         self.definer.is_none()
             && ty.is_known()

@@ -9,6 +9,9 @@ use crate::module::{Frame, HEADER_WORDS, Offset};
 /// Clears and indexes an instruction. If it fails, it has done nothing that must not be done twice.
 type Handler = fn(&mut Screen, &[u32], Offset) -> Option<()>;
 
+/// Each retry reads all operands again, so a long instruction must not get one for each.
+const MOST_RETRIES: usize = 4;
+
 /// Each arm becomes a small function of its own, which keeps its work in registers.
 macro_rules! handlers {
     (|$screen:ident, $frame:ident| { $($($op:ident)|+ => $body:expr,)* _ => $default:expr, }) => {{
@@ -127,11 +130,15 @@ impl Screen<'_> {
     #[inline(never)]
     fn doubt(&mut self, offset: Offset) -> Option<()> {
         let frame = Frame::at(self.words, offset)?;
-        while self.lend() || self.end_preamble(frame.op)? {
+        for _ in 0..MOST_RETRIES {
+            if !(self.lend() || self.end_preamble(frame.op)?) {
+                break;
+            }
             if handler(frame.op)(self, frame.words, offset).is_some() {
                 return Some(());
             }
         }
+        self.wanted.set(None);
         self.admit(frame)?;
         self.defer(frame);
         Some(())

@@ -5,9 +5,10 @@ use crate::Api;
 
 use crate::check::environment::capabilities::{IN_ALL_VULKAN, has_needs, is_permitted};
 use crate::check::environment::is_available;
-use crate::check::operands::parameter_words;
 use crate::grammar::walk::string_words_in;
-use crate::grammar::{AddressingModel, Capability, ExtSet, Gate, MemoryModel, Op, OperandKind, Sort, Version};
+use crate::grammar::{
+    AddressingModel, Capability, Category, Entry, ExtSet, Gate, MemoryModel, Op, Operand, OperandKind, Sort, Version,
+};
 use crate::module::{Frame, Id, Record, Text};
 
 /// The words of a literal string.
@@ -67,7 +68,16 @@ impl Screen<'_> {
 
     #[cold]
     fn ungated_enumerant(&self, kind: OperandKind, value: u32, rest: &[u32]) -> Option<()> {
-        demand(parameter_words(&self.module(), kind, value, rest)? == rest.len())
+        let module = self.module();
+        let usable =
+            |kind: OperandKind, value| kind.enumerant(value).filter(|it| !it.stepped && is_available(&module, it));
+        demand(match (usable(kind, value)?, rest) {
+            (&Entry { literals: Some(length), .. }, _) => usize::from(length) == rest.len(),
+            (Entry { operands: [Operand { kind, category: Category::Enum, .. }], .. }, &[choice]) => {
+                usable(*kind, choice)?.operands.is_empty()
+            }
+            _ => false,
+        })
     }
 
     #[inline(always)]

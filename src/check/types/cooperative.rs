@@ -148,7 +148,7 @@ fn workgroup_sizes(cx: &Context, inst: Inst, cite: Cite) -> Checked {
 #[inline(always)]
 pub fn vector_kinds(inst: Inst) -> Checked {
     let are_apart = inst.module.has(Capability::CooperativeVectorNV) && !inst.module.has(Capability::LongVectorEXT);
-    if are_apart { same_vector_kind(inst.aside()) } else { Ok(()) }
+    if are_apart { same_vector_kind(inst) } else { Ok(()) }
 }
 
 #[cold]

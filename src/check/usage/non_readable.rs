@@ -8,14 +8,9 @@ use crate::module::{Arg, Checked, Def, Inst};
 use crate::report::Level;
 
 /// A load, a copy or an atomic.
-#[inline(always)]
 pub fn read<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if cx.may_use(Decoration::NonReadable) { read_sources(cx, inst.aside()) } else { Ok(()) }
-}
-
-#[inline(never)]
-fn read_sources<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     match inst.op {
+        _ if !cx.may_use(Decoration::NonReadable) => Ok(()),
         Op::CopyMemory | Op::CopyMemorySized => read_source(cx, inst.arg(1)),
         Op::CooperativeVectorMatrixMulNV => read_source(cx, inst.arg(2)),
         Op::CooperativeVectorMatrixMulAddNV => read_source(cx, inst.arg(2)).and_then(|()| read_source(cx, inst.arg(5))),

@@ -9,14 +9,9 @@ use crate::module::{Arg, Checked, Inst};
 const MOST_DECORATIONS: usize = 32;
 
 /// An instruction of a kernel that reads or writes through its pointer operands.
-#[inline(always)]
 pub fn access<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    if cx.may_use(Decoration::FuncParamAttr) { pointer_operands(cx, inst.aside()) } else { Ok(()) }
-}
-
-#[inline(never)]
-fn pointer_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     match inst.op {
+        _ if !cx.may_use(Decoration::FuncParamAttr) => Ok(()),
         Op::Load | Op::AtomicLoad => through_parameter(cx, inst.arg(0), false),
         Op::CopyMemory | Op::CopyMemorySized => {
             through_parameter(cx, inst.arg(0), true)?;
