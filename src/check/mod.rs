@@ -1,6 +1,6 @@
-//! The second pass: judges each instruction in order, then each function, then the module.
+//! Judges the instructions in order, then each function, then the module.
 //!
-//! An instruction first gets the generic checks of [`operands`]. Its rows, and the functions that they name, run
+//! The [`screen`] clears most instructions of a valid module. Any other first gets the generic checks of [`operands`]. Its rows, and the functions that they name, run
 //! only if those pass and no operand is poison. Such a function may therefore assume that the instruction fits the
 //! grammar, and that each id names the sort of thing that its row says. It may assume nothing else: an earlier
 //! rule may have been allowed.

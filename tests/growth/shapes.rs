@@ -15,6 +15,7 @@ macro_rules! shapes {
 shapes! {
     selections: true,
     switch_with_phi: true,
+    operands_from_many_blocks: true,
     entry_points_sharing_calls: true,
     entry_points_sharing_a_block: true,
     decoration_groups: true,
@@ -100,6 +101,16 @@ fn switch_with_phi(n: usize) -> String {
     body(format!(
         "OpSelectionMerge %end None OpSwitch %one %end {cases} {blocks} %end = OpLabel %phi = OpPhi %uint %one %entry {values}"
     ))
+}
+
+fn operands_from_many_blocks(n: usize) -> String {
+    let blocks = each(n, "OpBranch %b# %b# = OpLabel %v# = OpIAdd %uint %one %one");
+    Parts {
+        types: format!("%length = OpConstant %uint {n} %array = OpTypeArray %uint %length"),
+        body: format!("{blocks} %all = OpCompositeConstruct %array {}", each(n, "%v#")),
+        ..Parts::default()
+    }
+    .text()
 }
 
 fn entry_points_sharing_calls(n: usize) -> String {

@@ -21,6 +21,8 @@ pub struct Case {
     pub text: String,
     /// The text with every mend applied, which breaks no rule.
     pub mended: String,
+    /// Each line as it is mended.
+    mended_lines: Vec<String>,
     pub marks: Vec<Mark>,
     /// The rules of the marks that have a mend, or whose case adds lines.
     pub mended_rules: Vec<String>,
@@ -48,7 +50,7 @@ impl Case {
         let text = std::fs::read_to_string(&path).unwrap();
         let header = |name: &str| text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
         let options = options(header("; env:"), header("; flags:"));
-        let (mut mended, mut marks, mut mended_rules) = (String::new(), Vec::new(), Vec::new());
+        let (mut mended_lines, mut marks, mut mended_rules) = (Vec::new(), Vec::new(), Vec::new());
         for (index, line) in text.lines().enumerate() {
             let (marked, mend) = line.split_once(" =>").map_or((line, None), |(marked, mend)| (marked, Some(mend)));
             let mut parts = marked.split(';').map(str::trim);
@@ -66,13 +68,23 @@ impl Case {
             mended_rules.extend(marks[before..].iter().map(|mark| mark.rule.clone()));
             let replacement = mend.filter(|_| marks.len() > before).or(line.trim().strip_prefix("; add:"));
             let replacement = replacement.or(line.split_once("; mend:").map(|(_, mend)| mend));
-            mended += &replacement.map_or(line.into(), |lines| lines.replace(" && ", " "));
-            mended += "\n";
+            mended_lines.push(replacement.map_or(line.into(), |lines| lines.replace(" && ", " ")));
         }
+        let mended = mended_lines.join("\n") + "\n";
         if mended.lines().eq(text.lines()) {
             mended_rules.clear();
         }
-        Self { path, options, text, mended, marks, mended_rules }
+        Self { path, options, text, mended, mended_lines, marks, mended_rules }
+    }
+
+    /// For each line that has a mend, the text with all other mends applied.
+    pub fn single_faults(&self) -> impl Iterator<Item = String> {
+        let changed = self.text.lines().enumerate().filter(|&(index, line)| line != self.mended_lines[index]);
+        changed.map(|(index, line)| {
+            let mut lines = self.mended_lines.clone();
+            lines[index] = line.into();
+            lines.join("\n")
+        })
     }
 }
 

@@ -4,15 +4,19 @@
 //! laid out in any unusual way makes it *give up*. It also assumes that the full checks will find no error. If they
 //! do, or if it gives up, the module is checked again without it. A debug build always does so, and compares.
 
+mod agenda;
 mod calls;
 mod computations;
 mod constants;
 mod dispatch;
 mod entry_points;
 mod functions;
+mod operands;
 mod places;
 mod pointers;
 mod preamble;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use alloc::vec::Vec;
@@ -22,49 +26,11 @@ use super::control::Section;
 use super::{GlobalUse, demand, instructions};
 use crate::Options;
 use crate::grammar::{Capability, ExtSet, Extension, MemoryModel, Op, Sort};
-use crate::module::{
-    BlockIndex, Def, Findings, Flags, Frame, FunctionIndex, Id, Module, Offset, Record, Tables, Traits,
-};
+use crate::module::{BlockIndex, Def, Findings, Flags, Frame, Id, Module, Offset, Record, Tables, Traits};
+pub use agenda::{Agenda, Deferred, Loan};
 use computations::Value;
+use operands::{LOADABLE, OPERAND, POINTERS, ROOTED, STORABLE};
 use places::Place;
-
-/// Marks a value that any instruction may name without more ado, given the right type.
-const OPERAND: Traits = Traits(1 << 28);
-/// These mark a pointer that has its origin, and one that may be loaded from or stored to.
-const ROOTED: Traits = Traits(1 << 29);
-const LOADABLE: Traits = Traits(1 << 30);
-const STORABLE: Traits = Traits(1 << 31);
-
-const POINTERS: Traits = Traits(Traits::POINTER.0 | Traits::DEVICE_POINTER.0);
-
-/// An instruction for the full checks.
-#[derive(Clone, Copy)]
-pub struct Deferred {
-    pub offset: Offset,
-    pub block: BlockIndex,
-}
-
-/// A block uses a value of another one, which must turn out to dominate it.
-#[derive(Clone, Copy)]
-pub struct Loan {
-    pub home: BlockIndex,
-    pub user: BlockIndex,
-}
-
-/// What the screen leaves to do, all in module order.
-#[derive(Default)]
-pub struct Agenda {
-    pub deferred: Vec<Deferred>,
-    pub loans: Vec<Loan>,
-    /// The functions that branch or have deferred instructions.
-    pub functions: Vec<FunctionIndex>,
-    /// The capabilities that may depend on an extension.
-    capabilities: Vec<Capability>,
-    /// Ids that are named before their definitions, each with one more than the index of a member, or with 0.
-    mentions: Vec<(Id, u32)>,
-    /// By block: the last block that is known to be free to use its values.
-    horizons: Vec<BlockIndex>,
-}
 
 struct Screen<'a> {
     words: &'a [u32],
@@ -122,18 +88,6 @@ pub fn screen(
         screen.unlink_decorations();
     }
     outcome
-}
-
-impl Agenda {
-    fn clear(&mut self) {
-        self.deferred.clear();
-        self.loans.clear();
-        self.functions.clear();
-        self.capabilities.clear();
-        self.mentions.clear();
-        self.horizons.clear();
-        self.horizons.push(BlockIndex(u32::MAX));
-    }
 }
 
 impl Screen<'_> {
@@ -224,60 +178,5 @@ impl Screen<'_> {
     fn note(&mut self, offset: Offset) {
         self.current.needs_graph = true;
         self.agenda.deferred.push(Deferred { offset, block: self.tables.scope });
-    }
-
-    #[inline(always)]
-    fn operand_mark(&self, traits: Traits) -> Traits {
-        core::hint::select_unpredictable(traits.intersects(self.unusual), Traits(0), OPERAND)
-    }
-
-    #[inline(always)]
-    fn mark(&mut self, id: Id, marks: Traits) {
-        if let Some(record @ Record { sort: Sort::Value, .. }) = self.tables.ids.records.get_mut(id.0 as usize) {
-            record.traits = record.traits | marks;
-        }
-    }
-
-    #[inline(always)]
-    fn record(&self, id: u32) -> Option<&Record> {
-        let record = self.tables.ids.records.get(id as usize);
-        demand(record.is_some())?;
-        record
-    }
-
-    /// A type that is already declared.
-    #[inline(always)]
-    fn ty(&self, id: u32) -> Option<&Record> {
-        let record = self.record(id)?;
-        demand(record.sort == Sort::Type).map(|()| record)
-    }
-
-    /// The same, if its values are [`OPERAND`]s and hold no pointers.
-    #[inline(always)]
-    fn usual_type(&self, id: u32) -> Option<&Record> {
-        let record = self.ty(id)?;
-        demand(!record.traits.intersects(self.unusual | POINTERS)).map(|()| record)
-    }
-
-    /// A value with a mark, which the current block may use.
-    #[inline(always)]
-    fn marked(&self, id: u32, mark: Traits) -> Option<&Record> {
-        let record = self.record(id)?;
-        demand(record.traits.intersects(mark))?;
-        if *self.agenda.horizons.get(record.block.0 as usize)? < self.tables.scope {
-            core::hint::cold_path();
-            self.wanted.set(Some(record.block));
-            return None;
-        }
-        Some(record)
-    }
-
-    /// Lets the current block use the block that an operand has wanted. Returns whether there was one.
-    #[inline(always)]
-    fn lend(&mut self) -> bool {
-        let Some(home) = self.wanted.take() else { return false };
-        self.agenda.horizons[home.0 as usize] = self.tables.scope;
-        self.agenda.loans.push(Loan { home, user: self.tables.scope });
-        true
     }
 }

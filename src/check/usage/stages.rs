@@ -2,19 +2,15 @@
 
 use crate::check::Context;
 use crate::check::images::is_subpass_input;
-use crate::check::memory::unarrayed;
 use crate::grammar::{Decoration, ExecutionModel as Model, StorageClass};
-use crate::module::{Checked, Def, EntryPoint, Type};
+use crate::module::{Checked, Def, EntryPoint};
 use crate::report::{Cite, Level};
-
-/// What a variable holds, within the few dimensions that vertices, views and arrays of descriptors add.
-pub fn held(variable: Def) -> Type {
-    (0..3).fold(variable.ty().element(), |ty, _| unarrayed(ty))
-}
 
 /// Demands that a variable or its members have the decoration `kind` only in the `allowed` stages.
 pub fn only_in(entry: EntryPoint, variable: Def, kind: Decoration, allowed: &[Model], cite: Cite) -> Checked {
-    if allowed.contains(&entry.model()) || !(variable.has(kind) || held(variable).any_member_has(kind)) {
+    if allowed.contains(&entry.model())
+        || !(variable.has(kind) || variable.data_type().innermost().any_member_has(kind))
+    {
         return Ok(());
     }
     fault!(cite, variable, "{entry} cannot have {variable}, since {kind} is not for its stage")
@@ -43,7 +39,7 @@ pub fn subpass_inputs(cx: &Context) {
             continue;
         };
         let (variable, inst) = (cx.def(used.variable), cx.inst(used.offset));
-        if is_subpass_input(held(variable)) && !cx.has_errors() {
+        if is_subpass_input(variable.data_type().innermost()) && !cx.has_errors() {
             let _ = fault!(cite, inst, "{model} shaders cannot use the subpass input {variable}")
                 .cause(variable.id())
                 .emit();

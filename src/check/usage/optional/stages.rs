@@ -2,7 +2,7 @@
 
 use crate::check::Context;
 use crate::check::usage::path::Search;
-use crate::check::usage::stages::{held, only_in};
+use crate::check::usage::stages::only_in;
 use crate::check::usage::{body, holdings};
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel as Model, Op, StorageClass};
 use crate::module::{Checked, Def, EntryPoint, FunctionIndex, Inst};
@@ -20,7 +20,12 @@ pub fn check(cx: &mut Context) {
             let _ = varying(cx, entry, variable);
             let all = variable.decoration(Decoration::BuiltIn).into_iter();
             let all = all.chain(
-                held(variable).member_decorations().take(MOST_BUILTINS).filter(|it| it.kind() == Decoration::BuiltIn),
+                variable
+                    .data_type()
+                    .innermost()
+                    .member_decorations()
+                    .take(MOST_BUILTINS)
+                    .filter(|it| it.kind() == Decoration::BuiltIn),
             );
             builtins.extend(all.map(|it| (class.0, it.value(), variable.id(), it.member())));
         }
@@ -44,7 +49,7 @@ fn varying(cx: &mut Context, entry: EntryPoint, variable: Def) -> Checked {
     let cite = rule!("stage-interface");
     only_in(entry, variable, Decoration::Patch, &[Model::TessellationControl, Model::TessellationEvaluation], cite)?;
     only_in(entry, variable, Decoration::Index, &[Model::Fragment], cite)?;
-    let is_nested = holdings::of(cx, held(variable)).nested_interpolation;
+    let is_nested = holdings::of(cx, variable.data_type().innermost()).nested_interpolation;
     ensure!(!is_nested, cite, variable, "only the top-level members of {variable} can have interpolation decorations");
     Ok(())
 }

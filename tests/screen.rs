@@ -1,0 +1,103 @@
+//! The screen changes no report. It is the quick pass of `src/check/screen`, which hands a module to the full checks at
+//! its first error, so each module here has at most one fault.
+
+mod support;
+
+use fastrand::Rng;
+use spvet::{Level, Options, Report, Target, text, validate};
+
+fn assert_same_either_way(source: &str, options: &Options) -> Option<Report> {
+    let words = text::assemble(source, options.target).ok()?.into_words();
+    let mut options = options.clone();
+    options.limits.id_bound = u32::MAX;
+    let report = validate(&words, &options);
+    // Lowering any error turns the screen off, even one that cannot occur.
+    options.levels.set("limit-id-bound", Level::Warn).unwrap();
+    assert_eq!(report, validate(&words, &options), "{source}");
+    Some(report)
+}
+
+#[test]
+fn each_fault_of_each_case_is_found_when_it_stands_alone() {
+    let mut faulty = 0;
+    for mut case in support::cases() {
+        for strict in [false, true] {
+            case.options.levels.strict = strict;
+            let reports = case.single_faults().filter_map(|source| assert_same_either_way(&source, &case.options));
+            faulty += reports.filter(|report| !report.diagnostics().is_empty()).count();
+        }
+    }
+    assert!(faulty > 1000, "{faulty}");
+}
+
+/// Writes the blocks of random constructs that nest as they should. `%b0`, `%b1` and so on are their labels.
+struct Body {
+    random: Rng,
+    lines: Vec<String>,
+    labels: usize,
+}
+
+impl Body {
+    fn label(&mut self) -> String {
+        self.labels += 1;
+        format!("%b{}", self.labels - 1)
+    }
+
+    /// Goes on in the current block, and ends in a branch to `end` or to one of `exits`.
+    fn region(&mut self, depth: u32, end: &str, exits: &[&str]) {
+        for _ in 0..self.random.u32(..=depth.min(2)) {
+            let (first, second, merge) = (self.label(), self.label(), self.label());
+            if self.random.bool() {
+                self.lines.push(format!("OpSelectionMerge {merge} None OpBranchConditional %yes {first} {second}"));
+                for arm in [first, second] {
+                    self.lines.push(format!("{arm} = OpLabel"));
+                    self.region(depth - 1, &merge, exits);
+                }
+            } else {
+                let head = self.label();
+                self.lines.push(format!("OpBranch {head} {head} = OpLabel"));
+                self.lines.push(format!("OpLoopMerge {merge} {second} None OpBranchConditional %yes {first} {merge}"));
+                self.lines.push(format!("{first} = OpLabel"));
+                self.region(depth - 1, &second, &[&merge, &second]);
+                self.lines.push(format!("{second} = OpLabel"));
+                self.region(depth - 1, &head, &[]);
+            }
+            self.lines.push(format!("{merge} = OpLabel"));
+        }
+        let exit = self.random.choice(exits).filter(|_| self.random.bool());
+        self.lines.push(format!("OpBranch {}", exit.unwrap_or(&end)));
+    }
+
+    /// Redirects one use of a label, or makes one branch a return.
+    fn damage(&mut self) {
+        let (at, other) = (self.random.usize(..self.lines.len()), self.random.usize(..self.labels));
+        let mut words: Vec<_> = self.lines[at].split(' ').map(String::from).collect();
+        match self.random.usize(..words.len()) {
+            0 if words.len() == 2 => words = vec!["OpReturn".into()],
+            place @ 1.. if words[place].starts_with("%b") => words[place] = format!("%b{other}"),
+            _ => {}
+        }
+        self.lines[at] = words.join(" ");
+    }
+}
+
+#[test]
+fn damaged_control_flow_gets_the_verdict_of_the_full_checks() {
+    let (mut valid, mut invalid) = (0, 0);
+    for seed in 0..4000 {
+        let mut body = Body { random: Rng::with_seed(seed), lines: Vec::new(), labels: 0 };
+        let end = body.label();
+        body.region(2, &end, &[]);
+        body.damage();
+        let source = format!(
+            "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
+             %void = OpTypeVoid %fn = OpTypeFunction %void %bool = OpTypeBool %yes = OpConstantTrue %bool
+             %main = OpFunction %void None %fn %entry = OpLabel {} {end} = OpLabel OpReturn OpFunctionEnd",
+            body.lines.join("\n")
+        );
+        let report = assert_same_either_way(&source, &Options::new(Target::SPV_1_5));
+        valid += usize::from(report.as_ref().is_some_and(Report::is_valid));
+        invalid += usize::from(report.is_some_and(|report| !report.is_valid()));
+    }
+    assert!(valid > 500 && invalid > 500, "{valid} valid and {invalid} invalid");
+}
