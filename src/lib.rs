@@ -39,27 +39,6 @@ extern crate alloc;
 
 include!(concat!(env!("OUT_DIR"), "/rule_macro.rs"));
 
-/// Repeats a statement.
-macro_rules! four_times {
-    ($($statement:tt)*) => {
-        $($statement)* $($statement)* $($statement)* $($statement)*
-    };
-}
-
-/// A loop whose first rounds are written out. Over a constant table, it folds into the code that the table describes.
-macro_rules! unrolled {
-    (for $item:pat in ($items:expr) $body:block) => {
-        let mut rest: &[_] = $items;
-        four_times! {
-            if let [$item, later @ ..] = rest {
-                rest = later;
-                $body
-            }
-        }
-        for $item in rest $body
-    };
-}
-
 /// A table with the result of a `const fn` for each opcode.
 macro_rules! by_opcode {
     ($function:path) => {{

@@ -109,11 +109,11 @@ impl Validator {
         report
     }
 
-    /// The report of a valid module, unless that is laid out in an unusual way.
+    /// The report of a valid module, unless the screen gives up.
     fn check_screened(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Option<Report> {
         self.checker.screen(words, options, &self.findings, &mut self.tables)?;
         let module = Module::new(words, options, &self.tables, &self.findings, names);
-        let outcome = check::header(&module).ok().and_then(|()| self.checker.run(&module, true));
+        let outcome = check::header(&module).ok().and_then(|()| self.checker.check_deferred(&module));
         let report = self.findings.take_report(words);
         outcome.map(|()| report)
     }
@@ -124,7 +124,7 @@ impl Validator {
         let module = Module::new(words, options, &self.tables, &self.findings, names);
         if check::header(&module).is_ok() {
             match framing {
-                Ok(()) => _ = self.checker.run(&module, false),
+                Ok(()) => self.checker.check_all(&module),
                 Err(fault) => _ = check::misframed(&module, fault),
             }
         }

@@ -68,12 +68,13 @@ impl Body {
         self.lines.push(format!("OpBranch {}", exit.unwrap_or(&end)));
     }
 
-    /// Redirects one use of a label, or makes one branch a return.
+    /// Makes a branch a return, drops an OpSelectionMerge, or redirects one use of a label.
     fn damage(&mut self) {
         let (at, other) = (self.random.usize(..self.lines.len()), self.random.usize(..self.labels));
         let mut words: Vec<_> = self.lines[at].split(' ').map(String::from).collect();
         match self.random.usize(..words.len()) {
             0 if words.len() == 2 => words = vec!["OpReturn".into()],
+            0 | 2 if words[0] == "OpSelectionMerge" => drop(words.drain(..3)),
             place @ 1.. if words[place].starts_with("%b") => words[place] = format!("%b{other}"),
             _ => {}
         }

@@ -6,7 +6,7 @@ use quote::quote;
 use super::{Cursor, Scope, function};
 use crate::codegen::{Result, ident};
 
-/// Must equal the length of `Registers` in `src/check/pattern.rs`.
+/// Must equal the length of `Registers` in `src/check/pattern/mod.rs`.
 const REGISTERS: usize = 8;
 
 /// The sort of thing that an id operand must name.

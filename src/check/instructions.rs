@@ -29,7 +29,7 @@ pub fn check<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if seen.traits.intersects(images::WATCHED) {
         images::watched_operands(cx, inst)?;
     }
-    if seen.traits.intersects(memory::WATCHED) { memory::watched_operands(cx, inst, seen.traits) } else { Ok(()) }
+    if seen.traits.intersects(Traits::POINTERS) { memory::watched_operands(cx, inst, seen.traits) } else { Ok(()) }
 }
 
 /// The traits of the operands that rules look at wherever they are used, other than pointers.

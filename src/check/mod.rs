@@ -1,6 +1,7 @@
 //! Judges the instructions in order, then each function, then the module.
 //!
-//! The [`screen`] clears most instructions of a valid module. Any other first gets the generic checks of [`operands`]. Its rows, and the functions that they name, run
+//! The [`screen`] clears most instructions of a valid module, so it must defer any that a new rule could object to.
+//! Any other instruction first gets the generic checks of [`operands`]. Its rows, and the functions that they name, run
 //! only if those pass and no operand is poison. Such a function may therefore assume that the instruction fits the
 //! grammar, and that each id names the sort of thing that its row says. It may assume nothing else: an earlier
 //! rule may have been allowed.
@@ -71,15 +72,26 @@ fn demand(holds: bool) -> Option<()> {
 impl Checker {
     /// Indexes a module through the [`screen`], unless that gives up.
     pub fn screen(&mut self, words: &[u32], options: &Options, findings: &Findings, tables: &mut Tables) -> Option<()> {
-        screen::screen(words, options, findings, tables, &mut self.agenda, &mut self.global_uses)
+        screen::screen(words, options, findings, tables, &mut self.agenda)
     }
 
-    /// Checks an indexed module. With `is_screened`, the findings count only if it succeeds.
-    pub fn run(&mut self, module: &Module, is_screened: bool) -> Option<()> {
+    /// Checks what the screen has left. The findings count only if this succeeds.
+    pub fn check_deferred(&mut self, module: &Module) -> Option<()> {
+        self.run(module, passes::check_deferred)?;
+        demand(!module.has_errors())
+    }
+
+    /// Checks all of an indexed module.
+    pub fn check_all(&mut self, module: &Module) {
+        self.run(module, |cx, _| {
+            passes::check_all(cx);
+            Some(())
+        });
+    }
+
+    fn run(&mut self, module: &Module, pass: fn(&mut Context, &screen::Agenda) -> Option<()>) -> Option<()> {
         self.calls.build(module);
-        if !is_screened {
-            self.global_uses.clear();
-        }
+        self.global_uses.clear();
         let cx = &mut Context {
             module,
             cfg: &mut self.cfg,
@@ -98,11 +110,7 @@ impl Checker {
         types::begin(cx);
         usage::begin(cx);
 
-        if is_screened {
-            passes::check_deferred(cx, &self.agenda)?;
-        } else {
-            passes::check_all(cx);
-        }
+        pass(cx, &self.agenda)?;
 
         control::finish(cx);
         types::finish(cx);
@@ -112,6 +120,6 @@ impl Checker {
         images::finish(cx);
         extended::finish(cx);
         usage::finish(cx);
-        demand(!module.has_errors())
+        Some(())
     }
 }

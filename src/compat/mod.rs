@@ -9,7 +9,8 @@
 //! assert_eq!(error.inner, spirv_tools::SpirvResult::WrongVersion);
 //! ```
 //!
-//! These types are exhaustive where the originals are, so that struct literals and matches keep compiling.
+//! These types are exhaustive where the originals are, so that struct literals and matches keep compiling. So
+//! [`TargetEnv`] will never grow: a newer target needs [`Target`](crate::Target).
 
 pub mod error;
 mod target_env;

@@ -160,7 +160,7 @@ impl Capability {
     }
 }
 
-/// A SPIR-V extension that the grammar or a rule names.
+/// A SPIR-V extension that the grammar or a rule names. Its order and hash may change between releases.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Extension(pub(super) u16);
 

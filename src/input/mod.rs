@@ -87,7 +87,7 @@ impl<'a> Input<'a> {
         Self { text: Cow::default(), content: Err(Refusal::TooLarge) }
     }
 
-    /// How many bytes decide what a file is.
+    /// How many bytes decide what a file is. The number may change between releases.
     pub const HEAD_BYTES: usize = 1 << 16;
 
     /// Whether a file that starts with these [`HEAD_BYTES`](Self::HEAD_BYTES) is worth reading on. If it is not,

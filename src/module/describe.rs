@@ -33,7 +33,7 @@ impl<'m> Module<'m> {
     }
 
     /// The OpName of an id, unless it is empty.
-    pub fn debug_name(&self, id: Id) -> Option<Text<'_>> {
+    fn debug_name(&self, id: Id) -> Option<Text<'_>> {
         self.name_entry(id).map(|name| self.inst(name.offset).arg(1).text())
     }
 

@@ -159,7 +159,7 @@ impl<'m> Def<'m> {
         Type { module: self.module, record }
     }
 
-    /// The traits of a value's type.
+    /// The traits of a value's type, and perhaps marks of the screen.
     #[inline(always)]
     pub fn traits(self) -> Traits {
         select_unpredictable(self.sort() == Sort::Type, Traits(0), self.record.traits)

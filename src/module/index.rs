@@ -1,7 +1,6 @@
 //! The first pass: frames the instructions and fills the tables.
 
 use core::cell::Cell;
-use core::hint::select_unpredictable;
 
 use super::framing::{Frame, Frames, Misframed};
 use super::functions::mode_hash;
@@ -33,7 +32,8 @@ impl Tables {
         if self.ids.has_overflowed { self.index_renumbered(words) } else { framing }
     }
 
-    /// Empties the tables, for a caller that will [take](Self::take) each instruction and then [finish](Self::finish).
+    /// Empties the tables, for a caller that will [take](Self::take) each instruction, link the decorations and
+    /// [finish](Self::finish).
     pub fn begin(&mut self, words: &[u32]) {
         let last = words.len().saturating_sub(1);
         // Asking for the first cache lines at once is quicker than meeting them one by one.
@@ -148,11 +148,8 @@ impl Tables {
         })
     }
 
-    #[inline(always)]
-    pub fn constant(&mut self, inst: &[u32], offset: Offset) {
-        let fifth_or_last = word_at(inst, inst.len().min(5).wrapping_sub(1));
-        let high_word = select_unpredictable(inst.len() > 4, fifth_or_last, 0);
-        self.define_value(inst, offset, Flags::CONSTANT, high_word, true);
+    fn constant(&mut self, inst: &[u32], offset: Offset) {
+        self.define_value(inst, offset, Flags::CONSTANT, word_at(inst, 4), true);
     }
 
     #[inline(always)]

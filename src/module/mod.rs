@@ -1,8 +1,9 @@
 //! A module, indexed: its ids, types, decorations, functions and entry points.
 //!
-//! [`Tables::index`] reads the words once and judges nothing but their framing. Checks then see the module through
-//! the small `Copy` handles [`Inst`], [`Arg`], [`Def`] and [`Type`]. Every accessor is total: a word past the end
-//! of an instruction is 0, and an id that names nothing has a type that passes no test.
+//! [`Tables::index`] reads the words once and judges nothing but their framing; the screen fills the same tables as it
+//! goes. Checks then see the module through the small `Copy` handles [`Inst`], [`Arg`], [`Def`] and [`Type`]. Every
+//! accessor is total: a word past the end of an instruction is 0, and an id that names nothing has a type that passes
+//! no test.
 
 #[macro_use]
 mod findings;

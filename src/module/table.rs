@@ -8,7 +8,7 @@ use crate::grammar::{ExtSet, Op, Sort};
 
 /// What the index knows of an id. Values and types share the fields from `part` on, which keeps the record small.
 ///
-/// That of an undefined id is all zeros, and also serves as the unknown type.
+/// That of an undefined id is all zeros, but for `decorated` while the screen runs. It also serves as the unknown type.
 #[derive(Clone, Default)]
 pub struct Record {
     pub id: Id,
@@ -21,7 +21,7 @@ pub struct Record {
     pub link: u32,
     /// Its place in the decoration table, or 0.
     pub decorated: u32,
-    /// Those of a type, or of a value's type.
+    /// Those of a type, or of a value's type. The screen keeps its marks on a value in the four highest bits.
     pub traits: Traits,
     pub op: Op,
     pub sort: Sort,

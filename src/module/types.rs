@@ -50,6 +50,7 @@ bits! {
         POINTER = 1 << 12,
         /// A pointer into PhysicalStorageBuffer.
         DEVICE_POINTER = 1 << 13,
+        POINTERS = Self::POINTER.0 | Self::DEVICE_POINTER.0,
         UNTYPED_POINTER = 1 << 14,
         IMAGE = 1 << 15,
         SAMPLER = 1 << 16,

@@ -10,10 +10,10 @@ use super::Rule;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
-    /// It does.
-    Error,
     /// It does not.
     Warning,
+    /// It does.
+    Error,
 }
 
 /// An instruction, and perhaps one of its operands.

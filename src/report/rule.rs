@@ -4,7 +4,7 @@ use core::fmt;
 
 include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
-/// A rule, known by a stable kebab-case id.
+/// A rule, known by a stable kebab-case id. Its order and hash may change between releases.
 ///
 /// ```
 /// let rule = spvet::Rule::from_id("operand-type").unwrap();

@@ -33,6 +33,7 @@ shapes! {
     errors_behind_calls: false,
     errors_in_a_wide_struct: false,
     repeated_decorations: false,
+    redefined_variable: false,
     unstructured_branches: false,
 }
 
@@ -239,6 +240,16 @@ fn repeated_decorations(n: usize) -> String {
     parts.annotations +=
         &each(n, "OpDecorate %b0 Binding # OpMemberDecorate %wide 0 Offset # OpDecorate %b0 BuiltIn Position");
     parts.text()
+}
+
+fn redefined_variable(n: usize) -> String {
+    Parts {
+        annotations: each(n, "OpDecorate %v NonWritable"),
+        types: "%ptr = OpTypePointer Function %uint".into(),
+        body: each(n, "%v = OpVariable %ptr Function"),
+        ..Parts::default()
+    }
+    .text()
 }
 
 fn unstructured_branches(n: usize) -> String {

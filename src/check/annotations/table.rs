@@ -11,6 +11,27 @@ use crate::wording::any_of;
 
 include!(concat!(env!("OUT_DIR"), "/annotations.rs"));
 
+/// Repeats a statement.
+macro_rules! four_times {
+    ($($statement:tt)*) => {
+        $($statement)* $($statement)* $($statement)* $($statement)*
+    };
+}
+
+/// A loop whose first rounds are written out. Over a constant table, it folds into the code that the table describes.
+macro_rules! unrolled {
+    (for $item:pat in ($items:expr) $body:block) => {
+        let mut rest: &[_] = $items;
+        four_times! {
+            if let [$item, later @ ..] = rest {
+                rest = later;
+                $body
+            }
+        }
+        for $item in rest $body
+    };
+}
+
 /// A group that spreads one of these to a wrong target is an error. With any other it is a warning.
 const STRICT_IN_GROUPS: &[Decoration] = {
     use Decoration as D;

@@ -7,7 +7,6 @@ use crate::report::Level;
 use crate::wording::count;
 
 /// The current function and its type, unless its OpFunction has drawn an error or there is none.
-#[inline(always)]
 fn current<'m>(cx: &Context<'m>) -> Option<(Def<'m>, Type<'m>)> {
     let function = cx.module.functions.get(cx.function?.0 as usize)?;
     Some((cx.module.def(function.id), function.sound_signature(cx.module)?))

@@ -123,7 +123,6 @@ impl Layout {
     }
 
     /// An OpLabel or an OpFunctionEnd.
-    #[inline(always)]
     fn pass_landmark(&mut self, inst: Inst) {
         self.place = match (inst.op, self.place) {
             (Op::FunctionEnd, _) => Place::Outside,

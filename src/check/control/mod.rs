@@ -71,12 +71,13 @@ pub fn function(cx: &mut Context, index: FunctionIndex) {
 #[inline]
 pub fn is_plainly_structured(cx: &mut Context) -> bool {
     let (module, nesting) = (cx.module, &mut cx.scratch.control.nesting);
-    let is_judged = module.has(Capability::Shader) && !module.has_extension(Extension::SPV_KHR_maximal_reconvergence);
+    let nesting_suffices =
+        module.has(Capability::Shader) && !module.has_extension(Extension::SPV_KHR_maximal_reconvergence);
     let deepest = module.options.limits.control_flow_nesting_depth;
-    cx.cfg.is_straight || is_judged && cx.cfg.is_sound && nesting.check(module, cx.cfg, deepest).is_some()
+    cx.cfg.is_straight || nesting_suffices && cx.cfg.is_sound && nesting.check(module, cx.cfg, deepest).is_some()
 }
 
-/// Judges the graph of the current function. Returns false, and does not, if a label or a terminator is amiss.
+/// Judges the graph of the current function. Returns false, having judged nothing, if a label or a terminator is amiss.
 pub fn control_flow(cx: &mut Context, index: FunctionIndex) -> bool {
     if cx.cfg.is_straight || cx.cfg.nodes().is_empty() || !cx.cfg.is_sound {
         return cx.cfg.is_sound;

@@ -91,18 +91,17 @@ pub struct Sections {
 }
 
 impl Sections {
-    /// Takes an instruction that belongs to `section`.
-    pub fn enter(&mut self, section: Section, inst: Inst) -> Checked {
-        if section == self.current && !section.is_single() { Ok(()) } else { self.change(section, inst) }
-    }
-
     /// Takes an instruction that may stand anywhere from the types on.
     pub fn pass_preamble(&mut self, inst: Inst) -> Checked {
         self.enter(self.current.max(Section::Globals), inst)
     }
 
-    fn change(&mut self, section: Section, inst: Inst) -> Checked {
+    /// Takes an instruction that belongs to `section`.
+    pub fn enter(&mut self, section: Section, inst: Inst) -> Checked {
         let (first, is_single) = (self.starts[section as usize], section.is_single());
+        if section == self.current && !is_single {
+            return Ok(());
+        }
         if is_single && first != Offset::NONE {
             let is_model = section == Section::MemoryModel;
             let cite = if is_model { rule!("memory-model-count") } else { rule!("sampler-addressing-mode") };

@@ -7,7 +7,7 @@ use crate::grammar::{BuiltIn, Capability, Entry, Extension, Gate, GroupOperation
 use crate::module::{Arg, Checked, Module, Tables};
 use crate::wording::any_of;
 
-/// Whether [`availability`] would pass an entry that is named outside extended instructions.
+/// True only if [`availability`] would pass the entry.
 #[inline(always)]
 pub fn is_available(module: &Module, entry: &Entry) -> bool {
     entry.gate().is_open(module.version, module.capabilities.core_bits()) || is_otherwise_available(module, entry)

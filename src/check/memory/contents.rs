@@ -90,7 +90,6 @@ fn digest(state: u64, value: u64) -> u64 {
     (state.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-#[inline(always)]
 pub fn is_block(ty: Type) -> bool {
     ty.is_struct() && (ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock))
 }

@@ -53,9 +53,7 @@ pub fn has_logical_pointers(module: &Module) -> bool {
     matches!(module.addressing(), AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
 }
 
-/// An instruction with a value operand of one of these traits goes to [`watched_operands`].
-pub const WATCHED: Traits = Traits(Traits::POINTER.0 | Traits::DEVICE_POINTER.0);
-
+/// For an instruction with an operand that is or holds a pointer.
 pub fn watched_operands<'m>(cx: &mut Context<'m>, inst: Inst<'m>, traits: Traits) -> Checked {
     if matches!(inst.op, Op::Load | Op::Store | Op::AccessChain | Op::EntryPoint) {
         return Ok(());

@@ -66,7 +66,6 @@ pub fn pointer_operands(inst: Inst<'_>) -> impl Iterator<Item = Arg<'_>> {
 }
 
 /// Looks for pointers that only a load or a store may use, in an instruction that is neither.
-#[inline(never)]
 pub fn escapes(cx: &Context, inst: Inst) -> Checked {
     if cx.function.is_none() || inst.is(OpSet::ANNOTATIONS) || inst.is_non_semantic() || inst.words.len() > 256 {
         return Ok(());
@@ -79,7 +78,9 @@ pub fn escapes(cx: &Context, inst: Inst) -> Checked {
                 .emit()?;
         }
         let is_physical = pointer.ty().storage() == Some(StorageClass::PhysicalStorageBuffer);
+        // The origin of a later pointer, which OpPhi may name, is not known yet.
         if is_physical
+            && pointer.offset() < inst.offset
             && Origin::of(pointer).has(Passed::RowMajorMember)
             && cx.is_vulkan()
             && chain_base(inst).is_none()

@@ -29,7 +29,6 @@ pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
     }
 }
 
-#[inline(always)]
 fn is_uniform_block(root: Def) -> bool {
     root.is_variable() && unarrayed(root.data_type()).has(Decoration::Block)
 }

@@ -87,21 +87,25 @@ impl Reader<'_, '_> {
             }
             Category::ExtendedInstruction => {
                 let set = self.cx.module.def(Id(*self.words.get(self.place - 1)?)).ext_set()?;
-                let entry = set.instruction(self.next()?).filter(|entry| is_available(self.cx, entry))?;
-                self.found.seen.embedded = Some(entry).filter(|entry| entry.stepped);
-                self.list(entry.arguments())?;
-                demand(self.is_done())?
+                let number = self.next()?;
+                self.embedded(set.instruction(number)?)?
             }
             Category::Opcode => {
-                let entry = Op(self.next()?.try_into().ok()?).entry().filter(|entry| entry.leading == 2)?;
-                demand(is_available(self.cx, entry))?;
-                self.found.seen.embedded = Some(entry).filter(|entry| entry.stepped);
-                self.list(entry.arguments())?;
-                demand(self.is_done())?
+                let op = Op(self.next()?.try_into().ok()?);
+                self.embedded(op.entry().filter(|entry| entry.leading == 2)?)?
             }
             Category::Pair => return None,
         }
         Some(())
+    }
+
+    /// The arguments of an instruction inside this one, which fill the rest of it.
+    #[inline(always)]
+    fn embedded(&mut self, entry: &'static Entry) -> Option<()> {
+        demand(is_available(self.cx, entry))?;
+        self.found.seen.embedded = Some(entry).filter(|entry| entry.stepped);
+        self.list(entry.arguments())?;
+        demand(self.is_done())
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::check::GlobalUse;
 use crate::grammar::Capability;
 use crate::module::{BlockIndex, FunctionIndex, Id, Offset};
 
@@ -24,6 +25,8 @@ pub struct Loan {
 pub struct Agenda {
     pub deferred: Vec<Deferred>,
     pub loans: Vec<Loan>,
+    /// Those in the instructions that are cleared.
+    pub global_uses: Vec<GlobalUse>,
     /// The functions that branch or have deferred instructions.
     pub functions: Vec<FunctionIndex>,
     /// The capabilities that may depend on an extension.
@@ -38,6 +41,7 @@ impl Agenda {
     pub(super) fn clear(&mut self) {
         self.deferred.clear();
         self.loans.clear();
+        self.global_uses.clear();
         self.functions.clear();
         self.capabilities.clear();
         self.mentions.clear();

@@ -1,9 +1,9 @@
 //! Function calls.
 
-use super::{OPERAND, POINTERS, Screen, demand};
+use super::{OPERAND, Screen, demand};
 
 use crate::grammar::{Op, Sort, StorageClass};
-use crate::module::{Frame, Id, Record};
+use crate::module::{Frame, Id, Record, Traits};
 
 impl Screen<'_> {
     /// The callee may come later, so the types wait for [`Self::calls_fit`].
@@ -11,10 +11,10 @@ impl Screen<'_> {
     pub(super) fn call(&mut self, frame: Frame) -> Option<()> {
         let &[_, ty, id, _, ref arguments @ ..] = frame.words else { return None };
         let traits = self.ty(ty)?.traits;
-        demand(!traits.intersects(POINTERS))?;
+        demand(!traits.intersects(Traits::POINTERS))?;
         for &argument in arguments {
             let argument = self.marked(argument, OPERAND)?;
-            if argument.traits.intersects(POINTERS) {
+            if argument.traits.intersects(Traits::POINTERS) {
                 let ty = self.record(argument.ty.0)?;
                 demand(ty.op == Op::TypePointer && StorageClass(ty.detail.get()) == StorageClass::Function)?;
                 demand(matches!(argument.op, Op::Variable | Op::FunctionParameter))?;

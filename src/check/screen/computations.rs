@@ -72,7 +72,7 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn compute(&mut self, frame: Frame, tested: Option<Value>) -> Option<()> {
         let value = tested?;
-        self.step()?.define(frame, value);
+        self.in_body()?.define(frame, value);
         Some(())
     }
 
@@ -117,7 +117,7 @@ impl Screen<'_> {
         let (to, from) = (self.ty(ty)?, self.record(self.marked(operand, OPERAND)?.ty.0)?);
         let is_number = |ty: &Record| ty.form.intersects(Form::LANES) && ty.form.is_made_of(Scalars::NUMBER);
         let is_address = |ty: &Record| ty.op == Op::TypePointer && ty.traits.intersects(Traits::POINTER);
-        let casts_address = is_address(to) && is_address(from) && to.detail == from.detail && self.has_addresses();
+        let casts_address = is_address(to) && is_address(from) && to.detail == from.detail && self.is_physical();
         demand(
             casts_address
                 || is_number(to) && is_number(from) && to.detail.get() * to.count == from.detail.get() * from.count,

@@ -74,27 +74,27 @@ static HANDLERS: [Handler; Op::NoLine.0 as usize + 2] = handlers!(|screen, frame
     FunctionParameter => screen.parameter(frame),
     FunctionEnd => screen.function_end(frame),
     Label => screen.label(frame),
-    SelectionMerge | LoopMerge => screen.step()?.merge(frame),
+    SelectionMerge | LoopMerge => screen.in_body()?.merge(frame),
     Branch => screen.terminator(frame, demand(frame.words.len() == 2)),
     BranchConditional => screen.terminator(frame, screen.conditional(frame)),
     Return => screen.terminator(frame, screen.plain_return(frame)),
     ReturnValue => screen.terminator(frame, screen.return_value(frame)),
-    FunctionCall => screen.step()?.call(frame),
+    FunctionCall => screen.in_body()?.call(frame),
 
-    Load => screen.step()?.load(frame),
-    Store => screen.step()?.store(frame),
-    AccessChain | InBoundsAccessChain => screen.step()?.chain(frame, false),
-    InBoundsPtrAccessChain => screen.step()?.chain(frame, true),
+    Load => screen.in_body()?.load(frame),
+    Store => screen.in_body()?.store(frame),
+    AccessChain | InBoundsAccessChain => screen.in_body()?.chain(frame, false),
+    InBoundsPtrAccessChain => screen.in_body()?.chain(frame, true),
     CompositeExtract => screen.compute(frame, screen.extract(frame)),
     CompositeInsert => screen.compute(frame, screen.insert(frame)),
     CompositeConstruct => screen.compute(frame, screen.construct(frame)),
     VectorShuffle => screen.compute(frame, screen.shuffle(frame)),
     VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix => screen.compute(frame, screen.product(frame)),
-    Bitcast => screen.step()?.bitcast(frame),
+    Bitcast => screen.in_body()?.bitcast(frame),
     Phi => demand(screen.place == Place::Phis).and_then(|()| screen.defer_value(frame)),
     SampledImage | ImageSampleImplicitLod | ImageSampleExplicitLod | ImageFetch | ImageRead | ImageQuerySize
-        | ImageQuerySizeLod => screen.step()?.defer_value(frame),
-    ImageWrite | ControlBarrier => screen.step().map(|screen| screen.note(frame.offset)),
+        | ImageQuerySizeLod => screen.in_body()?.defer_value(frame),
+    ImageWrite | ControlBarrier => screen.in_body().map(|screen| screen.defer_indexed(frame.offset)),
     ExtInst => screen.compute(frame, screen.extended(frame)),
     _ => screen.compute(frame, screen.computation(frame)),
 });
@@ -118,17 +118,17 @@ impl Screen<'_> {
             // Decoding one ahead lets the processor see at once when it has guessed the wrong handler.
             let next = decode(head);
             if handle(self, &words[start..end], Offset(start as u32)).is_none() {
-                self.doubt(Offset(start as u32))?;
+                self.retry_or_defer(Offset(start as u32))?;
             }
             (start, (handle, length)) = (end, next);
         }
         let (last, offset) = (words.get(start..).filter(|last| last.len() == length)?, Offset(start as u32));
-        handle(self, last, offset).or_else(|| self.doubt(offset))
+        handle(self, last, offset).or_else(|| self.retry_or_defer(offset))
     }
 
     /// Tries an instruction again while that can help, and else defers it.
     #[inline(never)]
-    fn doubt(&mut self, offset: Offset) -> Option<()> {
+    fn retry_or_defer(&mut self, offset: Offset) -> Option<()> {
         let frame = Frame::at(self.words, offset)?;
         for _ in 0..MOST_RETRIES {
             if !(self.lend() || self.end_preamble(frame.op)?) {

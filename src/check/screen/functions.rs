@@ -1,9 +1,9 @@
 //! Functions, their blocks and their branches.
 
 use super::places::Place;
-use super::{OPERAND, POINTERS, Screen, demand};
+use super::{OPERAND, Screen, demand};
 use crate::grammar::{FunctionControl, LoopControl, Op, Sort};
-use crate::module::{BlockIndex, Flags, Form, Frame, FunctionIndex, Id, Scalars};
+use crate::module::{BlockIndex, Flags, Form, Frame, FunctionIndex, Id, Scalars, Traits};
 
 /// The function that the screen is in, or was in last.
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Screen<'_> {
         // Every block may use the values of the first.
         self.agenda.horizons.push(BlockIndex(u32::MAX));
         if control & !(Hint::Inline | Hint::DontInline | Hint::Pure | Hint::Const).0 != 0 {
-            self.note(frame.offset);
+            self.defer_indexed(frame.offset);
         }
         Some(())
     }
@@ -54,7 +54,7 @@ impl Screen<'_> {
         self.current.parameters = later;
         self.tables.define_value(frame.words, frame.offset, Flags(0), 0, false);
         self.mark(Id(id), self.operand_mark(traits));
-        if traits.intersects(POINTERS) {
+        if traits.intersects(Traits::POINTERS) {
             self.mark_root(Id(id));
         }
         Some(())
@@ -110,7 +110,7 @@ impl Screen<'_> {
         // Both masks start with a hint and its opposite.
         let has_one_hint = frame.words.last().is_some_and(|&hints| hints <= LoopControl::DontUnroll.0);
         if frame.words.len() != 3 + usize::from(is_loop) || !has_one_hint {
-            self.note(frame.offset);
+            self.defer_indexed(frame.offset);
         }
         Some(())
     }
@@ -119,7 +119,7 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn terminator(&mut self, frame: Frame, test: Option<()>) -> Option<()> {
         test?;
-        self.step()?.place = Place::BetweenBlocks;
+        self.in_body()?.place = Place::BetweenBlocks;
         self.current.needs_graph |= !matches!(frame.op, Op::Return | Op::ReturnValue);
         self.tables.terminator(frame.offset);
         Some(())
@@ -140,6 +140,6 @@ impl Screen<'_> {
     pub(super) fn return_value(&self, frame: Frame) -> Option<()> {
         let &[_, value] = frame.words else { return None };
         let value = self.marked(value, OPERAND)?;
-        demand(value.ty == self.current.returned && !value.traits.intersects(POINTERS))
+        demand(value.ty == self.current.returned && !value.traits.intersects(Traits::POINTERS))
     }
 }

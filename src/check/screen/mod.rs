@@ -1,8 +1,9 @@
 //! The screen: one quick pass that fills the index, and clears the usual instructions of a valid module as it goes.
 //!
-//! It reports nothing. An instruction that it cannot clear is *deferred* to the full checks, and a module that is
-//! laid out in any unusual way makes it *give up*. It also assumes that the full checks will find no error. If they
-//! do, or if it gives up, the module is checked again without it. A debug build always does so, and compares.
+//! It reports nothing. An instruction that it cannot clear is *deferred* to the full checks. It *gives up* on a module
+//! that is laid out in an unusual way, and when the options lower an error: it assumes that the full checks will find
+//! none. If they do, or if it gives up, the module is checked again without it. A debug build always does so, and
+//! compares.
 
 mod agenda;
 mod calls;
@@ -19,17 +20,16 @@ mod preamble;
 mod tests;
 mod types;
 
-use alloc::vec::Vec;
 use core::cell::Cell;
 
 use super::control::Section;
-use super::{GlobalUse, demand, instructions};
+use super::{demand, instructions};
 use crate::Options;
 use crate::grammar::{Capability, ExtSet, Extension, MemoryModel, Op, Sort};
 use crate::module::{BlockIndex, Def, Findings, Flags, Frame, Id, Module, Offset, Record, Tables, Traits};
 pub use agenda::{Agenda, Deferred, Loan};
 use computations::Value;
-use operands::{LOADABLE, OPERAND, POINTERS, ROOTED, STORABLE};
+use operands::{LOADABLE, OPERAND, ROOTED, STORABLE};
 use places::Place;
 
 struct Screen<'a> {
@@ -38,7 +38,6 @@ struct Screen<'a> {
     findings: &'a Findings,
     tables: &'a mut Tables,
     agenda: &'a mut Agenda,
-    global_uses: &'a mut Vec<GlobalUse>,
     /// The traits that keep a value from being an [`OPERAND`].
     unusual: Traits,
     /// Those of them that the module cannot even load as they are.
@@ -61,19 +60,16 @@ pub fn screen(
     findings: &Findings,
     tables: &mut Tables,
     agenda: &mut Agenda,
-    global_uses: &mut Vec<GlobalUse>,
 ) -> Option<()> {
     demand(!options.levels.may_lower_errors())?;
     tables.begin(words);
     agenda.clear();
-    global_uses.clear();
     let mut screen = Screen {
         words,
         options,
         findings,
         tables,
         agenda,
-        global_uses,
         unusual: Traits(0),
         unloadable: Traits(0),
         writable: 0,
@@ -149,14 +145,17 @@ impl Screen<'_> {
     /// Indexes an instruction, and leaves it to the full checks.
     fn defer(&mut self, frame: Frame) {
         self.tables.take(frame);
-        self.note(frame.offset);
+        self.defer_indexed(frame.offset);
         if let &[_, _, id, ..] = frame.words
             && let &Record { sort: Sort::Value, offset, traits, ref flags, .. } = self.tables.ids.get(Id(id))
             && offset == frame.offset
         {
-            let is_ordinary = !flags.get().intersects(Flags::GLOBAL | Flags::NON_SEMANTIC);
-            self.mark(Id(id), if is_ordinary { self.operand_mark(traits) } else { Traits(0) });
-            if traits.intersects(POINTERS) {
+            let is_special = flags.get().intersects(Flags::GLOBAL | Flags::NON_SEMANTIC);
+            // A rule looks at each use of a raw access chain.
+            if !is_special && frame.op != Op::RawAccessChainNV {
+                self.mark(Id(id), self.operand_mark(traits));
+            }
+            if traits.intersects(Traits::POINTERS) {
                 self.mark_root(Id(id));
             }
         }
@@ -167,15 +166,15 @@ impl Screen<'_> {
     fn defer_value(&mut self, frame: Frame) -> Option<()> {
         let &[_, ty, id, ..] = frame.words else { return None };
         let ty = self.ty(ty)?;
-        demand(!ty.traits.intersects(POINTERS | Traits::FUNCTION))?;
+        demand(!ty.traits.intersects(Traits::POINTERS | Traits::FUNCTION))?;
         self.define(frame, Value::new(id, ty, self.operand_mark(ty.traits)));
-        self.note(frame.offset);
+        self.defer_indexed(frame.offset);
         Some(())
     }
 
     /// Leaves an instruction that is already indexed to the full checks.
     #[inline(always)]
-    fn note(&mut self, offset: Offset) {
+    fn defer_indexed(&mut self, offset: Offset) {
         self.current.needs_graph = true;
         self.agenda.deferred.push(Deferred { offset, block: self.tables.scope });
     }

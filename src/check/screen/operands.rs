@@ -7,13 +7,12 @@ use crate::module::{Id, Record, Traits};
 
 /// Marks a value that any instruction may name without more ado, given the right type.
 pub const OPERAND: Traits = Traits(1 << 28);
-/// These mark a pointer whose [origin](crate::check::memory::Origin) is known, and one that may be loaded from or
-/// stored to.
+/// Marks a pointer whose [origin](crate::check::memory::Origin) is known.
 pub const ROOTED: Traits = Traits(1 << 29);
+/// Marks a pointer that no rule forbids to load from.
 pub const LOADABLE: Traits = Traits(1 << 30);
+/// Marks a pointer that no rule forbids to store to.
 pub const STORABLE: Traits = Traits(1 << 31);
-
-pub const POINTERS: Traits = Traits(Traits::POINTER.0 | Traits::DEVICE_POINTER.0);
 
 impl Screen<'_> {
     #[inline(always)]
@@ -46,7 +45,7 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn usual_type(&self, id: u32) -> Option<&Record> {
         let record = self.ty(id)?;
-        demand(!record.traits.intersects(self.unusual | POINTERS)).map(|()| record)
+        demand(!record.traits.intersects(self.unusual | Traits::POINTERS)).map(|()| record)
     }
 
     /// A value with a mark, which the current block may use.

@@ -47,7 +47,7 @@ impl Screen<'_> {
 
     /// For an instruction in the body of a block.
     #[inline(always)]
-    pub(super) fn step(&mut self) -> Option<&mut Self> {
+    pub(super) fn in_body(&mut self) -> Option<&mut Self> {
         demand(self.place >= Place::Variables)?;
         self.place = Place::Body;
         Some(self)
@@ -70,10 +70,10 @@ impl Screen<'_> {
             (_, Op::Phi) => demand(self.place == Place::Phis),
             (_, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => self.admit_extended(frame),
             _ if entry.is(OpSet::TERMINATORS) => {
-                self.step()?.place = Place::BetweenBlocks;
+                self.in_body()?.place = Place::BetweenBlocks;
                 Some(())
             }
-            _ => demand(!entry.is(OpSet::PLACED)).and(self.step().map(drop)),
+            _ => demand(!entry.is(OpSet::PLACED)).and(self.in_body().map(drop)),
         }
     }
 
@@ -86,7 +86,7 @@ impl Screen<'_> {
             Place::Parameters | Place::BetweenBlocks => {
                 demand(matches!(inst.extended(), Some((ExtSet::ShaderDebug100 | ExtSet::ShaderDebug, _))))
             }
-            _ => self.step().map(drop),
+            _ => self.in_body().map(drop),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Variables, access chains, loads and stores.
 
 use super::computations::Value;
-use super::{LOADABLE, OPERAND, POINTERS, ROOTED, STORABLE, Screen};
+use super::{LOADABLE, OPERAND, ROOTED, STORABLE, Screen};
 use crate::check::memory::chains::enter_member;
 use crate::check::memory::variables::PRIVATE_TYPES;
 use crate::check::memory::{Origin, Passed, Storage, chain_base, unarrayed};
@@ -18,7 +18,7 @@ const RIGHTS: Traits = Traits(ROOTED.0 | LOADABLE.0 | STORABLE.0);
 const GUARDS: &[Decoration] =
     &[Decoration::NonWritable, Decoration::NonReadable, Decoration::Constant, Decoration::FuncParamAttr];
 
-/// See [`Screen::writable`].
+/// See [`Screen::writable`]. With these capabilities, rules look at the stores to some built-in outputs.
 pub fn writable_classes(module: &Module) -> u32 {
     let limits_builtins = module.has(Capability::FragmentShadingRateKHR)
         || module.has(Capability::MeshShadingEXT)
@@ -34,7 +34,7 @@ impl Screen<'_> {
         let ty = self.ty(ty)?;
         if let &[value, ref rest @ ..] = initializer {
             let value = self.record(value)?;
-            demand(value.traits.intersects(OPERAND) && !value.traits.intersects(POINTERS) && rest.is_empty())?;
+            demand(value.traits.intersects(OPERAND) && !value.traits.intersects(Traits::POINTERS) && rest.is_empty())?;
             demand(value.flags.get().intersects(Flags::CONSTANT) && value.ty.0 == ty.part)?;
             demand(Storage::of(StorageClass(class)).initializers.is_empty())?;
         }
@@ -48,8 +48,8 @@ impl Screen<'_> {
     pub(super) fn local_variable(&mut self, frame: Frame) -> Option<()> {
         let (id, class, data) = self.variable(frame)?;
         demand(class == StorageClass::Function && self.tables.locals < self.options.limits.local_variables)?;
-        if data.traits.intersects(POINTERS | Traits::RUNTIME_ARRAY) {
-            demand(data.op == Op::TypePointer && !self.has(Capability::Shader) && self.has_addresses())?;
+        if data.traits.intersects(Traits::POINTERS | Traits::RUNTIME_ARRAY) {
+            demand(data.op == Op::TypePointer && !self.has(Capability::Shader) && self.is_physical())?;
         }
         self.tables.variable(frame.words, frame.offset);
         let record = self.tables.ids.records.get_mut(id.0 as usize).filter(|record| record.offset == frame.offset);
@@ -64,7 +64,7 @@ impl Screen<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn has_addresses(&self) -> bool {
+    pub(super) fn is_physical(&self) -> bool {
         matches!(self.tables.models, Some((AddressingModel::Physical32 | AddressingModel::Physical64, _)))
     }
 
@@ -74,11 +74,10 @@ impl Screen<'_> {
         demand(
             !matches!(class, StorageClass::Function | StorageClass::Generic) && Storage::surely_holds(class, data.op),
         )?;
-        if data.traits.intersects(POINTERS | Traits::BOOL | Traits::RUNTIME_ARRAY) {
-            let has = |kinds| self.tables.decorations.has_any(data, kinds);
-            let is_buffer = class == StorageClass::StorageBuffer && has(&[Decoration::Block])
-                || class == StorageClass::Uniform && has(&[Decoration::Block, Decoration::BufferBlock]);
-            demand(!data.traits.intersects(POINTERS))?;
+        if data.traits.intersects(Traits::POINTERS | Traits::BOOL | Traits::RUNTIME_ARRAY) {
+            let is_buffer = class == StorageClass::Uniform && self.is_block(data)
+                || class == StorageClass::StorageBuffer && self.tables.decorations.has_any(data, &[Decoration::Block]);
+            demand(!data.traits.intersects(Traits::POINTERS))?;
             demand(is_buffer || !data.traits.intersects(Traits::RUNTIME_ARRAY))?;
             demand(!data.traits.intersects(Traits::BOOL) || Storage::of(class).holds_bools)?;
         }
@@ -107,7 +106,8 @@ impl Screen<'_> {
                     && !pointer.flags().intersects(Flags::NON_SEMANTIC)
             }
         };
-        if is_root && pointer.ty().op() == Op::TypePointer {
+        // An id that is defined again and again must not have its decorations read each time.
+        if is_root && pointer.ty().op() == Op::TypePointer && !self.tables.ids.has_refused {
             let rights = self.rights(pointer);
             self.mark(id, rights);
         }
@@ -142,7 +142,7 @@ impl Screen<'_> {
     /// Notes the pointer of an instruction if it is a global variable, without a branch on that.
     #[inline(always)]
     fn note_use(&mut self, frame: Frame, pointer: u32, flags: Flags) {
-        let uses = &mut *self.global_uses;
+        let uses = &mut self.agenda.global_uses;
         let count = uses.len() + usize::from(flags.intersects(Flags::GLOBAL));
         uses.push(GlobalUse { function: self.current.index, variable: Id(pointer), offset: frame.offset });
         uses.truncate(count);
@@ -156,7 +156,7 @@ impl Screen<'_> {
         demand(!ty.traits.intersects(self.unloadable) || ty.form.intersects(Form::LANES))?;
         let (value, flags) = (Value::new(id, ty, self.operand_mark(ty.traits)), pointer.flags.get());
         self.define(frame, value);
-        if value.traits.intersects(POINTERS) {
+        if value.traits.intersects(Traits::POINTERS) {
             self.tables.count_computed(value.traits);
             self.mark_root(value.id);
         }
@@ -266,8 +266,8 @@ impl Screen<'_> {
     fn after_element<'w>(&self, indexes: &'w [u32], pointee: &Record) -> Option<&'w [u32]> {
         let (&element, rest) = indexes.split_first()?;
         self.index(element)?;
-        demand(self.has(Capability::Addresses) && !self.has(Capability::Shader) && self.has_addresses())?;
-        demand(!self.tables.decorations.has_any(pointee, &[Decoration::Block, Decoration::BufferBlock])).map(|()| rest)
+        demand(self.has(Capability::Addresses) && !self.has(Capability::Shader) && self.is_physical())?;
+        demand(!self.is_block(pointee)).map(|()| rest)
     }
 
     #[inline(never)]

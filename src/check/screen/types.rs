@@ -1,6 +1,6 @@
 //! The declarations of the usual types.
 
-use super::{POINTERS, Screen, demand};
+use super::{Screen, demand};
 use crate::Api;
 
 use crate::check::environment::is_available;
@@ -21,6 +21,11 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn has(&self, capability: Capability) -> bool {
         self.tables.capabilities.contains(capability)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_block(&self, ty: &Record) -> bool {
+        self.tables.decorations.has_any(ty, &[Decoration::Block, Decoration::BufferBlock])
     }
 
     #[inline(always)]
@@ -86,9 +91,9 @@ impl Screen<'_> {
             demand(u32::from(member.depth) < limits.struct_depth)?;
             (earlier, last) = (earlier | last, member.traits);
         }
-        let is_block = self.tables.decorations.has_any(self.record(id)?, &[Decoration::Block, Decoration::BufferBlock]);
+        let is_block = self.is_block(self.record(id)?);
         demand(!earlier.intersects(Traits::RUNTIME_ARRAY) & (is_block | !last.intersects(Traits::RUNTIME_ARRAY)))?;
-        demand(!(earlier | last).intersects(Traits::OPAQUE | POINTERS))?;
+        demand(!(earlier | last).intersects(Traits::OPAQUE | Traits::POINTERS))?;
         demand((1..=limits.struct_members as usize).contains(&members.len()))
     }
 
@@ -107,9 +112,10 @@ impl Screen<'_> {
     #[inline(never)]
     fn has_further_class(&self, class: StorageClass, pointee: Traits) -> bool {
         let module = self.module();
-        let has_addresses = module.addressing() == AddressingModel::PhysicalStorageBuffer64;
+        let has_device_addresses = module.addressing() == AddressingModel::PhysicalStorageBuffer64;
         class.entry().is_some_and(|entry| !entry.stepped && is_available(&module, entry))
-            && (class != StorageClass::PhysicalStorageBuffer || has_addresses && !pointee.intersects(Traits::BOOL))
+            && (class != StorageClass::PhysicalStorageBuffer
+                || has_device_addresses && !pointee.intersects(Traits::BOOL))
     }
 
     /// An image of a shader that Vulkan takes.

@@ -38,7 +38,7 @@ pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         runtime_array_members(inst, ty)?;
     }
     if cx.is_vulkan()
-        && ty.contains(Traits::OPAQUE | Traits::POINTER | Traits::DEVICE_POINTER)
+        && ty.contains(Traits::OPAQUE | Traits::POINTERS)
         && (ty.contains(Traits::OPAQUE) || holdings::of(cx, ty).texture)
         && !cx.options.before_hlsl_legalization
     {

@@ -48,7 +48,7 @@ fn select(composite: Arg) -> Result<Option<Type>, Reported> {
     for arg in indexes {
         let index = arg.word();
         if part_noun(ty).is_none() || ty.count().is_some_and(|parts| index >= parts) {
-            return no_such_part(composite, arg.place, ty).map(|()| None);
+            return no_such_part(composite, arg, ty).map(|()| None);
         }
         ty = if ty.is_struct() { ty.member(index as usize).unwrap_or(ty) } else { ty.element() };
     }
@@ -56,9 +56,8 @@ fn select(composite: Arg) -> Result<Option<Type>, Reported> {
 }
 
 #[cold]
-fn no_such_part(composite: Arg, place: usize, ty: Type) -> Checked {
-    let (inst, index) = (composite.inst, composite.inst.at(place));
-    let value = index.word();
+fn no_such_part(composite: Arg, index: Arg, ty: Type) -> Checked {
+    let (inst, value) = (composite.inst, index.word());
     match part_noun(ty) {
         _ if composite.ty().is_suspect() && inst.module.has_errors() => Err(Reported),
         _ if is_continued(ty.inst()) => Ok(()),

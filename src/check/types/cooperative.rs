@@ -145,14 +145,10 @@ fn workgroup_sizes(cx: &Context, inst: Inst, cite: Cite) -> Checked {
 }
 
 /// Without long vectors, OpTypeVectorIdEXT is a cooperative vector, which mixes with no other vector or scalar.
-#[inline(always)]
 pub fn vector_kinds(inst: Inst) -> Checked {
-    let are_apart = inst.module.has(Capability::CooperativeVectorNV) && !inst.module.has(Capability::LongVectorEXT);
-    if are_apart { same_vector_kind(inst) } else { Ok(()) }
-}
-
-#[cold]
-fn same_vector_kind(inst: Inst) -> Checked {
+    if !inst.module.has(Capability::CooperativeVectorNV) || inst.module.has(Capability::LongVectorEXT) {
+        return Ok(());
+    }
     let is_cooperative = inst.ty().op() == Op::TypeVectorIdEXT;
     let expected = if is_cooperative {
         "a cooperative vector, like the result"

@@ -16,7 +16,6 @@ pub fn storage_only(module: &Module) -> Traits {
 }
 
 /// Demands that the module can compute with the result type.
-#[inline(always)]
 pub fn computed_result(cx: &Context, inst: Inst) -> Checked {
     if inst.ty().contains(cx.storage_only) { lacks_arithmetic(inst.result_type(), inst.ty(), "make") } else { Ok(()) }
 }

@@ -50,7 +50,7 @@ impl Shape {
 pub struct Starts(u16);
 
 impl Starts {
-    pub fn shifted(self, offset: u64) -> Self {
+    fn shifted(self, offset: u64) -> Self {
         Self(self.0.rotate_left((offset % ROW) as u32))
     }
 
