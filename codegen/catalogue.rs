@@ -99,8 +99,7 @@ impl Catalogue {
 
     fn cite_code(&self, index: usize, vuid: Option<u32>, level: Option<&Ident>) -> TokenStream {
         let rule = &self.rules[index];
-        let only = if let [only] = rule.declared[..] { Some(only) } else { None };
-        let (index, vuid, level) = (index as u16, vuid.or(only).unwrap_or(0), level.unwrap_or(&rule.level));
+        let (index, vuid, level) = (index as u16, vuid.unwrap_or(0), level.unwrap_or(&rule.level));
         quote!(crate::report::Cite { rule: crate::report::Rule(#index), vuid: #vuid, level: crate::report::Level::#level })
     }
 

@@ -25,8 +25,7 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<TokenStream> 
         let name = cursor.word()?;
         cursor.expect("=")?;
         let models = compiler.model_list(cursor)?;
-        compiler.stages.insert(name, models);
-        Ok(())
+        compiler.stages.insert(name.clone(), models).map_or(Ok(()), |_| Err(format!("`{name}` is defined twice")))
     })?;
     let vulkan = compiler.builtins(sources, "builtin", "vulkan_builtin")?;
     let opencl = compiler.builtins(sources, "kernel-builtin", "opencl_builtin")?;

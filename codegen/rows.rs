@@ -179,7 +179,10 @@ impl Alternative {
         let (mut variables, mut operands, mut open) = (Variables::new(family), Vec::new(), false);
         cursor.expect("(")?;
         while !cursor.eat(")") {
-            if open || !operands.is_empty() {
+            if open {
+                return Err("nothing may follow `..`".into());
+            }
+            if !operands.is_empty() {
                 cursor.expect(",")?;
             }
             open = cursor.eat("..");

@@ -106,6 +106,8 @@ impl Validator {
             return self.check_in_full(words, options, names);
         };
         debug_assert_eq!(report, self.check_in_full(words, options, names), "the screen has changed the report");
+        // This leaves the tables as a release build has them, for specialization.
+        debug_assert!(self.check_screened(words, options, names).is_some());
         report
     }
 

@@ -72,10 +72,11 @@ fn cases_give_what_they_mark() {
     assert!(failures.is_empty(), "\n{failures}");
 }
 
-/// Rules about input that assembly text cannot express, which `header.rs` and the tests of the command cover.
+/// Rules about input that a short text cannot express, which `header.rs`, `growth` and the tests of the command cover.
 const TESTED_ELSEWHERE: &[&str] = &[
     "header",
     "module-size",
+    "partly-checked",
     "id-bound",
     "limit-id-bound",
     "target-version",

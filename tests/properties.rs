@@ -6,7 +6,7 @@ mod support;
 
 use fastrand::Rng;
 use spvet::grammar::Op;
-use spvet::{Options, Target, Validator, text, validate};
+use spvet::{Level, Levels, Options, Rule, Target, Validator, text, validate};
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
@@ -64,6 +64,19 @@ fn a_reused_validator_answers_as_a_new_one_and_neither_panics() {
     let mut reused = Validator::new();
     for (words, options) in samples() {
         assert_eq!(reused.validate(&words, &options), validate(&words, &options), "{words:x?}");
+    }
+}
+
+#[test]
+fn lowering_rules_uncovers_no_panic_and_leaves_only_fatal_errors() {
+    for level in [Level::Warn, Level::Allow] {
+        let mut levels = Levels::default();
+        Rule::all().filter(|rule| !rule.is_fatal()).for_each(|rule| levels.set(rule.id(), level).unwrap());
+        for (words, mut options) in samples() {
+            options.levels = levels.clone();
+            let report = validate(&words, &options);
+            assert!(report.errors().all(|error| error.rule.is_fatal()), "{report}");
+        }
     }
 }
 

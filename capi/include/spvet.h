@@ -199,7 +199,7 @@ spv_result_t spvet_validate_binary(spv_const_context context, const uint32_t* wo
 spv_result_t spvet_validate_with_options(spv_const_context context, spv_const_validator_options options,
                                          spv_const_binary binary, spv_diagnostic* diagnostic);
 
-/* The same, with every error and warning in `*json`, as `spvet --format json` gives them. Free that with
+/* The same, with up to 100 errors and 100 warnings in `*json`, as `spvet --format json` gives them. Free that with
  * spvet_string_destroy. It is null if the module was not validated. */
 spv_result_t spvet_validate_json(spv_const_context context, spv_const_validator_options options,
                                  spv_const_binary binary, char** json);

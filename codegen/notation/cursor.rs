@@ -24,7 +24,7 @@ pub fn statements(source: &str) -> Vec<(usize, Cursor)> {
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '#' => rest.find('\n').unwrap_or(rest.len()),
-            '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
+            '"' => rest[1..].find('"').map_or(1, |end| end + 2),
             _ if is_word_byte(first as u8) && first.is_ascii() => word_length(rest.as_bytes()),
             _ if ["->", "..", ">="].iter().any(|sign| rest.starts_with(sign)) => 2,
             _ => first.len_utf8(),
@@ -35,7 +35,9 @@ pub fn statements(source: &str) -> Vec<(usize, Cursor)> {
                 found.push((line, Cursor::default()));
             }
             let token = match first {
-                '"' => Token::Text(text.trim_matches('"').split_whitespace().collect::<Vec<_>>().join(" ")),
+                '"' if length > 1 => {
+                    Token::Text(text.trim_matches('"').split_whitespace().collect::<Vec<_>>().join(" "))
+                }
                 _ if is_word_byte(first as u8) => Token::Word(text.into()),
                 _ => Token::Sign(text.into()),
             };

@@ -1,15 +1,19 @@
 //! What the fuzz targets share.
 
 use spvet::input::Input;
-use spvet::{Options, Specialization, Target, Validator, output};
+use spvet::{Level, Options, Rule, Specialization, Target, Validator, output};
 
 /// Validates any input and renders its report. The last byte, which is no part of it, chooses the options.
 pub fn validate_and_render(data: &[u8]) {
     let Some((&choice, bytes)) = data.split_last() else { return };
     let mut options = Options::new(Target::ALL[usize::from(choice & 31) % Target::ALL.len()]);
-    options.levels.strict = choice & 32 != 0;
-    options.before_hlsl_legalization = choice & 64 != 0;
-    options.relax_struct_store = choice & 64 != 0;
+    match choice >> 5 & 3 {
+        0 => {}
+        1 => options.levels.strict = true,
+        2 => (options.before_hlsl_legalization, options.relax_struct_store) = (true, true),
+        // The checks then go on past what would have stopped them.
+        _ => Rule::all().for_each(|rule| _ = options.levels.set(rule.id(), Level::Warn)),
+    }
     options.specialization = (choice & 128 != 0).then(Specialization::default);
     options.error_limit = 4;
 

@@ -143,3 +143,16 @@ impl<'m> EntryPoint<'m> {
         self.mode(mode).is_some()
     }
 }
+
+impl<'m> Inst<'m> {
+    /// What follows an OpFunction, up to the next one.
+    pub fn body(self) -> impl Iterator<Item = Inst<'m>> {
+        self.module.insts_from(self.offset).skip(1).take_while(|inst| inst.op != Op::Function)
+    }
+}
+
+impl Module<'_> {
+    pub fn body_of(&self, function: FunctionIndex) -> impl Iterator<Item = Inst<'_>> {
+        self.inst(self.functions[function.0 as usize].offset).body()
+    }
+}

@@ -74,6 +74,17 @@ impl<'m> Inst<'m> {
         })
     }
 
+    /// The first argument that is an id and passes a test.
+    pub fn find_id(self, test: impl Fn(Arg<'m>) -> bool) -> Option<Arg<'m>> {
+        // This is quicker than the walk, and rules out most instructions.
+        let (first, mut found) = (self.args(0).find(|&arg| test(arg))?.place, None);
+        let _ = self.try_each_id(|arg| {
+            found = found.or((arg.place >= first && test(arg)).then_some(arg));
+            Ok(())
+        });
+        found
+    }
+
     /// Calls `visit` with each operand, its place, and the enumerant or embedded instruction last named before it.
     pub fn each_operand(self, mut visit: impl FnMut(&'static Operand, usize, Option<&'static Entry>)) {
         let mut owner = None;

@@ -160,6 +160,15 @@ impl Cite {
         Self { level, ..self }
     }
 
+    pub fn at_most_warn(self) -> Self {
+        self.at_level(self.level.min(Level::Warn))
+    }
+
+    /// The rule as it is if `is_error`, or else no more than a warning.
+    pub fn error_if(self, is_error: bool) -> Self {
+        if is_error { self } else { self.at_most_warn() }
+    }
+
     pub fn vuid_name(self) -> Option<&'static str> {
         vuid_name(self.vuid)
     }

@@ -94,6 +94,8 @@ fn a_control_flow_error_is_drawn() {
     assert!(graph.starts_with("digraph") && graph.contains(r#""%again", color=red"#), "{graph}");
     sandbox.run("--graph no/flow.dot loop.spvasm").ends(2, "cannot write the output: `no/flow.dot`: ");
     sandbox.run("--graph good.spv loop.spvasm").ends(2, "not a module");
+    sandbox.run("--graph GOOD.SPV loop.spvasm").ends(2, "not a module");
+    sandbox.run("--graph flow.dot flow.dot").ends(2, "would overwrite the module `flow.dot`");
 }
 
 #[test]

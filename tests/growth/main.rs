@@ -45,6 +45,17 @@ fn peak_memory_is_linear_and_each_shape_has_its_verdict() {
 }
 
 #[test]
+fn a_spent_budget_is_reported() {
+    for shape in [shapes::entry_points_sharing_a_block, shapes::entry_points_sharing_many_globals] {
+        let rules = |size| {
+            let report = spvet::validate(&words(&shape(size)), &Options::new(TARGET));
+            report.diagnostics().iter().map(|diagnostic| diagnostic.rule.id()).collect::<Vec<_>>()
+        };
+        assert_eq!((rules(200), rules(2000)), (vec![], vec!["partly-checked"]));
+    }
+}
+
+#[test]
 fn the_deepest_legal_nesting_fits_a_small_stack() {
     let words = words(&shapes::deepest());
     let thread = std::thread::Builder::new().stack_size(128 << 10);

@@ -18,6 +18,8 @@ shapes! {
     operands_from_many_blocks: true,
     entry_points_sharing_calls: true,
     entry_points_sharing_a_block: true,
+    entry_points_sharing_many_globals: true,
+    misplaced_member_decorations: true,
     decoration_groups: true,
     debug_information: true,
     wide_interface: true,
@@ -127,13 +129,50 @@ fn entry_points_sharing_calls(n: usize) -> String {
     .text()
 }
 
-fn entry_points_sharing_a_block(n: usize) -> String {
+pub fn entry_points_sharing_a_block(n: usize) -> String {
     Parts {
         interface: "%out".into(),
         entry_points: each(n, "OpEntryPoint Vertex %main \"e#\" %out"),
         annotations: each(n, "OpMemberDecorate %wide # Location #") + "OpDecorate %wide Block",
         types: format!(
             "%wide = OpTypeStruct {} %ptr = OpTypePointer Output %wide %out = OpVariable %ptr Output",
+            each(n, "%uint")
+        ),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Only the last function of the chain uses all of them.
+pub fn entry_points_sharing_many_globals(n: usize) -> String {
+    let chain: String = (0..n)
+        .map(|link| {
+            let (next, global) = (link + 1, link % 40);
+            format!(
+                "%f{link} = OpFunction %void None %fn %l{link} = OpLabel %c{link} = OpFunctionCall %void %f{next}
+                 OpStore %g{global} %one OpReturn OpFunctionEnd "
+            )
+        })
+        .collect();
+    let stores = each(40, "OpStore %g# %one");
+    Parts {
+        entry_points: each(n, &format!("OpEntryPoint Vertex %f0 \"e#\" {}", each(40, "%g#"))),
+        types: "%ptr = OpTypePointer Private %uint ".to_owned() + &each(40, "%g# = OpVariable %ptr Private"),
+        functions: chain
+            + &format!("%f{n} = OpFunction %void None %fn %last = OpLabel {stores} OpReturn OpFunctionEnd"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Each draws a warning.
+fn misplaced_member_decorations(n: usize) -> String {
+    let flat: String = (n / 2..n).map(|member| format!("OpMemberDecorate %wide {member} Flat ")).collect();
+    Parts {
+        interface: "%in".into(),
+        annotations: flat + "OpDecorate %in Location 0",
+        types: format!(
+            "%wide = OpTypeStruct {} %ptr = OpTypePointer Input %wide %in = OpVariable %ptr Input",
             each(n, "%uint")
         ),
         ..Parts::default()

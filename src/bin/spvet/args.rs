@@ -204,7 +204,7 @@ fn targets() -> impl TypedValueParser<Value = Target> {
 
 /// `--graph *.spv` must not overwrite the first module.
 fn graph_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match path.extension().and_then(|extension| extension.to_str()) {
+    PathBufValueParser::new().try_map(|path| match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("spv" | "spvasm") => Err("this is the file to write, such as flow.dot, and not a module"),
         _ => Ok(path),
     })

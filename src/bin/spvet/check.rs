@@ -32,6 +32,9 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(args: &Args) -> Result<Self, String> {
+        if let Some(path) = args.graph.as_ref().filter(|graph| args.paths.contains(graph)) {
+            return Err(format!("--graph would overwrite the module `{}`", files::plain(path)));
+        }
         let is_colored = match args.color {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
             choice => choice == ColorChoice::Always,

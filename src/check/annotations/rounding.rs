@@ -13,7 +13,7 @@ pub fn mode(cx: &Context, decoration: Decorated) -> Checked {
         let mode = FPRoundingMode(decoration.value());
         if cx.is_vulkan() && !matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
             decoration.report(fault!(
-                "rounding-mode-value",
+                "rounding-mode-value" @ 4675,
                 decoration,
                 "Vulkan rounds only RTE or RTZ, not {mode}"
             ))?;

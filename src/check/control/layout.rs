@@ -83,7 +83,12 @@ impl Function {
     /// Whether it has no body: not even instructions that lack their OpLabel.
     #[inline]
     pub(crate) fn is_declaration(&self, module: &Module) -> bool {
-        let is_heading = |inst: &Inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine | Op::ExtInst);
+        let is_heading = |inst: &Inst| {
+            matches!(
+                inst.op,
+                Op::FunctionParameter | Op::Line | Op::NoLine | Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+            )
+        };
         let first_in_body = || module.insts_from(self.offset).skip(1).find(|inst| !is_heading(inst));
         self.blocks.is_empty() && first_in_body().is_none_or(|inst| inst.op == Op::FunctionEnd)
     }

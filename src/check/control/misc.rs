@@ -22,7 +22,7 @@ pub fn undefined_value<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM
     );
     if is_descriptor && cx.is_vulkan() && inst.op == Op::Undef {
-        fault!("undefined-descriptor", site, "in Vulkan, {inst} cannot make a value of type {ty}").emit()?;
+        fault!("undefined-descriptor" @ 12464, site, "in Vulkan, {inst} cannot make a value of type {ty}").emit()?;
     }
     Ok(())
 }
@@ -57,7 +57,7 @@ pub fn clock_scope<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         Api::OpenCl => &[Scope::Subgroup, Scope::Workgroup, Scope::Device],
         _ => return Ok(()),
     };
-    scope_among(inst.arg(0), allowed, rule!("clock-scope"))
+    scope_among(inst.arg(0), allowed, rule!("clock-scope" @ 4652))
 }
 
 pub fn payload_visibility<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

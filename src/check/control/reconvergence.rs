@@ -50,7 +50,7 @@ pub fn repack<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         return Ok(());
     };
     cx.with_entry_path(
-        fault!("reconvergence-repack", inst, "{inst} may regroup invocations, which MaximallyReconvergesKHR forbids"),
+        fault!("reconvergence-repack" @ 9565, inst, "{inst} may regroup invocations, which MaximallyReconvergesKHR forbids"),
         function,
         reconverges,
     )

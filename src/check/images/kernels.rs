@@ -43,8 +43,7 @@ pub fn opencl_access<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_whole = inst.op != Op::ImageWrite || coordinate.ty().lane().is_int();
     coordinate.must_be(is_whole, "made of integers for a write in OpenCL", rule!("kernel-image"))?;
 
-    let (texel, ty) =
-        if inst.op == Op::ImageWrite { (inst.arg(2), inst.arg(2).ty()) } else { (inst.result_type(), inst.ty()) };
+    let (texel, ty) = super::access::texel(inst);
     let is_number = ty.lane().width() == 32 || ty.lane().is_float() && ty.lane().width() == 16;
     if is_depth {
         // A sample has four components even of a depth image.

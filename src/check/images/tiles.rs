@@ -30,10 +30,14 @@ pub fn locations(cx: &Context, entry: EntryPoint, spans: &mut Vec<Span>) {
     }
     spans.sort_unstable();
     spans.dedup();
-    for (before, after) in spans.iter().zip(spans.iter().skip(1)).filter(|(before, after)| after.start < before.end) {
+    let mut furthest: Option<&Span> = None;
+    for after in spans.iter() {
+        let before = furthest.filter(|before| after.start < before.end);
+        furthest = furthest.filter(|before| before.end >= after.end).or(Some(after));
+        let Some(before) = before else { continue };
         let (first, second) = (cx.def(before.variable), cx.def(after.variable));
         let _ = fault!(
-            "tile-image-location",
+            "tile-image-location" @ 8723,
             second,
             "the tile images {first} and {second} both take location {}",
             after.start

@@ -2,7 +2,7 @@
 
 use super::builtins::{Held, clauses};
 use super::entry_points::shader;
-use super::listed::{Listed, Part, error_if, is_varying};
+use super::listed::{Listed, Part, is_varying};
 use super::tables::{BuiltinClause, Demand, applies};
 use crate::check::{Context, GlobalUse};
 use crate::grammar::{BuiltIn, Capability, Decoration, MemoryAccess, Op};
@@ -32,10 +32,9 @@ pub fn viewports<'m>(interface: impl Iterator<Item = Listed<'m>> + Clone) -> Che
             |listed: &Listed| listed.variable.decoration(Decoration::BuiltIn).is_some_and(|it| it.value() == builtin.0);
         outputs.clone().find(is_wanted)
     };
-    let cite = |cite| error_if(false, cite);
     match (find(BuiltIn::ViewportIndex), find(BuiltIn::ViewportMaskNV)) {
         (Some(index), Some(mask)) => {
-            let cite = cite(rule!("builtin-needs" @ 4674));
+            let cite = rule!("builtin-needs" @ 4674).at_most_warn();
             fault!(cite, mask.variable, "{} uses both ViewportIndex and ViewportMaskNV", mask.entry)
                 .see(index.variable, "the index")
                 .emit()
@@ -45,7 +44,7 @@ pub fn viewports<'m>(interface: impl Iterator<Item = Listed<'m>> + Clone) -> Che
                 return Ok(());
             };
             let in_block = |listed: Listed| listed.members().any(is_viewport);
-            let cite = cite(rule!("builtin-needs" @ 4673));
+            let cite = rule!("builtin-needs" @ 4673).at_most_warn();
             ensure!(
                 outputs.clone().any(in_block),
                 cite,

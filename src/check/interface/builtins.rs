@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::builtin_uses::is_access_limited;
 use super::entry_points::shader;
-use super::listed::{Listed, Part, error_if};
+use super::listed::{Listed, Part};
 use super::tables::{BuiltinClause, Demand, Form, MESH_STAGES, applies, opencl_builtin, vulkan_builtin};
 use crate::Api;
 use crate::check::{Context, Pattern};
@@ -69,11 +69,11 @@ impl Scratch {
             self.are_accesses_limited |= is_access_limited(builtin, clauses);
             if clauses.is_empty() && builtin.entry().is_some() {
                 let level = if builtin == BuiltIn::VertexId { Level::Error } else { Level::Warn };
-                let cite = rule!("builtin-unsupported").at_level(level);
+                let cite = rule!("builtin-unsupported" @ 4668).at_level(level);
                 fault!(cite, decoration, "Vulkan does not have {held}").see(held.site(), "declared here").emit()?;
             }
             if let Some(other) = part.own(Decoration::Location).or_else(|| part.own(Decoration::Component)) {
-                let cite = error_if(part.member.is_none(), rule!("location-misplaced" @ 4915));
+                let cite = rule!("location-misplaced" @ 4915).error_if(part.member.is_none());
                 held.report(fault!(cite, other, "{held} cannot have a {other}").see(held.site(), "declared here"))?;
             }
         }
@@ -186,7 +186,7 @@ fn block_storage(pointer: Type, storage: StorageClass, block: Type) -> Checked {
 fn listed_block<'m>(listed: Listed<'m>, earlier: &mut Option<Listed<'m>>) -> Checked {
     let (block, entry, is_plain) = (listed.data.innermost(), listed.entry, listed.data.is_struct());
     if !block.has(Decoration::Block) {
-        let cite = error_if(is_plain, rule!("builtin-block"));
+        let cite = rule!("builtin-block" @ 4919).error_if(is_plain);
         fault!(cite, block, "{} holds built-ins of {entry}, so it must be decorated Block", block.def())
             .cause(block.id())
             .emit()?;
@@ -194,7 +194,7 @@ fn listed_block<'m>(listed: Listed<'m>, earlier: &mut Option<Listed<'m>>) -> Che
     // A mesh shader has one for its vertices and one for its primitives.
     let is_mesh = MESH_STAGES.contains(entry.model());
     if let Some(first) = earlier.replace(listed).filter(|_| is_plain || !is_mesh) {
-        let cite = Cite { vuid: 0, ..error_if(is_plain && first.data.is_struct(), rule!("builtin-block")) };
+        let cite = rule!("builtin-block").error_if(is_plain && first.data.is_struct());
         fault!(cite, entry, "{entry} has two {} blocks of built-ins", listed.direction())
             .see(first.variable, "the first")
             .see(listed.variable, "the second")
@@ -240,7 +240,7 @@ impl<'m> Held<'m> {
                 (_, models) => models.is_some_and(|models| models.contains(model)),
             };
             if is_for_stage && applies(clause.when, module) {
-                self.check(&clause.demand, error_if(listed.used_at.is_some(), clause.cite))?;
+                self.check(&clause.demand, clause.cite.error_if(listed.used_at.is_some()))?;
             }
         }
         Ok(())

@@ -20,11 +20,11 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(signature) = function.signature() else { return Ok(()) };
     let result = signature.element();
     if !result.is_void() {
-        return fault!("entry-point-signature", operand, "{entry} must return void, but {function} returns {result}")
+        return fault!("entry-point-signature" @ 4633, operand, "{entry} must return void, but {function} returns {result}")
             .emit();
     }
     if entry.model() != ExecutionModel::Kernel && signature.count() != Some(0) {
-        return fault!("entry-point-signature", operand, "{entry} can take no parameters, but {function} does")
+        return fault!("entry-point-signature" @ 4633, operand, "{entry} can take no parameters, but {function} does")
             .help("pass the values in Input variables or buffers")
             .emit();
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::footprint::{Footprints, components};
-use super::listed::{Listed, Part, error_if};
+use super::listed::{Listed, Part};
 use super::tables::MESH_STAGES;
 use super::varyings::INTERPOLATION;
 use crate::grammar::{Decoration, ExecutionModel};
@@ -66,7 +66,7 @@ fn is_located(listed: Listed) -> bool {
 
 /// The rule at its level for a stage.
 pub fn for_stage(entry: EntryPoint, cite: Cite) -> Cite {
-    error_if(has_locations(entry.model()) && !MESH_STAGES.contains(entry.model()), cite)
+    cite.error_if(has_locations(entry.model()) && !MESH_STAGES.contains(entry.model()))
 }
 
 impl Scratch {
@@ -101,7 +101,7 @@ impl Scratch {
         }
         // A Boolean draws an error as a variable, and a pointer as an interface type.
         if footprints.of(ty).is_foreign && !ty.contains(Traits::BOOL) {
-            let cite = Cite { vuid: 0, ..for_stage(listed.entry, rule!("interface-type")) };
+            let cite = for_stage(listed.entry, rule!("interface-type"));
             return fault!(cite, variable, "the {direction} {variable} is {ty}, which cannot be given locations")
                 .emit();
         }
@@ -186,7 +186,7 @@ fn overlaps(entry: EntryPoint, claims: &[Claim]) {
         {
             let cite =
                 if claim.space.is_output { rule!("location-overlap" @ 8722) } else { rule!("location-overlap" @ 8721) };
-            let cite = error_if(location < PLAUSIBLE_LOCATIONS, for_stage(entry, cite));
+            let cite = for_stage(entry, cite).error_if(location < PLAUSIBLE_LOCATIONS);
             let (one, other) = (part(holder), part(claim));
             let _ = fault!(
                 cite,
@@ -206,7 +206,7 @@ fn overlaps(entry: EntryPoint, claims: &[Claim]) {
         {
             let (one, other, location) = (part(holder), part(claim), claim.start);
             let _ = fault!(
-                "location-interpolation",
+                "location-interpolation" @ 10604,
                 other.variable,
                 "{one} and {other} share location {location}, but are not interpolated alike"
             )

@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use super::builtins::Held;
-use super::listed::error_if;
 use super::modes::entry_models;
-use super::reach::{body, callees};
+use super::reach::callees;
 use crate::check::Context;
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, EntryPoint, FunctionIndex, Id, Inst, Offset};
@@ -111,7 +110,7 @@ impl Scratch {
     fn function(&mut self, cx: &Context, index: FunctionIndex, id: Id) {
         // The counts are surely unset only in an entry point, before any call or loop.
         let mut may_be_set = cx.modes_of(id).next().is_none();
-        for inst in body(cx, index) {
+        for inst in cx.body_of(index) {
             may_be_set |= matches!(inst.op, Op::SetMeshOutputsEXT | Op::FunctionCall | Op::LoopMerge);
             let _ = match inst.op {
                 Op::SetMeshOutputsEXT => self.counts(cx, index, inst),
@@ -146,7 +145,7 @@ impl Scratch {
     /// Passes a dependence on ViewIndex from operands to results, and finds where it must not arrive.
     fn follow_view(&mut self, inst: Inst) -> Checked {
         let base = self.origin(inst.arg(0)).builtin;
-        let dependent = inst.args(0).take(16).find(|&arg| self.origin(arg).depends_on_view && arg.is_id());
+        let dependent = inst.find_id(|arg| self.origin(arg).depends_on_view);
         let is_chain = matches!(inst.op, Op::AccessChain | Op::InBoundsAccessChain);
         let is_source = inst.op == Op::Load && base == Some(BuiltIn::ViewIndex);
         if let Some(origin) = self.origins.get_mut(inst.result().index()).filter(|_| inst.result().is_defined()) {
@@ -187,7 +186,7 @@ fn output_access(inst: Inst, may_be_set: bool) -> Checked {
         _ => return Ok(()),
     };
     if let Some(pointer) = read.filter(|&pointer| is_output(pointer)) {
-        let cite = error_if(inst.op == Op::Load, rule!("mesh-outputs" @ 7107));
+        let cite = rule!("mesh-outputs" @ 7107).error_if(inst.op == Op::Load);
         fault!(cite, pointer, "a MeshEXT shader cannot read its outputs, but {inst} reads {}", pointer.def())
             .help("keep the value in a variable of its own, and write the output once")
             .emit()?;

@@ -6,6 +6,7 @@ mod components;
 pub mod entry_points;
 mod feedback;
 mod footprint;
+mod list;
 mod listed;
 mod locations;
 pub mod mesh;
@@ -20,7 +21,8 @@ use super::Context;
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
 use crate::module::{EntryPoint, Id};
 use crate::rarely;
-use listed::Interface;
+use list::Interface;
+pub use varyings::TOP_LEVEL;
 
 /// The memory of the checks of the whole module.
 #[derive(Default)]
@@ -65,8 +67,8 @@ impl Work {
             if self.builtins.are_accesses_limited {
                 builtin_uses::accesses(cx);
             }
-            if let Some(object) = self.workgroup_size.map(|id| cx.def(id)).filter(|object| object.is_constant()) {
-                let _ = workgroup::constant_uses(cx, object);
+            if self.workgroup_size.is_some() {
+                let _ = workgroup::constant_uses(cx);
             }
         }
         if cx.has(Capability::FloatControls2) {
@@ -101,7 +103,7 @@ impl Work {
         }
         if !self.has_stray_mode {
             modes::groups(cx, entry);
-            let _ = workgroup::is_sized(entry, self.workgroup_size.map(|id| cx.def(id)));
+            let _ = workgroup::check_entry(entry, self.workgroup_size.map(|id| cx.def(id)));
         }
         self.interface.read(entry);
         self.interface.note_uses(entry, self.reach.uses(cx, function));

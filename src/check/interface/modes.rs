@@ -4,8 +4,6 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::entry_points::{are_missing, is_enabled, shader};
-use super::listed::error_if;
-use super::reach::body;
 use super::tables::{MODE_GROUPS, ModeClause, ModeGroup, applies, mode_clauses};
 use crate::check::Context;
 use crate::grammar::{
@@ -111,7 +109,7 @@ impl Scratch {
             if let Some(&(_, rival)) = RIVALS.iter().find(|pair| pair.0 == mode)
                 && let Ok(place) = self.by_operand.binary_search_by_key(&(rival.0, width), |it| (it.0, it.1))
             {
-                let (cite, other) = (error_if(false, rule!("mode-conflict")), cx.inst(self.by_operand[place].2));
+                let (cite, other) = (rule!("mode-conflict").at_most_warn(), cx.inst(self.by_operand[place].2));
                 let _ = fault!(cite, other, "{rival} and {mode} cannot both apply to {width}-bit numbers")
                     .see(first, "the other mode")
                     .emit();
@@ -213,10 +211,9 @@ pub fn beside_default<'m>(cx: &Context<'m>) {
     }
     for function in (0..cx.functions.len() as u32).map(FunctionIndex) {
         let Some(entry) = cx.reaching_entry(function, has_default) else { continue };
-        for inst in body(cx.module, function) {
-            let mut constants =
-                inst.args(0).take(8).filter(|arg| arg.def().is_constant() && older(arg.def()).is_some() && arg.is_id());
-            if let Some(decoration) = older(inst.result()).or_else(|| constants.find_map(|arg| older(arg.def()))) {
+        for inst in cx.module.body_of(function) {
+            let constant = || inst.find_id(|arg| arg.def().is_constant() && older(arg.def()).is_some());
+            if let Some(decoration) = older(inst.result()).or_else(|| older(constant()?.def())) {
                 let (target, flag) =
                     (decoration.target(), if decoration.kind() == Decoration::NoContraction { "" } else { " Fast" });
                 let _ = fault!(
@@ -258,7 +255,7 @@ pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn vector_hint<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     const LAST_DATA_TYPE: u16 = 6;
-    let (cite, data_type) = (error_if(false, rule!("mode-operand")), inst.arg(0).word() as u16);
+    let (cite, data_type) = (rule!("mode-operand").at_most_warn(), inst.arg(0).word() as u16);
     ensure!(
         data_type <= LAST_DATA_TYPE,
         cite,

@@ -6,12 +6,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::listed::must_be_listed;
+use super::list::must_be_listed;
 use crate::check::{Context, GlobalUse};
-use crate::grammar::Op;
-use crate::module::{FunctionIndex, Inst, Module, Offset};
+use crate::module::{FunctionIndex, Module};
 
-/// The longest summary that is copied into those of its callers.
+/// The longest summary that is always copied into those of its callers.
 const LONGEST_COPIED: usize = 32;
 
 const FEW_ENTRY_POINTS: usize = 8;
@@ -57,6 +56,8 @@ pub struct Reach {
     /// Functions, each with how many of its calls have been followed.
     stack: Vec<(FunctionIndex, usize)>,
     found: Vec<GlobalUse>,
+    /// How many more items all entry points together may visit.
+    budget: usize,
 }
 
 /// The target of each call in a function, from the `skipped`th on.
@@ -68,12 +69,6 @@ pub fn callees<'m>(
     let places = module.functions.get(caller.0 as usize).map_or(0..0, |function| function.calls.clone());
     let calls = module.calls.get(places.start as usize + skipped..places.end as usize).unwrap_or_default();
     calls.iter().map(|call| module.def(call.callee).as_function())
-}
-
-/// The instructions of a function after its OpFunction.
-pub fn body<'m>(module: &'m Module, function: FunctionIndex) -> impl Iterator<Item = Inst<'m>> {
-    let start = module.functions.get(function.0 as usize).map_or(Offset::NONE, |function| function.offset);
-    module.insts_from(start).skip(1).take_while(|inst| inst.op != Op::Function)
 }
 
 /// Whether each entry point can simply pick its uses from all that there are.
@@ -95,7 +90,7 @@ impl Reach {
         self.items.clear();
         self.nodes.clear();
         self.nodes.resize(cx.functions.len(), Node::default());
-        self.marks.pass = 0;
+        (self.marks.pass, self.budget) = (0, 16 * cx.words.len() + (1 << 16));
         for (marks, length) in
             [(&mut self.marks.variables, cx.globals().len()), (&mut self.marks.functions, cx.functions.len())]
         {
@@ -137,9 +132,14 @@ impl Reach {
                 self.add(Item::Use(index as u32, used));
             }
         }
+        // Its own uses pay for longer copies.
+        let mut credit = self.items.len() - start;
         for callee in callees(cx, function, 0).flatten() {
-            match self.nodes[callee.0 as usize].summary.clone().filter(|summary| summary.len() <= LONGEST_COPIED) {
-                Some(summary) => summary.for_each(|place| self.add(self.items[place])),
+            match self.nodes[callee.0 as usize].summary.clone().filter(|it| it.len() <= LONGEST_COPIED + credit) {
+                Some(summary) => {
+                    credit -= summary.len().saturating_sub(LONGEST_COPIED);
+                    summary.for_each(|place| self.add(self.items[place]));
+                }
                 None => self.add(Item::Link(callee)),
             }
         }
@@ -156,17 +156,27 @@ impl Reach {
     pub fn uses<'a>(&'a mut self, cx: &'a Context, root: FunctionIndex) -> impl Iterator<Item = &'a GlobalUse> {
         let (is_summed, has_calls) = (!needs_no_summary(cx), !cx.module.calls.is_empty());
         let is_reached = move |function| function == root || has_calls && !cx.calls.models(function).is_empty();
-        let uses = if is_summed { self.gather(root) } else { &cx.global_uses[..] };
+        let uses = if is_summed { self.gather(cx, root) } else { &cx.global_uses[..] };
         uses.iter().filter(move |used| is_summed || is_reached(used.function))
     }
 
     #[cold]
-    fn gather(&mut self, root: FunctionIndex) -> &[GlobalUse] {
+    fn gather(&mut self, cx: &Context, root: FunctionIndex) -> &[GlobalUse] {
         self.found.clear();
         self.marks.pass += 1;
         self.stack.push((root, 0));
         while let Some((function, _)) = self.stack.pop() {
             let summary = self.nodes[function.0 as usize].summary.clone().unwrap_or_default();
+            let Some(budget) = self.budget.checked_sub(summary.len()) else {
+                let root = cx.def(cx.functions[root.0 as usize].id);
+                let _ = fault!("partly-checked", root, "not all that {root} uses was compared with its interface")
+                    .note("the entry points share too many calls")
+                    .cause(1u8)
+                    .emit();
+                self.stack.clear();
+                break;
+            };
+            self.budget = budget;
             for &item in self.items[summary].iter().filter(|&&item| self.marks.is_new(item)) {
                 match item {
                     Item::Use(_, used) => self.found.push(used),

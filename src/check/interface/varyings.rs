@@ -2,10 +2,10 @@
 
 use super::entry_points::shader;
 use super::footprint::Footprints;
-use super::listed::{Listed, error_if, is_varying};
+use super::listed::{Listed, is_varying};
 use super::locations::for_stage;
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
-use crate::module::{Checked, Module, Scalars, Traits};
+use crate::module::{Checked, Decorated, Module, Scalars, Traits};
 use crate::report::Cite;
 
 pub const INTERPOLATION: [Decoration; 4] =
@@ -39,12 +39,16 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
         .help("pass the address as a 64-bit integer, or as two 32-bit ones")
         .emit();
     }
-    variable.decorations().try_for_each(|decoration| placed(listed, decoration.kind(), true))?;
+    for decoration in PLACED.iter().filter_map(|&kind| variable.decoration(kind)) {
+        placed(listed, decoration)?;
+    }
     if listed.data.struct_depth() != 0 {
         let block = listed.data.innermost();
         for part in listed.members().take_while(|_| TOP_LEVEL.iter().any(|&kind| block.any_member_has(kind))) {
-            let mut kinds = TOP_LEVEL.iter().filter(|&&kind| part.own(kind).is_some());
-            kinds.try_for_each(|&kind| placed(listed, kind, false))?;
+            TOP_LEVEL
+                .iter()
+                .filter_map(|&kind| part.own(kind))
+                .try_for_each(|decoration| placed(listed, decoration))?;
         }
         nested_interpolation(listed, footprints)?;
     }
@@ -58,14 +62,29 @@ pub fn check(listed: Listed, footprints: &mut Footprints) -> Checked {
 pub const TOP_LEVEL: [Decoration; 5] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample, Decoration::Patch];
 
+/// Those that [`placed`] knows.
+const PLACED: [Decoration; 9] = {
+    use Decoration as D;
+    [
+        D::NoPerspective,
+        D::Flat,
+        D::Patch,
+        D::Centroid,
+        D::Sample,
+        D::Component,
+        D::Index,
+        D::ViewportRelativeNV,
+        D::PerVertexKHR,
+    ]
+};
+
 /// Only inputs and outputs can be Invariant.
 pub fn invariants(module: &Module) {
     for variable in module.globals().take_while(|_| module.may_use(Decoration::Invariant)) {
         let Some(storage) = variable.ty().storage().filter(|&storage| !is_varying(storage)) else { continue };
-        let is_invariant =
-            variable.has(Decoration::Invariant) || variable.data_type().any_member_has(Decoration::Invariant);
-        if is_invariant {
-            let cite = rule!("interface-decoration" @ 4677);
+        let (is_own, data) = (variable.has(Decoration::Invariant), variable.data_type());
+        if is_own || data.innermost().any_member_has(Decoration::Invariant) {
+            let cite = rule!("interface-decoration" @ 4677).error_if(is_own || data.is_struct());
             let _ = fault!(
                 cite,
                 variable,
@@ -76,14 +95,18 @@ pub fn invariants(module: &Module) {
     }
 }
 
-fn misplaced(listed: Listed, kind: Decoration, cite: Cite) -> Checked {
+fn misplaced(listed: Listed, decoration: Decorated, cite: Cite) -> Checked {
     let (variable, model, direction) = (listed.variable, listed.entry.model(), listed.direction());
-    let site = listed.find(kind).map_or(variable.inst(), |decoration| decoration.inst());
-    fault!(cite, site, "{variable} is an {direction} of {}, so it cannot be decorated {kind}", shader(model))
-        .see(variable, "declared here")
-        .see(listed.entry, "listed here")
-        .cause(variable.id())
-        .emit()
+    fault!(
+        cite,
+        decoration.inst(),
+        "{variable} is an {direction} of {}, so it cannot be decorated {decoration}",
+        shader(model)
+    )
+    .see(variable, "declared here")
+    .see(listed.entry, "listed here")
+    .cause(variable.id())
+    .emit()
 }
 
 fn per_primitive(listed: Listed) -> Checked {
@@ -92,21 +115,18 @@ fn per_primitive(listed: Listed) -> Checked {
         (ExecutionModel::MeshEXT, true) => rule!("interface-decoration" @ 4336),
         _ => return Ok(()),
     };
-    if listed.variable.has(Decoration::PerPrimitiveEXT) {
-        misplaced(listed, Decoration::PerPrimitiveEXT, cite)
-    } else {
-        Ok(())
-    }
+    listed.variable.decoration(Decoration::PerPrimitiveEXT).map_or(Ok(()), |it| misplaced(listed, it, cite))
 }
 
 /// Checks that a decoration of the variable or of a member suits this end of this stage.
-fn placed(listed: Listed, kind: Decoration, is_on_variable: bool) -> Checked {
+fn placed(listed: Listed, decoration: Decorated) -> Checked {
     use ExecutionModel as Model;
+    let (kind, is_on_variable) = (decoration.kind(), decoration.member().is_none());
     let (end, plain) = ((listed.entry.model(), listed.is_input()), rule!("interface-decoration"));
     let cite = match kind {
         _ if INTERPOLATION.contains(&kind) => match end {
-            (Model::Fragment, false) => error_if(is_on_variable, rule!("interface-decoration" @ 6201)),
-            (Model::Vertex, true) => error_if(is_on_variable, rule!("interface-decoration" @ 6202)),
+            (Model::Fragment, false) => rule!("interface-decoration" @ 6201).error_if(is_on_variable),
+            (Model::Vertex, true) => rule!("interface-decoration" @ 6202).error_if(is_on_variable),
             _ => return Ok(()),
         },
         Decoration::PerVertexKHR if end.0 != Model::Fragment => {
@@ -116,27 +136,27 @@ fn placed(listed: Listed, kind: Decoration, is_on_variable: bool) -> Checked {
         Decoration::Patch
             if !matches!(end, (Model::TessellationControl, false) | (Model::TessellationEvaluation, true)) =>
         {
-            error_if(false, plain)
+            plain.at_most_warn()
         }
         Decoration::ViewportRelativeNV => {
             let is_layer = listed.find(Decoration::BuiltIn).is_some_and(|it| BuiltIn(it.value()) == BuiltIn::Layer);
             if is_layer && matches!(end.0, Model::Vertex | Model::TessellationEvaluation | Model::Geometry) {
                 return Ok(());
             }
-            error_if(false, rule!("interface-decoration" @ 4672))
+            rule!("interface-decoration" @ 4672).at_most_warn()
         }
         Decoration::Component if listed.data.is_array() && listed.data.element().is_array() => {
             return nested_component(listed);
         }
         _ => return Ok(()),
     };
-    misplaced(listed, kind, cite)
+    misplaced(listed, decoration, cite)
 }
 
 /// An array of arrays may have a Component only where the outer one counts vertices.
 fn nested_component(listed: Listed) -> Checked {
     let cite = if listed.is_input() { rule!("component" @ 10584) } else { rule!("component" @ 10585) };
-    let (variable, cite) = (listed.variable, error_if(false, cite));
+    let (variable, cite) = (listed.variable, cite.at_most_warn());
     ensure!(
         listed.is_arrayed(),
         cite,
@@ -150,7 +170,7 @@ fn nested_component(listed: Listed) -> Checked {
 fn nested_interpolation(listed: Listed, footprints: &mut Footprints) -> Checked {
     let nested = listed.members().filter(|member| member.ty.struct_depth() != 0);
     for (member, inner) in nested.filter_map(|member| Some((member, footprints.of(member.ty).interpolated?))) {
-        let (cite, inner) = (error_if(false, rule!("interface-decoration")), listed.variable.module.def(inner));
+        let (cite, inner) = (rule!("interface-decoration").at_most_warn(), listed.variable.module.def(inner));
         fault!(cite, inner, "{inner} is nested in {member}, so its members cannot have interpolation decorations")
             .help("decorate the outermost member instead")
             .cause(inner.id())
@@ -166,12 +186,10 @@ fn arrayed(listed: Listed) -> Checked {
     }
     let cite = match model {
         ExecutionModel::Fragment => rule!("interface-arrayed" @ 6778),
-        ExecutionModel::MeshEXT => {
-            Cite { vuid: 0, ..error_if(!variable.has(Decoration::BuiltIn), rule!("interface-arrayed")) }
-        }
+        ExecutionModel::MeshEXT => rule!("interface-arrayed").error_if(!variable.has(Decoration::BuiltIn)),
         // Such built-ins as InvocationId have one value for the whole invocation.
         _ if variable.has(Decoration::BuiltIn) => return Ok(()),
-        _ => Cite { vuid: 0, ..error_if(false, rule!("interface-arrayed")) },
+        _ => rule!("interface-arrayed").at_most_warn(),
     };
     let direction = listed.direction();
     fault!(cite, variable, "in {}, the {direction} {variable} must be an array, but it is {data}", shader(model))
@@ -198,7 +216,7 @@ fn flat(listed: Listed, footprints: &mut Footprints) -> Checked {
         let is_flat =
             part.own(Decoration::BuiltIn).is_some() || is_exempt.iter().any(|&kind| part.inherited(kind).is_some());
         if is_plain || !is_flat {
-            let cite = error_if(is_plain, rule!("flat-input"));
+            let cite = rule!("flat-input" @ 4744).error_if(is_plain);
             return fault!(cite, variable, "{part} is a fragment input of type {ty}, so it must be decorated Flat")
                 .help("in GLSL, declare it `flat`; in HLSL, `nointerpolation`")
                 .cause(variable.id())

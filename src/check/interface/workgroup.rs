@@ -1,11 +1,9 @@
 //! The size of a workgroup, from an execution mode or from the WorkgroupSize built-in.
 
 use super::entry_points::shader;
-use super::listed::error_if;
-use super::reach::body;
 use super::tables::WORKGROUP_STAGES;
 use crate::check::Context;
-use crate::grammar::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use crate::module::{Arg, Checked, Decorated, Def, EntryPoint, FunctionIndex, Inst};
 use crate::report::Cite;
 
@@ -29,7 +27,7 @@ impl<'m> Size<'m> {
         is_fixed.then(|| Self::read(object.inst().arg(0)))
     }
 
-    fn is_not_empty(self, cite: Cite) -> Checked {
+    fn check_not_empty(self, cite: Cite) -> Checked {
         match self.dimensions.iter().zip(['x', 'y', 'z']).find(|(size, _)| **size == Some(0)) {
             Some((_, axis)) => {
                 fault!(cite, self.site, "the workgroup size is 0 in {axis}").cause(self.site.offset.0).emit()
@@ -56,7 +54,7 @@ impl<'m> Size<'m> {
 }
 
 /// Checks that an entry point has a workgroup size that suits it. `object` is the WorkgroupSize built-in.
-pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
+pub fn check_entry(entry: EntryPoint, object: Option<Def>) -> Checked {
     if !WORKGROUP_STAGES.contains(entry.model()) && entry.model() != ExecutionModel::Kernel {
         return Ok(());
     }
@@ -72,22 +70,19 @@ pub fn is_sized(entry: EntryPoint, object: Option<Def>) -> Checked {
     }
     // The built-in overrides the mode.
     let stated = mode.map(|mode| Size::read(mode.arg(2)));
-    stated.map_or(Ok(()), |size| size.is_not_empty(error_if(object.is_none(), rule!("workgroup-size"))))?;
+    stated.map_or(Ok(()), |size| size.check_not_empty(rule!("workgroup-size").error_if(object.is_none())))?;
     object.map_or(stated, Size::of_object).map_or(Ok(()), |size| size.fits_derivative_groups(entry))
 }
 
 /// Checks what is decorated as the WorkgroupSize built-in.
 pub fn size_object(cx: &Context, decoration: Decorated) -> Checked {
     let object = decoration.target();
-    Size::of_object(object).map_or(Ok(()), |size| size.is_not_empty(rule!("workgroup-size")))?;
-    if !cx.is_vulkan() || !object.is_defined() {
-        return Ok(());
-    }
-    if object.is_constant() {
+    Size::of_object(object).map_or(Ok(()), |size| size.check_not_empty(rule!("workgroup-size")))?;
+    if !cx.is_vulkan() || !object.is_defined() || object.is_constant() {
         return Ok(());
     }
     if cx.has(Capability::TileShadingQCOM) {
-        let cite = error_if(false, rule!("builtin-storage" @ 10635));
+        let cite = rule!("builtin-storage" @ 10635).at_most_warn();
         let is_input = object.ty().storage() == Some(StorageClass::Input);
         ensure!(is_input, cite, object, "under tile shading, the built-in WorkgroupSize must be an input");
         return Ok(());
@@ -97,12 +92,15 @@ pub fn size_object(cx: &Context, decoration: Decorated) -> Checked {
         .emit()
 }
 
-/// Looks for the constant in the functions that stages without workgroups reach.
-pub fn constant_uses(cx: &Context, constant: Def) -> Checked {
+/// Looks for such a constant in the functions that stages without workgroups reach.
+pub fn constant_uses(cx: &Context) -> Checked {
+    let is_size = |arg: Arg| {
+        let builtin = arg.def().decoration(Decoration::BuiltIn).map(|it| BuiltIn(it.value()));
+        builtin == Some(BuiltIn::WorkgroupSize) && arg.def().is_constant()
+    };
     for index in (0..cx.functions.len() as u32).map(FunctionIndex) {
         let Some(model) = cx.calls.models(index).without(WORKGROUP_STAGES).iter().next() else { continue };
-        let mut uses = body(cx, index).filter_map(|inst| inst.args(0).find(|arg| arg.id() == constant.id()));
-        if let Some(arg) = uses.find(|arg| arg.is_id()) {
+        if let Some(arg) = cx.body_of(index).find_map(|inst| inst.find_id(is_size)) {
             return cx
                 .with_model_path(
                     fault!("builtin-model" @ 4425, arg, "{} cannot use the built-in WorkgroupSize", shader(model)),

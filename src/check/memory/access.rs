@@ -90,12 +90,10 @@ pub fn copy<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 pub fn copy_sized<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let size = inst.arg(2);
     if let Some(bytes) = size.def().signed_integer() {
-        let mut cite = rule!("copy-size");
         let unit = smallest_access(cx, inst.arg(0)).max(smallest_access(cx, inst.arg(1)));
-        cite.vuid = if bytes > 0 { cite.vuid } else { 0 };
-        ensure!(bytes > 0, cite, size, "{size} must be positive, but it is {bytes}");
+        ensure!(bytes > 0, "copy-size", size, "{size} must be positive, but it is {bytes}");
         if bytes % unit != 0 {
-            fault!(cite, size, "{size} must be a multiple of {unit}, but it is {bytes}")
+            fault!("copy-size" @ 11165, size, "{size} must be a multiple of {unit}, but it is {bytes}")
                 .help("declare the 8- or 16-bit access capabilities of both storage classes")
                 .emit()?;
         }

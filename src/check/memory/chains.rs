@@ -293,28 +293,18 @@ pub fn array_length<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         Op::ArrayLength => (inst.arg(0).ty().element(), inst.arg(0)),
         _ => (inst.arg(0).as_type(), inst.arg(1)),
     };
-    let (member, members) = (pointer.plus(1), block.members().len());
-    let (number, mut cite) = (member.word() as usize, rule!("array-length-member"));
-    let vuid = core::mem::take(&mut cite.vuid);
-    let ends_in_array = block.members().next_back().is_some_and(|last| last.op() == Op::TypeRuntimeArray);
-    ensure!(
-        ends_in_array,
-        cite,
-        inst.arg(0),
-        "{inst} needs a struct that ends in a runtime array, but {block} does not"
-    );
-    ensure!(
-        number == members - 1,
-        cite,
-        member,
-        "{inst} names member {number}, but the runtime array is {}",
-        members - 1
-    );
-    cite.vuid = vuid;
+    let (member, cite) = (pointer.plus(1), rule!("array-length-member"));
+    let Some((last, _)) = block.members().enumerate().next_back().filter(|(_, ty)| ty.op() == Op::TypeRuntimeArray)
+    else {
+        return fault!(cite, inst.arg(0), "{inst} needs a struct that ends in a runtime array, but {block} does not")
+            .emit();
+    };
+    let number = member.word() as usize;
+    ensure!(number == last, cite, member, "{inst} names member {number}, but the runtime array is {last}");
     let is_uniform = pointer.ty().storage() == Some(StorageClass::Uniform) && block.has(Decoration::Block);
     ensure!(
         !(is_uniform && cx.is_vulkan()),
-        cite,
+        "array-length-member" @ 11805,
         pointer,
         "{inst} cannot measure an array in the uniform block {block}"
     );

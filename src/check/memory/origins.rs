@@ -87,7 +87,7 @@ pub fn escapes(cx: &Context, inst: Inst) -> Checked {
             && arg.is_id()
         {
             fault!(
-                "row-major-pointer",
+                "row-major-pointer" @ 4709,
                 arg,
                 "{arg} points into a RowMajor matrix, so only OpLoad and OpStore may use it"
             )

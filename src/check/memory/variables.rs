@@ -183,12 +183,11 @@ impl Variable<'_> {
         if Storage::of(class).holds_bools {
             return Ok(());
         }
-        let mut cite = rule!("variable-bool");
-        if !matches!(class, StorageClass::Input | StorageClass::Output) {
-            cite.vuid = 0;
-        } else if def.has(Decoration::BuiltIn) || !contents(cx, data).plain_bool {
+        let is_varying = matches!(class, StorageClass::Input | StorageClass::Output);
+        if is_varying && (def.has(Decoration::BuiltIn) || !contents(cx, data).plain_bool) {
             return Ok(());
         }
+        let cite = if is_varying { rule!("variable-bool" @ 7290) } else { rule!("variable-bool") };
         fault!(cite, def, "{def} holds a Boolean, which has no representation in {class} storage")
             .help("use a 32-bit integer, and compare it with 0")
             .emit()
@@ -197,7 +196,7 @@ impl Variable<'_> {
     fn runtime_array(self, cx: &Context) -> Checked {
         let Self { def, class, data } = self;
         let is_buffer = matches!(class, StorageClass::StorageBuffer | StorageClass::Uniform);
-        let cite = rule!("variable-runtime-array");
+        let cite = rule!("variable-runtime-array" @ 4680);
         if data.op() == Op::TypeRuntimeArray {
             let is_descriptor = is_buffer || class == StorageClass::UniformConstant;
             ensure!(is_descriptor, cite, def, "{def} is a runtime array, which {class} storage cannot hold");

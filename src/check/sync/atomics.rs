@@ -78,6 +78,6 @@ fn storage(cx: &Context, pointer: Arg) -> Checked {
     }
     let message =
         |out: &mut core::fmt::Formatter| write!(out, "{pointer} points to {class} memory, where atomics do not work");
-    let fault = Finding::new(rule!("atomic-storage"), pointer.into(), &message).cause(pointer.id());
+    let fault = Finding::new(rule!("atomic-storage" @ 4686), pointer.into(), &message).cause(pointer.id());
     if listed.is_empty() { fault } else { fault.note(format_args!("the target has them in {}", any_of(listed))) }.emit()
 }

@@ -42,11 +42,7 @@ fn cluster_size(size: Arg, cite: Cite) -> Checked {
 pub fn plain_operation<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (arg, operation) = (inst.arg(1), GroupOperation(inst.arg(1).word()));
     let is_error = cx.is_vulkan() && inst.op == Op::GroupNonUniformBallotBitCount;
-    let cite = if is_error {
-        rule!("group-operation" @ 4685)
-    } else {
-        Cite { vuid: 0, ..rule!("group-operation").at_level(Level::Warn) }
-    };
+    let cite = if is_error { rule!("group-operation" @ 4685) } else { rule!("group-operation").at_level(Level::Warn) };
     ensure!(
         is_plain(operation),
         cite,

@@ -9,7 +9,7 @@ use crate::report::Level;
 pub fn array<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let element = inst.arg(0);
     let is_nested = cx.is_vulkan() && element.as_type().op() == Op::TypeRuntimeArray;
-    ensure!(!is_nested, "runtime-array-nesting", element, "{element} cannot be a runtime array in Vulkan");
+    ensure!(!is_nested, "runtime-array-nesting" @ 4680, element, "{element} cannot be a runtime array in Vulkan");
     let Some(length) = inst.arg(1).present() else { return Ok(()) };
     let (def, ty) = (length.def(), length.ty());
     length.must_be(def.is_constant() && ty.is_int(), "an integer constant", rule!("array-length"))?;
@@ -52,13 +52,13 @@ fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
     let def = ty.def();
     ensure!(
         index + 1 == inst.arg_count(),
-        "runtime-array-nesting",
+        "runtime-array-nesting" @ 4680,
         inst.arg(index),
         "member {index} of {def} is a runtime array, which only the last member can be"
     );
     ensure!(
         ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock),
-        "runtime-array-nesting",
+        "runtime-array-nesting" @ 4680,
         inst,
         "{def} ends in a runtime array, so it must be decorated Block or BufferBlock"
     );

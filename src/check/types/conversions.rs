@@ -53,7 +53,11 @@ pub fn address<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         AddressingModel::PhysicalStorageBuffer64 => {
             let is_address = pointer.1.lane().storage() == Some(StorageClass::PhysicalStorageBuffer);
             pointer.0.must_be(is_address, "a pointer into PhysicalStorageBuffer", cite)?;
-            integer.0.must_be(!cx.is_vulkan() || integer.1.width() == 64, "a 64-bit integer", rule!("address-width"))
+            integer.0.must_be(
+                !cx.is_vulkan() || integer.1.width() == 64,
+                "a 64-bit integer",
+                rule!("address-width" @ 4710),
+            )
         }
         _ => Ok(()),
     }

@@ -105,7 +105,7 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         }
         None | Some(Scope::Subgroup | Scope::Workgroup) => {}
         Some(scope) => fault!(
-            "cooperative-matrix-scope",
+            "cooperative-matrix-scope" @ 12243,
             inst.arg(1),
             "{} must be Subgroup or Workgroup, but it is {scope}",
             inst.arg(1)

@@ -71,7 +71,7 @@ pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_any_size =
         inst.op == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT) || cx.has(Capability::VectorAnyINTEL);
     let enablers = match components {
-        0 => return fault!("vector-size", inst.arg(1), "a vector cannot have 0 components").emit(),
+        0 => return fault!("vector-size" @ 12295, inst.arg(1), "a vector cannot have 0 components").emit(),
         2..=4 => return Ok(()),
         _ if is_any_size => return Ok(()),
         8 | 16 if cx.has(Capability::Vector16) => return Ok(()),
@@ -79,7 +79,7 @@ pub fn vector<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         _ => "LongVectorEXT",
     };
     let found = count(components, "component");
-    fault!("vector-size", inst.arg(1), "a vector of {found} needs the {enablers} capability").emit()
+    fault!("vector-size" @ 12295, inst.arg(1), "a vector of {found} needs the {enablers} capability").emit()
 }
 
 pub fn matrix<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -1,6 +1,5 @@
 //! The functions that cooperative matrix instructions call for single elements.
 
-use super::body;
 use crate::check::Context;
 use crate::grammar::{Op, OpSet};
 use crate::module::{Checked, Inst, Traits};
@@ -30,7 +29,7 @@ pub fn search(cx: &mut Context) {
         if !own.marks.is_first_visit(function) {
             continue;
         }
-        for inst in body(function.inst()) {
+        for inst in function.inst().body() {
             if inst.op == Op::FunctionCall {
                 own.callbacks.push((inst.arg(0).id(), offset));
             } else if is_tangled(inst) {

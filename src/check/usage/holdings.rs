@@ -1,12 +1,9 @@
 //! What a type is or holds at any depth, short of going through a pointer. Few modules ask.
 
+use crate::check::interface::TOP_LEVEL;
 use crate::check::{Context, per_type};
 use crate::grammar::{Capability, Decoration, Op, StorageClass};
 use crate::module::Type;
-
-/// With Patch, which goes where they do.
-pub const INTERPOLATION: [Decoration; 5] =
-    [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample, Decoration::Patch];
 
 #[derive(Clone, Copy, Default)]
 pub struct Holdings {
@@ -55,7 +52,7 @@ impl Holdings {
             Op::TypeMatrix => Self { is_matrices: true, ..part(ty.element()) },
             Op::TypeArray | Op::TypeRuntimeArray => Self { array: true, ..part(ty.element()) },
             Op::TypeStruct => {
-                let interpolation = INTERPOLATION.into_iter().any(|kind| ty.any_member_has(kind));
+                let interpolation = TOP_LEVEL.into_iter().any(|kind| ty.any_member_has(kind));
                 let own = Self { non_readable: ty.any_member_has(Decoration::NonReadable), interpolation, ..plain };
                 ty.members().map(part).fold(own, Self::join)
             }

@@ -17,8 +17,8 @@ pub mod storage;
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::grammar::{Capability, Op};
-use crate::module::{Def, Id, Inst, Offset};
+use crate::grammar::Capability;
+use crate::module::{Def, Id, Offset};
 
 /// Each part is empty until a check needs it.
 #[derive(Default)]
@@ -66,11 +66,6 @@ pub fn finish(cx: &mut Context) {
     if cx.options.levels.may_raise() {
         optional::check(cx);
     }
-}
-
-/// What follows an OpFunction, up to the next one.
-fn body(function: Inst<'_>) -> impl Iterator<Item = Inst<'_>> {
-    function.module.insts_from(function.offset).skip(1).take_while(|inst| inst.op != Op::Function)
 }
 
 /// Marks for one pass, by function or by definition.

@@ -33,13 +33,17 @@ pub fn streams(cx: &Context) {
 
 #[cold]
 pub fn subpass_inputs(cx: &Context) {
+    // A read of the image has drawn an error for the same cause.
+    if cx.has_errors() {
+        return;
+    }
     let cite = rule!("execution-model").at_level(Level::Warn);
     for used in cx.global_uses.iter() {
         let Some(model) = cx.calls.models(used.function).iter().find(|&model| model != Model::Fragment) else {
             continue;
         };
         let (variable, inst) = (cx.def(used.variable), cx.inst(used.offset));
-        if is_subpass_input(variable.data_type().innermost()) && !cx.has_errors() {
+        if is_subpass_input(variable.data_type().innermost()) {
             let _ = fault!(cite, inst, "{model} shaders cannot use the subpass input {variable}")
                 .cause(variable.id())
                 .emit();

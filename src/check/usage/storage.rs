@@ -5,7 +5,7 @@ use crate::check::Context;
 use crate::check::memory::unarrayed;
 use crate::grammar::{Capability, Decoration, Op, StorageClass};
 use crate::module::{Checked, Inst, Traits};
-use crate::report::{Cite, Level};
+use crate::report::Level;
 
 pub fn atomic<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let pointer = inst.arg(0);
@@ -34,7 +34,7 @@ pub fn atomic<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// OpTypePointer.
 pub fn device_pointer<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let (pointee, cite) = (inst.arg(1), Cite { vuid: 0, ..rule!("variable-bool").at_level(Level::Warn) });
+    let (pointee, cite) = (inst.arg(1), rule!("variable-bool").at_level(Level::Warn));
     let is_physical = StorageClass(inst.arg(0).word()) == StorageClass::PhysicalStorageBuffer;
     let has_bool = is_physical && pointee.as_type().contains(Traits::BOOL);
     ensure!(

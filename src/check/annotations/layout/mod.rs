@@ -187,7 +187,7 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
     let Some((part, decoration)) = part.and_then(|part| Some((part.def(), own_layout(part)?))) else { return Ok(()) };
     let name = variable.result();
     fault!(
-        "layout-forbidden",
+        "layout-forbidden" @ 10684,
         variable,
         "{name} is in {storage} storage, which has no explicit layout, but {} is decorated {decoration}",
         decoration.bearer()

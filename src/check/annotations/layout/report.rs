@@ -76,7 +76,7 @@ impl<'m> Fault<'m> {
             },
             Self::Straddle { .. } => rule!("layout-straddle"),
             Self::ShortStride { .. } | Self::Overlap { .. } => rule!("layout-overlap"),
-            Self::AfterRuntimeArray { .. } => rule!("layout-runtime-array"),
+            Self::AfterRuntimeArray { .. } => rule!("layout-runtime-array" @ 4680),
         }
     }
 

@@ -4,6 +4,7 @@ use core::fmt::Display;
 
 use crate::check::Context;
 use crate::check::images::is_subpass_input;
+use crate::check::interface::TOP_LEVEL;
 use crate::check::memory::unarrayed;
 use crate::check::usage::holdings;
 use crate::grammar::{Capability, Decoration as D, ExtSet, GlslOp, Op, OpSet, OpenClOp, StorageClass, Version};
@@ -106,7 +107,7 @@ fn storage(cx: &Context, variable: Def) -> Checked {
     let is_memory = is_writable || data.is_pointer() || cx.has(Capability::Kernel);
     // The decorations, whether they fit here, and whether the variable is judged along with its members.
     let demands = [
-        (&holdings::INTERPOLATION[..], is_varying, false),
+        (&TOP_LEVEL[..], is_varying, false),
         (&[D::Coherent], is_memory, false),
         (&[D::NonReadable], is_memory, true),
         (&[D::Volatile], is_memory || class == S::Input, true),

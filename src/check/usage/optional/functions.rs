@@ -1,7 +1,7 @@
 //! What functions take and return.
 
 use crate::check::Context;
-use crate::check::usage::{body, holdings};
+use crate::check::usage::holdings;
 use crate::grammar::{Decoration, Op, StorageClass};
 use crate::module::{Checked, Inst, Traits, Type};
 
@@ -18,7 +18,7 @@ fn return_type(ty: Type) -> Checked {
 }
 
 fn parameters(function: Inst) -> Checked {
-    let mut rest = body(function).skip_while(|inst| inst.op == Op::FunctionParameter);
+    let mut rest = function.body().skip_while(|inst| inst.op == Op::FunctionParameter);
     match rest.find(|inst| !matches!(inst.op, Op::Line | Op::NoLine)) {
         Some(late) if late.op == Op::FunctionParameter => {
             fault!("function-form", late, "{late} must directly follow the OpFunction or another parameter").emit()
@@ -34,7 +34,7 @@ pub fn kernel_arguments(cx: &mut Context) {
         if !cx.scratch.usage.marks.is_first_visit(function) {
             continue;
         }
-        let header = body(function.inst());
+        let header = function.inst().body();
         for parameter in header.take_while(|inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine)) {
             let (name, ty) = (parameter.result(), parameter.result().ty());
             // A struct is passed by value as a pointer to a private copy.

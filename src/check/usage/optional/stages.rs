@@ -1,9 +1,9 @@
 //! `stage-interface`: the core specification's rules on inputs and outputs. Vulkan has rules of its own for them.
 
 use crate::check::Context;
+use crate::check::usage::holdings;
 use crate::check::usage::path::Search;
 use crate::check::usage::stages::only_in;
-use crate::check::usage::{body, holdings};
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel as Model, Op, StorageClass};
 use crate::module::{Checked, Def, EntryPoint, FunctionIndex, Inst};
 
@@ -39,8 +39,8 @@ pub fn check(cx: &mut Context) {
         }
     }
     cx.scratch.usage.builtins = builtins;
-    for (function, index) in module.functions.iter().zip((0..).map(FunctionIndex)) {
-        let accesses = body(module.inst(function.offset)).filter(|inst| matches!(inst.op, Op::Load | Op::Store));
+    for index in (0..module.functions.len() as u32).map(FunctionIndex) {
+        let accesses = module.body_of(index).filter(|inst| matches!(inst.op, Op::Load | Op::Store));
         accesses.for_each(|inst| _ = access(cx, index, inst));
     }
 }
