@@ -1,4 +1,4 @@
-//! The faults that stop a run: a bad header, or word counts that do not add up.
+//! The faults that stop a run: a bad header, word counts that do not add up, or decoration groups past the limit.
 
 use crate::grammar::{MAGIC, Op, VERSION, Version};
 use crate::module::{Checked, HEADER_WORDS, Inst, Misframed, Module};
@@ -18,6 +18,12 @@ pub fn header(module: &Module) -> Checked {
         "header",
         module,
         "the version word {version_word:#010x} names no SPIR-V version from 1.0 to {VERSION}"
+    );
+    ensure!(
+        !module.decorations.has_overflowed,
+        "module-size",
+        module,
+        "written out, its decoration groups would be more than four times the module plus 4 MiB, which is the limit"
     );
     // The rest can still be checked after either of these.
     let _ = target_version(module, version);

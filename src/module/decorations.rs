@@ -54,12 +54,15 @@ pub struct DecorationTable {
     applications: Vec<(Id, Id, u32)>,
     /// The decorations of the group that is being spread.
     group: Vec<Record>,
+    /// Whether the groups were too large to spread, so that the module must be refused.
+    pub has_overflowed: bool,
 }
 
 impl DecorationTable {
     pub fn reset(&mut self) {
         self.records.clear();
         self.applications.clear();
+        self.has_overflowed = false;
         self.runs.clear();
         self.runs.push(Run::default());
     }
@@ -90,10 +93,10 @@ impl DecorationTable {
 
     /// Sorts the records, and links each target that passes `test` to its run.
     #[inline(never)]
-    pub fn link(&mut self, ids: &mut IdTable, test: fn(&super::Record) -> bool) {
+    pub fn link(&mut self, words: &[u32], ids: &mut IdTable, test: fn(&super::Record) -> bool) {
         self.sort();
         if !self.applications.is_empty() {
-            self.spread_groups();
+            self.has_overflowed = self.spread_groups(words).is_none();
             self.sort();
         }
         let (mut run, mut kinds) = (Run::default(), 0);
@@ -145,10 +148,12 @@ impl DecorationTable {
         self.records.sort_unstable_by_key(key);
     }
 
-    /// Copies at most two decorations of each known kind to a target. That shows a repeat and keeps the table linear.
+    /// Copies at most two decorations of each known kind to a target. That shows a repeat.
+    ///
+    /// It fails if the copies, written out, would be more than four times the module plus 4 MiB.
     #[cold]
-    fn spread_groups(&mut self) {
-        let direct = self.records.len();
+    fn spread_groups(&mut self, words: &[u32]) -> Option<()> {
+        let (direct, mut room) = (self.records.len(), 4 * words.len() + (1 << 20));
         self.applications.sort_unstable();
         for targets in self.applications.chunk_by(|a, b| a.0 == b.0) {
             let (group, records) = (targets[0].0, &self.records[..direct]);
@@ -157,10 +162,13 @@ impl DecorationTable {
             let kinds = own.chunk_by(|a, b| a.kind == b.kind).filter(|same| same[0].kind.entry().is_some());
             self.group.clear();
             self.group.extend(kinds.flat_map(|same| same.iter().take(2)));
+            let length: usize = self.group.iter().map(|record| (words[record.offset.0 as usize] >> 16) as usize).sum();
+            room = room.checked_sub(length.checked_mul(targets.len())?)?;
             for &(_, target, slot) in targets {
                 self.records.extend(self.group.iter().map(|&record| Record { target, slot, ..record }));
             }
         }
+        Some(())
     }
 }
 

@@ -56,7 +56,7 @@ impl Tables {
     fn fill(&mut self, words: &[u32]) -> Result<(), Misframed> {
         let mut frames = Frames::of(words);
         frames.by_ref().for_each(|frame| self.take(frame));
-        self.decorations.link(&mut self.ids, Record::is_defined);
+        self.decorations.link(words, &mut self.ids, Record::is_defined);
         self.finish();
         frames.end()
     }

@@ -46,12 +46,16 @@ fn peak_memory_is_linear_and_each_shape_has_its_verdict() {
 
 #[test]
 fn a_spent_budget_is_reported() {
-    for shape in [shapes::entry_points_sharing_a_block, shapes::entry_points_sharing_many_globals] {
+    for (shape, rule) in [
+        (shapes::entry_points_sharing_a_block as fn(_) -> _, "partly-checked"),
+        (shapes::entry_points_sharing_many_globals, "partly-checked"),
+        (shapes::group_with_a_long_name, "module-size"),
+    ] {
         let rules = |size| {
             let report = spvet::validate(&words(&shape(size)), &Options::new(TARGET));
             report.diagnostics().iter().map(|diagnostic| diagnostic.rule.id()).collect::<Vec<_>>()
         };
-        assert_eq!((rules(200), rules(2000)), (vec![], vec!["partly-checked"]));
+        assert_eq!((rules(200), rules(2000)), (vec![], vec![rule]));
     }
 }
 

@@ -36,6 +36,8 @@ shapes! {
     errors_in_a_wide_struct: false,
     repeated_decorations: false,
     redefined_variable: false,
+    long_strings_named_often: false,
+    tensors_sharing_a_shape: false,
     unstructured_branches: false,
 }
 
@@ -289,6 +291,39 @@ fn redefined_variable(n: usize) -> String {
         ..Parts::default()
     }
     .text()
+}
+
+fn long_strings_named_often(n: usize) -> String {
+    let long = "1".repeat(16 * n);
+    Parts {
+        imports: "OpCapability Linkage %set = OpExtInstImport \"NonSemantic.ClspvReflection.5\"".into(),
+        entry_points: format!("OpEntryPoint GLCompute %main \"{long}\"") + &each(n, "OpEntryPoint Vertex %main \"e#\""),
+        debug: format!("%name = OpString \"{long}\""),
+        annotations: format!("OpDecorate %main LinkageAttributes \"{long}\" Export"),
+        functions: each(n, "%k# = OpExtInst %void %set Kernel %main %name"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn tensors_sharing_a_shape(n: usize) -> String {
+    let shape = format!(
+        "%rank = OpConstant %uint {n} %sizes = OpTypeArray %uint %rank %shape = OpConstantComposite %sizes {}",
+        each(n, "%one")
+    );
+    Parts {
+        imports: "OpCapability TensorsARM OpExtension \"SPV_ARM_tensors\"".into(),
+        types: shape + &each(n, "%t# = OpTypeTensorARM %uint %rank %shape"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// A group with a name of `4 * n` bytes, for `n` targets.
+pub fn group_with_a_long_name(n: usize) -> String {
+    let group = format!("OpDecorate %group UserSemantic \"{}\" %group = OpDecorationGroup ", "name".repeat(n));
+    let types = "%ptr = OpTypePointer Private %uint ".to_owned() + &each(n, "%v# = OpVariable %ptr Private");
+    Parts { annotations: group + &each(n, "OpGroupDecorate %group %v#"), types, ..Parts::default() }.text()
 }
 
 fn unstructured_branches(n: usize) -> String {

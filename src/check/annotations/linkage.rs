@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 use crate::Level;
 use crate::check::Context;
 use crate::grammar::{Capability, Decoration, LinkageType, Op};
-use crate::module::{Checked, Decorated, Def, Function, Offset};
+use crate::module::{Checked, Decorated, Def, Function, Offset, Text};
 use crate::rarely;
 
 fn linkage(def: Def) -> Option<(LinkageType, Decorated)> {
     let decoration = def.decoration(Decoration::LinkageAttributes)?;
-    Some((LinkageType(decoration.parameter(0).after_text().word()), decoration))
+    Some((LinkageType(*decoration.inst().words.last()?), decoration))
 }
 
 fn import(def: Def) -> Option<Decorated> {
@@ -67,7 +67,9 @@ fn distinct_exports(cx: &Context, exports: &mut Vec<Offset>) {
     let exported = linked.filter(|def| !def.has(Decoration::ConditionalINTEL)).filter_map(linkage);
     exports.clear();
     exports.extend(exported.filter(|(kind, _)| *kind == LinkageType::Export).map(|(_, link)| link.inst().offset));
-    let name = |offset| cx.inst(offset).at(3).text();
+    // The name lies between the decoration and the last word, so it need not be scanned for each comparison.
+    let name =
+        |offset| Text(cx.inst(offset).words.split_last().and_then(|(_, rest)| rest.get(3..)).unwrap_or_default());
     exports.sort_unstable_by_key(|&offset| (name(offset).0, offset));
     for &[first, again] in exports.array_windows().filter(|[a, b]| name(*a).0 == name(*b).0) {
         let cite = rule!("linkage").at_level(Level::Warn);

@@ -59,7 +59,7 @@ pub(super) fn version(import: Def) -> Option<u32> {
 pub fn forward_references<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let set = inst.at(3);
     if !inst.is_non_semantic() {
-        let name = set.def().inst().arg(0).text();
+        let name = set.def().inst().arg(0).text_head();
         return fault!("extended-forward-references", set, "{} is only for non-semantic sets, not \"{name}\"", inst.op)
             .help("use OpExtInst")
             .emit();

@@ -46,7 +46,7 @@ fn needs_version(inst: Inst, what: impl core::fmt::Display, needed: u32, cite: C
 
 /// Orders the entry points of a function so that those which are no compute shaders come first.
 pub(super) fn key<'m>(entry: EntryPoint<'m>) -> (Id, bool, &'m [u32]) {
-    (entry.function().id(), entry.model() == ExecutionModel::GLCompute, entry.name().0)
+    (entry.function().id(), entry.model() == ExecutionModel::GLCompute, entry.inst.arg(2).text_head().0)
 }
 
 pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -57,7 +57,7 @@ pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         sorted.sort_unstable_by_key(key_at);
     }
     let (kernel, name) = (inst.arg(0), inst.arg(1));
-    let (function, text) = (kernel.def(), name.def().inst().arg(0).text());
+    let (function, text) = (kernel.def(), name.def().inst().arg(0).text_head());
     let first = sorted.get(sorted.partition_point(|offset| key_at(offset).0 < function.id()));
     let Some(entry) = first.map(|&offset| module.entry_point(offset)).filter(|entry| entry.function() == function)
     else {
@@ -70,7 +70,7 @@ pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     if sorted.binary_search_by_key(&(function.id(), true, text.0), key_at).is_err() {
         fault!("reflection-kernel", name, "{name} is \"{text}\", but no entry point of {function} has that name")
-            .see(entry, format_args!("this one is named \"{}\"", entry.name()))
+            .see(entry, format_args!("this one is named \"{}\"", entry.inst.arg(2).text_head()))
             .emit()?;
     }
     match inst.arg(2).present() {

@@ -2,7 +2,7 @@
 
 use crate::check::Context;
 use crate::grammar::{Op, TensorClampMode, TensorOperands};
-use crate::module::{Arg, Checked, Inst, Reported};
+use crate::module::{Arg, Checked, Def, Inst, Reported};
 use crate::report::Level;
 use crate::wording::count;
 
@@ -62,10 +62,18 @@ pub fn tensor_type<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (cite, is_empty) = match shape.def().op() {
         Op::ConstantNull => (rule!("tensor-shape").at_level(Level::Warn), true),
         Op::SpecConstantOp => return Ok(()),
-        _ => (rule!("tensor-shape"), shape.def().inst().args(0).any(|size| size.integer() == Some(0))),
+        _ => (rule!("tensor-shape"), has_zero(shape.def())),
     };
     ensure!(!is_empty, cite, shape, "{shape} has a size of 0");
     Ok(())
+}
+
+/// The memo keeps the answer, since many types may share a long shape.
+fn has_zero(shape: Def) -> bool {
+    if shape.memo() == 0 {
+        shape.set_memo(1 + u32::from(shape.inst().args(0).any(|size| size.integer() == Some(0))));
+    }
+    shape.memo() == 2
 }
 
 fn one_per_dimension(array: Arg, rank: Arg) -> Checked {

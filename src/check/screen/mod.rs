@@ -113,7 +113,7 @@ impl Screen<'_> {
             | Traits::UNCOMMON
             | Traits::UNTYPED_POINTER;
         // Nothing that they decorate is defined yet.
-        self.tables.decorations.link(&mut self.tables.ids, |_| true);
+        self.tables.decorations.link(self.words, &mut self.tables.ids, |_| true);
         Some(())
     }
 
