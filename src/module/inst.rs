@@ -221,6 +221,11 @@ impl<'m> Arg<'m> {
         Text::at_start_of(self.inst.words.get(self.place..).unwrap_or_default())
     }
 
+    /// The same without a scan, for the last operand.
+    pub fn last_text(self) -> Text<'m> {
+        Text(self.inst.words.get(self.place..).unwrap_or_default())
+    }
+
     /// The same up to 1 KiB, for a string that many instructions may name.
     pub fn text_head(self) -> Text<'m> {
         let words = self.inst.words.get(self.place..).unwrap_or_default();

@@ -299,7 +299,9 @@ fn long_strings_named_often(n: usize) -> String {
         imports: "OpCapability Linkage %set = OpExtInstImport \"NonSemantic.ClspvReflection.5\"".into(),
         entry_points: format!("OpEntryPoint GLCompute %main \"{long}\"") + &each(n, "OpEntryPoint Vertex %main \"e#\""),
         debug: format!("%name = OpString \"{long}\""),
-        annotations: format!("OpDecorate %main LinkageAttributes \"{long}\" Export"),
+        annotations: format!(
+            "OpDecorate %main LinkageAttributes \"{long}\" Export OpDecorate %one UserSemantic \"{long}\" "
+        ) + &each(n, "OpDecorate %one UserSemantic \"s#\""),
         functions: each(n, "%k# = OpExtInst %void %set Kernel %main %name"),
         ..Parts::default()
     }

@@ -50,7 +50,7 @@ fn earlier(decoration: Decorated) -> impl Iterator<Item = Decorated> {
 /// A decoration that may repeat, but not with the same first parameter.
 pub fn once_for_each_key<'m>(_: &Context, decoration: Decorated<'m>) -> Checked {
     let key = match decoration.kind() {
-        Decoration::UserSemantic => |other: Decorated<'m>| other.parameter(0).text().0,
+        Decoration::UserSemantic => |other: Decorated<'m>| other.parameter(0).last_text().0,
         _ => |other: Decorated<'m>| other.inst().words.get(3..4).unwrap_or_default(),
     };
     let Some(first) = earlier(decoration).find(|&other| key(other) == key(decoration)) else { return Ok(()) };

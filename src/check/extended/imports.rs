@@ -2,7 +2,7 @@
 
 use crate::check::Context;
 use crate::grammar::{ExtSet, Extension, MemoryModel, Version};
-use crate::module::{Checked, Def, Inst, Text};
+use crate::module::{Checked, Def, Inst};
 use crate::report::Level;
 
 /// The first version of NonSemantic.Shader.DebugInfo. Later ones only add to it, so all of them are accepted.
@@ -47,7 +47,7 @@ pub fn import<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// The number that follows the name of an imported set and a dot.
 pub(super) fn version(import: Def) -> Option<u32> {
-    let name = Text(import.inst().words.get(2..)?);
+    let name = import.inst().arg(0).last_text();
     let mut digits = name.bytes().skip(import.ext_set()?.name().len() + 1).peekable();
     digits.peek()?;
     // The limit keeps a run of zeros from being read anew for each instruction.
@@ -59,7 +59,7 @@ pub(super) fn version(import: Def) -> Option<u32> {
 pub fn forward_references<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let set = inst.at(3);
     if !inst.is_non_semantic() {
-        let name = set.def().inst().arg(0).text_head();
+        let name = set.def().inst().arg(0).last_text();
         return fault!("extended-forward-references", set, "{} is only for non-semantic sets, not \"{name}\"", inst.op)
             .help("use OpExtInst")
             .emit();

@@ -19,7 +19,7 @@ pub fn locations(cx: &Context, entry: EntryPoint, spans: &mut Vec<Span>) {
     let is_tile = |variable: &Def| variable.ty().storage() == Some(StorageClass::TileImageEXT);
     for variable in entry.interface().map(|arg| arg.def()).filter(is_tile) {
         let Some(location) = variable.decoration(Decoration::Location) else {
-            let _ = fault!("tile-image-location", variable, "the tile image {variable} has no Location")
+            let _ = fault!("tile-image-location" @ 8723, variable, "the tile image {variable} has no Location")
                 .help("decorate it with the index of its color attachment")
                 .cause(variable.id())
                 .emit();

@@ -122,8 +122,9 @@ impl Screen<'_> {
             casts_address
                 || is_number(to) && is_number(from) && to.detail.get() * to.count == from.detail.get() * from.count,
         )?;
+        demand(!to.traits.intersects(self.unusual))?;
         // A cast to the same type breaks a rule that is off by default.
-        demand(!to.traits.intersects(self.unusual) && !(self.may_raise && to.id == from.id))?;
+        demand(!self.may_raise || to.id != from.id)?;
         self.define(frame, Value::new(id, to, OPERAND));
         if casts_address {
             self.mark_root(Id(id));

@@ -74,7 +74,7 @@ fn subject(cx: &mut Context, decoration: Decorated) -> Checked {
             only_for(decoration, fits, "inputs and outputs")?;
             // `decoration-repeated` reports the very same name.
             let is_alike = |other: Decorated| {
-                let (a, b) = (decoration.parameter(0).text().bytes(), other.parameter(0).text().bytes());
+                let (a, b) = (decoration.parameter(0).last_text().bytes(), other.parameter(0).last_text().bytes());
                 a.clone().ne(b.clone()) && a.map(|it| it.to_ascii_lowercase()).eq(b.map(|it| it.to_ascii_lowercase()))
             };
             let all = target.decorations().take(MOST_COMPARED).filter(|other| other.kind() == D::UserSemantic);
