@@ -39,33 +39,31 @@ fn main() -> Result<()> {
     let megabytes = modules.iter().map(|words| words.len() * 4).sum::<usize>() as f64 / 1e6;
     println!("{} of {found} modules are valid for {target}: {megabytes:.2} MB", modules.len());
 
-    let ours = fastest(rounds, &modules, |words| _ = black_box(validator.validate(words, &options)));
+    // SAFETY: the user vouches that the path names SPIRV-Tools.
+    let library =
+        std::env::var_os("SPIRV_TOOLS_LIB").map(|path| unsafe { libloading::Library::new(path) }).transpose()?;
+    let reference = library.as_ref().map(|library| unsafe { spirv_tools(library, target) }).transpose()?;
+    // The two take turns, so that a slow spell of the machine hits both.
+    let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..rounds {
+        ours = ours.min(seconds(&modules, |words| _ = black_box(validator.validate(words, &options))));
+        theirs = reference.iter().map(|validate| seconds(&modules, validate)).fold(theirs, f64::min);
+    }
     println!("spvet     {:8.1} MB/s", megabytes / ours);
-    if let Some(path) = std::env::var_os("SPIRV_TOOLS_LIB") {
-        // SAFETY: the user vouches that the path names SPIRV-Tools.
-        let theirs = unsafe { time_spirv_tools(&libloading::Library::new(path)?, target, rounds, &modules)? };
+    if reference.is_some() {
         println!("spirv-val {:8.1} MB/s\nratio     {:8.1}", megabytes / theirs, theirs / ours);
     }
     Ok(())
 }
 
-/// The seconds of the fastest round.
-fn fastest(rounds: u32, modules: &[Vec<u32>], mut validate: impl FnMut(&[u32])) -> f64 {
-    let round = |_| {
-        let start = Instant::now();
-        modules.iter().for_each(|words| validate(words));
-        start.elapsed().as_secs_f64()
-    };
-    (0..rounds).map(round).fold(f64::INFINITY, f64::min)
+fn seconds(modules: &[Vec<u32>], mut validate: impl FnMut(&[u32])) -> f64 {
+    let start = Instant::now();
+    modules.iter().for_each(|words| validate(words));
+    start.elapsed().as_secs_f64()
 }
 
-/// Times `spvValidateWithOptions` with friendly names off, which is its fastest setting.
-unsafe fn time_spirv_tools(
-    library: &libloading::Library,
-    target: Target,
-    rounds: u32,
-    modules: &[Vec<u32>],
-) -> Result<f64> {
+/// Calls `spvValidateWithOptions` with friendly names off, which is its fastest setting.
+unsafe fn spirv_tools(library: &libloading::Library, target: Target) -> Result<impl Fn(&[u32])> {
     #[repr(C)]
     struct Binary(*const u32, usize);
     type Handle = *mut c_void;
@@ -84,8 +82,8 @@ unsafe fn time_spirv_tools(
         library.get::<extern "C" fn(Handle, bool)>("spvValidatorOptionsSetFriendlyNames")?(options, false);
         let validate =
             library.get::<extern "C" fn(Handle, Handle, &Binary, Handle) -> c_int>("spvValidateWithOptions")?;
-        Ok(fastest(rounds, modules, |words| {
+        Ok(move |words: &[u32]| {
             _ = validate(context, options, &Binary(words.as_ptr(), words.len()), std::ptr::null_mut())
-        }))
+        })
     }
 }
