@@ -147,3 +147,18 @@ fn values_parse() {
     assert_eq!("-2.5".parse(), Ok(SpecValue::from(-2.5f64)));
     assert!(["", "yes", "nan", "1,5"].iter().all(|text| text.parse::<SpecValue>().is_err()));
 }
+
+#[test]
+fn freezing_adds_no_fault_of_its_own() {
+    let source = "OpCapability Addresses OpCapability Kernel OpCapability Linkage OpCapability Int8
+        OpCapability LongCompositesINTEL OpExtension \"SPV_INTEL_long_composites\" OpMemoryModel Physical64 OpenCL
+        OpDecorate %saturated SaturatedConversion
+        %u32 = OpTypeInt 32 0 %u8 = OpTypeInt 8 0 %four = OpConstant %u32 4 %n = OpSpecConstant %u32 256
+        %saturated = OpSpecConstantOp %u8 UConvert %n
+        %Short = OpTypeArray %u32 %saturated %Four = OpTypeArray %u32 %four
+        %long = OpSpecConstantComposite %Four %n %n OpSpecConstantCompositeContinuedINTEL %n %n";
+    let mut options = Options::default();
+    options.specialization = Some(Specialization::default());
+    let report = spvet::validate(spvet::text::assemble(source, options.target).unwrap().words(), &options);
+    assert!(report.diagnostics().is_empty(), "{report}");
+}

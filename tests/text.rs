@@ -32,6 +32,9 @@ fn floats_keep_every_bit() {
     assert_eq!(literal("OpTypeFloat 16 BFloat16KHR", "1"), Some(vec![0x3F80]));
     assert_eq!(literal("OpTypeFloat 8 Float8E4M3EXT", "448"), Some(vec![0x7E]));
     assert_eq!(literal("OpTypeFloat 32", "1e50"), None);
+    assert_eq!(literal("OpTypeFloat 16", "65504"), Some(vec![0x7BFF]));
+    assert_eq!(literal("OpTypeFloat 16", "70000"), None);
+    assert_eq!(literal("OpTypeFloat 8 Float8E4M3EXT", "480"), None);
 }
 
 #[test]

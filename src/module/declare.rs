@@ -157,8 +157,8 @@ impl Tables {
                 return Record { part: self.part(word(2)).id.0, ..with(own | opaque(), 0) };
             }
             Op::TypeSampler => return with(Traits::SAMPLER | opaque(), 0),
-            Op::TypeVector => (word(3), Traits(0)),
-            Op::TypeMatrix => (word(3), Traits::MATRIX),
+            Op::TypeVector => (word(3).min(UNKNOWN_COUNT - 1), Traits(0)),
+            Op::TypeMatrix => (word(3).min(UNKNOWN_COUNT - 1), Traits::MATRIX),
             Op::TypeRuntimeArray => (UNKNOWN_COUNT, Traits::ARRAY | Traits::RUNTIME_ARRAY),
             Op::TypeArray | Op::TypeVectorIdEXT => {
                 let (count, traits) = self.length(word(3));

@@ -34,7 +34,7 @@ impl<'m> Module<'m> {
 
     /// The OpName of an id, unless it is empty.
     fn debug_name(&self, id: Id) -> Option<Text<'_>> {
-        self.name_entry(id).map(|name| self.inst(name.offset).arg(1).text())
+        self.name_entry(id).map(|name| self.inst(name.offset).arg(1).last_text())
     }
 
     fn shares_name(&self, id: Id) -> bool {
@@ -204,6 +204,6 @@ impl Display for Decorated<'_> {
 
 impl Display for EntryPoint<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "the {} entry point \"{}\"", self.model(), self.name())
+        write!(out, "the {} entry point \"{}\"", self.model(), self.inst.arg(2).text_head())
     }
 }

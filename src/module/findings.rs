@@ -2,7 +2,7 @@
 //!
 //! - An error marks its instruction's result as suspect, and a finding that blames a suspect id is dropped.
 //! - Findings of one rule with the same cause are folded into the first, as labels.
-//! - Nothing is formatted for a finding that is off, dropped, folded or past the limit.
+//! - Nothing is formatted for a finding that is off, dropped or past the limit.
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -126,6 +126,8 @@ struct State {
     unavailable: Option<Location>,
     /// The first finding of each rule, VUID and cause.
     causes: BTreeMap<(Rule, u32, u64), (Severity, Key)>,
+    /// How much of the [budget](Module::affords) is used.
+    spent: usize,
 }
 
 impl State {
@@ -141,6 +143,7 @@ impl Findings {
     /// Hands over all that was found in `words`, and starts afresh.
     pub fn take_report(&mut self, words: &[u32]) -> Report {
         if self.0.get_mut().errors.found + self.0.get_mut().warnings.found == 0 {
+            self.0.get_mut().spent = 0;
             return Report::default();
         }
         let State { errors, warnings, .. } = self.0.take();
@@ -178,6 +181,20 @@ impl Module<'_> {
     pub fn finding_count(&self) -> usize {
         let state = self.findings.0.borrow();
         state.errors.found + state.warnings.found
+    }
+
+    /// Pays for steps that the module could make a check repeat without bound, from a budget that is linear in the
+    /// module. The first refusal draws a warning.
+    pub fn affords<'a>(&self, steps: usize, site: impl Into<Site<'a>>) -> bool {
+        let (budget, spent) = (self.words.len().saturating_mul(8) + (1 << 17), self.findings.0.borrow().spent);
+        let total = spent.saturating_add(steps);
+        self.findings.0.borrow_mut().spent = total;
+        if spent <= budget && total > budget {
+            let _ = fault!("partly-checked", site, "some costly checks were skipped from here on")
+                .note("the module uses very wide or deep declarations very many times")
+                .emit();
+        }
+        total <= budget
     }
 
     /// Whether a rule is reported at all. A costly check of a rule that is off by default asks this first.

@@ -5,8 +5,8 @@
 
 use alloc::vec::Vec;
 
-use crate::grammar::Op;
-use crate::module::{Arg, Def, Inst, Type};
+use crate::grammar::{Decoration, Op};
+use crate::module::{Arg, Def, Inst, Module, Type};
 
 /// The most parts that a folded operation gives, which keeps the work for each instruction constant.
 const MOST_PARTS: usize = 16;
@@ -30,6 +30,8 @@ pub struct Folder {
     /// By definition.
     values: Vec<Value>,
     pool: Vec<Value>,
+    /// Once the pool is this long, no operation that gives a composite is folded.
+    most_pooled: usize,
 }
 
 /// The low bits that a scalar of this type has.
@@ -43,9 +45,10 @@ pub fn sign_extend(bits: u64, ty: Type) -> i64 {
 }
 
 impl Folder {
-    pub fn reset(&mut self, definitions: usize) {
+    pub fn reset(&mut self, module: &Module) {
+        self.most_pooled = module.words.len() + (1 << 16);
         self.values.clear();
-        self.values.resize(definitions + 1, Value::Unknown);
+        self.values.resize(module.defs().len() + 1, Value::Unknown);
         self.pool.clear();
     }
 
@@ -84,6 +87,7 @@ impl Folder {
                 self.pool.push(self.value(inst.arg(0).def()));
                 Value::Replicated(start)
             }
+            Op::SpecConstantOp if inst.result().has(Decoration::SaturatedConversion) => Value::Unknown,
             Op::SpecConstantOp => self.operation(inst.embedded()).unwrap_or_default(),
             _ => Value::Unknown,
         }
@@ -107,7 +111,7 @@ impl Folder {
     /// A composite of type `ty` with the parts that `part` gives.
     fn compose(&mut self, ty: Type, part: impl Fn(&Self, usize) -> Value) -> Option<Value> {
         let start = self.pool.len();
-        for index in 0..self.count(ty).filter(|&count| count <= MOST_PARTS)? {
+        for index in 0..self.count(ty).filter(|&count| count <= MOST_PARTS && start < self.most_pooled)? {
             self.pool.push(part(self, index));
         }
         Some(Value::Parts { start, end: self.pool.len() })

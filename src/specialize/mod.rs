@@ -58,7 +58,7 @@ impl Specializer {
     }
 
     fn evaluate(&mut self, module: &Module, specialization: &Specialization) {
-        self.folder.reset(module.defs().len());
+        self.folder.reset(module);
         self.is_frozen.clear();
         self.is_frozen.resize(module.defs().len() + 1, false);
         self.ids.clear();
@@ -68,6 +68,7 @@ impl Specializer {
             let given = id.and_then(|id| given_bits(def, id, *specialization.values.get(&id)?));
             self.folder.define(def, given);
             self.is_frozen[def.index()] = match def.op() {
+                _ if def.inst().next().op == Op::SpecConstantCompositeContinuedINTEL => false,
                 Op::SpecConstantComposite | Op::SpecConstantCompositeReplicateEXT => {
                     def.inst().args(0).all(|part| !part.def().is_spec_constant() || self.is_frozen[part.def().index()])
                 }

@@ -114,6 +114,15 @@ impl Float {
         (1 << (self.exponent - 1)) - 1
     }
 
+    /// The narrowest formats have no infinities, and of those only E4M3 has a NaN.
+    fn is_finite(self, magnitude: u64) -> bool {
+        match self.exponent {
+            ..4 => true,
+            4 => magnitude.count_ones() < self.exponent + self.fraction,
+            _ => (magnitude >> self.fraction).count_ones() < self.exponent,
+        }
+    }
+
     fn parse_decimal(self, text: &str) -> Option<u64> {
         let value = text.parse::<f64>().ok().filter(|value| value.is_finite() && value.is_sign_positive())?;
         match self {
@@ -122,7 +131,8 @@ impl Float {
             _ if !value.is_normal() => Some(0),
             _ => {
                 let significand = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
-                self.encode(significand.into(), (value.to_bits() >> 52) as i64 - DOUBLE.bias() - 52)
+                let bits = self.encode(significand.into(), (value.to_bits() >> 52) as i64 - DOUBLE.bias() - 52)?;
+                self.is_finite(bits).then_some(bits)
             }
         }
     }

@@ -45,6 +45,14 @@ fn peak_memory_is_linear_and_each_shape_has_its_verdict() {
 }
 
 #[test]
+fn specialization_needs_little_memory_for_deep_inserts() {
+    let (words, mut options) = (words(&shapes::deep_inserts(1000)), Options::new(TARGET));
+    options.specialization = Some(spvet::Specialization::default());
+    let usage = allocator::measure(|| assert!(spvet::validate(&words, &options).is_valid()));
+    assert!(usage.peak_bytes < 30 * size_of_val(&words[..]), "{} bytes", usage.peak_bytes);
+}
+
+#[test]
 fn a_spent_budget_is_reported() {
     for (shape, rule) in [
         (shapes::entry_points_sharing_a_block as fn(_) -> _, "partly-checked"),

@@ -20,6 +20,7 @@ shapes! {
     entry_points_sharing_a_block: true,
     entry_points_sharing_many_globals: true,
     misplaced_member_decorations: true,
+    constants_of_a_tensor_of_high_rank: true,
     decoration_groups: true,
     debug_information: true,
     wide_interface: true,
@@ -36,8 +37,11 @@ shapes! {
     errors_in_a_wide_struct: false,
     repeated_decorations: false,
     redefined_variable: false,
+    redefined_function: false,
+    locals_of_a_laid_out_struct: false,
     long_strings_named_often: false,
     tensors_sharing_a_shape: false,
+    errors_in_a_function_with_a_long_name: false,
     unstructured_branches: false,
 }
 
@@ -293,6 +297,40 @@ fn redefined_variable(n: usize) -> String {
     .text()
 }
 
+fn redefined_function(n: usize) -> String {
+    let declaration = |lines| format!("%f = OpFunction %void None %fn {lines} OpFunctionEnd ");
+    Parts { functions: declaration(each(n, "OpNoLine")) + &declaration(String::new()).repeat(n), ..Parts::default() }
+        .text()
+}
+
+fn locals_of_a_laid_out_struct(n: usize) -> String {
+    Parts {
+        annotations: each(n, "OpMemberDecorate %wide # RelaxedPrecision")
+            + &format!("OpMemberDecorate %wide {n} Offset 0"),
+        types: format!("%wide = OpTypeStruct {} %ptr = OpTypePointer Function %wide", each(n + 1, "%uint")),
+        body: each(n, "%v# = OpVariable %ptr Function"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn constants_of_a_tensor_of_high_rank(n: usize) -> String {
+    let tensor = |rank: usize| {
+        format!(
+            "%rank{rank} = OpConstant %uint {rank} %sizes{rank} = OpTypeArray %uint %rank{rank}
+             %shape{rank} = OpConstantComposite %sizes{rank} {} %t{rank} = OpTypeTensorARM %uint %rank{rank} %shape{rank} ",
+            each(rank, "%one")
+        )
+    };
+    let constants = each(n, &format!("%k# = OpConstantComposite %t{} %slice", n + 1));
+    Parts {
+        imports: "OpCapability TensorsARM OpExtension \"SPV_ARM_tensors\"".into(),
+        types: tensor(n) + &tensor(n + 1) + &format!("%slice = OpConstantNull %t{n} {constants}"),
+        ..Parts::default()
+    }
+    .text()
+}
+
 fn long_strings_named_often(n: usize) -> String {
     let long = "1".repeat(16 * n);
     Parts {
@@ -306,6 +344,25 @@ fn long_strings_named_often(n: usize) -> String {
         ..Parts::default()
     }
     .text()
+}
+
+fn errors_in_a_function_with_a_long_name(n: usize) -> String {
+    Parts {
+        interface: "%shared".into(),
+        debug: format!("OpName %main \"{}\"", "f".repeat(16 * n)),
+        types: "%ptr = OpTypePointer Workgroup %uint %shared = OpVariable %ptr Workgroup".into(),
+        body: each(n, "OpStore %shared %one"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Each insert passes through 200 arrays of 16 elements.
+pub fn deep_inserts(n: usize) -> String {
+    let arrays = "%length = OpConstant %uint 16 %a0 = OpTypeArray %uint %length ".to_owned()
+        + &each(199, "%a@ = OpTypeArray %a# %length");
+    let insert = format!("%i# = OpSpecConstantOp %a199 CompositeInsert %one %null {}", "0 ".repeat(200));
+    Parts { types: arrays + "%null = OpConstantNull %a199 " + &each(n, &insert), ..Parts::default() }.text()
 }
 
 fn tensors_sharing_a_shape(n: usize) -> String {

@@ -73,7 +73,8 @@ fn has_decorations_of(ty: Type, other: Type) -> bool {
         let own = wanted.member().map_or_else(|| ty.decoration(kind), |member| ty.member_decoration(member, kind));
         own.is_some_and(|own| own.value() == wanted.value())
     };
-    ty == other || other.def().decorations().chain(other.member_decorations()).all(is_shared)
+    let (own, members) = (other.def().decorations(), other.member_decorations());
+    ty == other || !ty.module.affords(own.len() + members.len(), other) || own.chain(members).all(is_shared)
 }
 
 /// The capability that lets pointers into a storage class be chosen at run time.

@@ -99,7 +99,8 @@ impl Layout {
         (self.place, self.landmark) = (Place::Parameters, inst.offset);
         (self.has_broken_block, self.has_stray_terminator) = (false, false);
         let function = inst.result().as_function().and_then(|index| inst.module.functions.get(index.0 as usize));
-        let is_declaration = function.is_some_and(|function| function.is_declaration(inst.module));
+        let is_declaration =
+            function.is_some_and(|function| function.offset == inst.offset && function.is_declaration(inst.module));
         self.sections.enter(if is_declaration { Section::Declarations } else { Section::Definitions }, inst)
     }
 

@@ -163,7 +163,8 @@ impl Flow<'_> {
         }
         let is_outside = |&&source: &&Node| dominators.is_reachable(source) && !dominators.dominates(header, source);
         let (block, start) = (self.label(declared), self.label(header));
-        let intruder = self.cfg.predecessors.edges(declared).iter().find(is_outside);
+        let sources = self.cfg.predecessors.edges(declared);
+        let intruder = sources.iter().take_while(|_| self.module.affords(1, block)).find(is_outside);
         let site = intruder.map_or(self.merge(header).arg(operand), |&source| self.edge(source, declared));
         fault!("merge-block", site, "control can reach {block}, the {noun} of {start}, without passing {start}")
             .see(self.merge(header), format_args!("the {noun} is declared here"))

@@ -9,9 +9,8 @@ use crate::grammar::{Decoration, Sort, StorageClass, Version};
 use crate::module::{Arg, Checked, Def, EntryPoint, Flags, Id, Module, Offset};
 use crate::report::Cite;
 
-/// How many members of a struct are still looked at once entry points have shared so many wide structs that looking at
-/// all would take quadratic time.
-const MEMBERS_BEYOND_BUDGET: usize = 16;
+/// So many members of a struct are looked at whatever the budget.
+const FREE_MEMBERS: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Mark {
@@ -27,7 +26,6 @@ pub struct Interface {
     marks: Vec<Mark>,
     /// The inputs and outputs of the current entry point, each with how many members to look at.
     variables: Vec<(Id, usize)>,
-    member_budget: usize,
     pub kinds: Kinds,
 }
 
@@ -60,7 +58,6 @@ impl Interface {
     pub fn reset(&mut self, module: &Module) {
         self.marks.clear();
         self.marks.resize(module.globals().len(), Mark::default());
-        self.member_budget = 4 * module.words.len() + (1 << 16);
     }
 
     /// Makes `entry` the current entry point.
@@ -90,15 +87,9 @@ impl Interface {
             let block = variable.data_type().innermost();
             self.kinds.has_builtin |= variable.has(Decoration::BuiltIn) || block.any_member_has(Decoration::BuiltIn);
             self.kinds.plain.add(variable, storage, entry.model());
-            let members = block.members().len().min(self.member_budget.max(MEMBERS_BEYOND_BUDGET));
-            self.member_budget = self.member_budget.saturating_sub(members);
-            self.variables.push((variable.id(), members));
-            if members < block.members().len() {
-                fault!("partly-checked", arg, "only {members} members of {variable} were checked for {entry}")
-                    .note("the entry points list too many members in all")
-                    .cause(0u8)
-                    .emit()?;
-            }
+            let members = block.members().len();
+            let is_whole = members <= FREE_MEMBERS || module.affords(members, arg);
+            self.variables.push((variable.id(), if is_whole { members } else { FREE_MEMBERS }));
         } else if module.version < Version::V1_4 {
             return fault!("interface-list", arg, "{entry} lists {variable}, which is in {storage} storage")
                 .note("before SPIR-V 1.4, an interface lists only Input and Output variables")

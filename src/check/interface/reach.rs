@@ -56,8 +56,6 @@ pub struct Reach {
     /// Functions, each with how many of its calls have been followed.
     stack: Vec<(FunctionIndex, usize)>,
     found: Vec<GlobalUse>,
-    /// How many more items all entry points together may visit.
-    budget: usize,
 }
 
 /// The target of each call in a function, from the `skipped`th on.
@@ -90,7 +88,7 @@ impl Reach {
         self.items.clear();
         self.nodes.clear();
         self.nodes.resize(cx.functions.len(), Node::default());
-        (self.marks.pass, self.budget) = (0, 16 * cx.words.len() + (1 << 16));
+        self.marks.pass = 0;
         for (marks, length) in
             [(&mut self.marks.variables, cx.globals().len()), (&mut self.marks.functions, cx.functions.len())]
         {
@@ -167,16 +165,10 @@ impl Reach {
         self.stack.push((root, 0));
         while let Some((function, _)) = self.stack.pop() {
             let summary = self.nodes[function.0 as usize].summary.clone().unwrap_or_default();
-            let Some(budget) = self.budget.checked_sub(summary.len()) else {
-                let root = cx.def(cx.functions[root.0 as usize].id);
-                let _ = fault!("partly-checked", root, "not all that {root} uses was compared with its interface")
-                    .note("the entry points share too many calls")
-                    .cause(1u8)
-                    .emit();
+            if !cx.affords(summary.len(), cx.inst(cx.functions[root.0 as usize].offset)) {
                 self.stack.clear();
                 break;
-            };
-            self.budget = budget;
+            }
             for &item in self.items[summary].iter().filter(|&&item| self.marks.is_new(item)) {
                 match item {
                     Item::Use(_, used) => self.found.push(used),

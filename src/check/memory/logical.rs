@@ -3,7 +3,6 @@
 use core::fmt::{self, Display};
 
 use super::contents::contents;
-use super::origins::pointer_operands;
 use crate::check::Context;
 use crate::grammar::{AddressingModel, Capability, Op, OpSet, StorageClass};
 use crate::module::{Arg, Checked, Def, Flags, Inst, Module, Traits, Type};
@@ -40,21 +39,19 @@ pub fn operands(cx: &Context, inst: Inst) -> Checked {
         return Ok(());
     }
     let is_conditional = inst.is(OpSet::VARIABLE_POINTER_TAKERS);
-    for arg in pointer_operands(inst) {
-        let Some(class) = logical_class(arg.ty()) else { continue };
-        if is_conditional {
-            if let Some(obstacle) = obstacle(cx, class) {
-                fault!("logical-pointer", arg, "{inst} takes a pointer into {class}, which {obstacle}")
-                    .cause(class.0)
-                    .emit()?;
-            }
-        } else if arg.is_id() {
+    inst.try_each_id(|arg| match logical_class(arg.ty()).filter(|_| arg.def().as_function().is_none()) {
+        None => Ok(()),
+        Some(class) if is_conditional => obstacle(cx, class).map_or(Ok(()), |obstacle| {
+            fault!("logical-pointer", arg, "{inst} takes a pointer into {class}, which {obstacle}")
+                .cause(class.0)
+                .emit()
+        }),
+        Some(_) => {
             fault!("logical-pointer", arg, "{arg} is the logical pointer {}, which {inst} cannot take", arg.def())
                 .help("load the value first")
-                .emit()?;
+                .emit()
         }
-    }
-    Ok(())
+    })
 }
 
 /// Untyped pointers bring casts between pointer types.

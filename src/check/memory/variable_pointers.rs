@@ -13,15 +13,15 @@ use crate::module::{Checked, Def, Id, Inst, Traits, Type};
 
 /// A pointer, or the pointers that are kept where it points.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Node(usize);
+struct Node(u32);
 
 impl Node {
     fn of(pointer: Def) -> Self {
-        Self(2 * pointer.index())
+        Self(2 * pointer.index() as u32)
     }
 
     fn behind(pointer: Def) -> Self {
-        Self(2 * pointer.index() + 1)
+        Self(2 * pointer.index() as u32 + 1)
     }
 }
 
@@ -62,7 +62,7 @@ fn is_logical(def: Def) -> bool {
 
 impl Flows {
     fn at(&self, pointer: Def) -> Targets {
-        self.targets[Node::of(pointer).0]
+        self.targets[Node::of(pointer).0 as usize]
     }
 
     /// `to` may be `from`, so both see the same pointers behind them.
@@ -105,7 +105,7 @@ impl Flows {
         }
         self.edges.sort_unstable();
         for def in cx.defs().filter(|&def| is_logical(def)) {
-            self.targets[Node::of(def).0] = Targets {
+            self.targets[Node::of(def).0 as usize] = Targets {
                 is_variable: def.op().is(OpSet::VARIABLE_POINTER_MAKERS),
                 matrix_part: (Origin::of(def).has(Passed::Matrix) && def.op() != Op::CopyObject).then(|| def.id()),
                 first: def.is_variable().then(|| def.id()),
@@ -116,8 +116,8 @@ impl Flows {
         while let Some(from) = self.queue.pop() {
             let start = self.edges.partition_point(|edge| edge.0 < from);
             for &(_, to) in self.edges[start..].iter().take_while(|edge| edge.0 == from) {
-                let joined = self.targets[to.0].join(self.targets[from.0]);
-                if core::mem::replace(&mut self.targets[to.0], joined) != joined {
+                let joined = self.targets[to.0 as usize].join(self.targets[from.0 as usize]);
+                if core::mem::replace(&mut self.targets[to.0 as usize], joined) != joined {
                     self.queue.push(to);
                 }
             }

@@ -90,8 +90,8 @@ fn tensor(inst: Inst) -> Checked {
             let is_tensor = part.op() == Op::TypeTensorARM && part.element() == ty.element();
             let has_rank = part.inst().arg(1).integer().is_none_or(|inner| Some(inner) == rank.checked_sub(1));
             let axes = ty.inst().arg(2).def().inst().arg_count();
-            let has_shape =
-                (1..axes).all(|axis| extent(ty, axis).zip(extent(part, axis - 1)).is_none_or(|(a, b)| a == b));
+            let has_shape = !inst.module.affords(axes, inst)
+                || (1..axes).all(|axis| extent(ty, axis).zip(extent(part, axis - 1)).is_none_or(|(a, b)| a == b));
             arg.must_be(is_tensor && has_rank && has_shape, text!("a tensor like {ty} without its first axis"), cite)?;
         }
     }

@@ -131,7 +131,7 @@ fn workgroup_sizes(cx: &Context, inst: Inst, cite: Cite) -> Checked {
             );
             continue;
         };
-        if let Some(size) = mode.at(3).rest().map(Arg::def).find(|size| size.offset() > inst.offset) {
+        if let Some(size) = mode.at(3).rest().take(3).map(Arg::def).find(|size| size.offset() > inst.offset) {
             fault!(
                 cite,
                 inst,

@@ -263,7 +263,8 @@ impl Pass<'_, '_> {
     pub fn matrix_array(&self, array: Type, matrix: Shape) -> Shape {
         let Dimensions { last, room, strides } = self.record(array).dimensions;
         if (room < matrix.size || self.is_misaligned(strides, matrix)) && !self.cx.has_errors() {
-            let mut arrays = iter::successors(Some(array), |ty| Some(ty.element())).take_while(|ty| ty.is_array());
+            let arrays = iter::successors(Some(array), |ty| Some(ty.element()));
+            let mut arrays = arrays.take_while(|&ty| ty.is_array() && self.cx.affords(1, ty));
             let _ =
                 arrays.try_for_each(|ty| self.stride(ty, around(self.record(ty.element()).dimensions.last, matrix)));
         }

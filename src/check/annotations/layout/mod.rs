@@ -184,6 +184,7 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
         _ => false,
     };
     let part = (is_forbidden && cx.is_vulkan()).then(|| cx.scratch.annotations.facts.laid_out_part(ty)).flatten();
+    let part = part.filter(|part| cx.affords(part.member_decorations().len(), variable));
     let Some((part, decoration)) = part.and_then(|part| Some((part.def(), own_layout(part)?))) else { return Ok(()) };
     let name = variable.result();
     fault!(
