@@ -75,14 +75,16 @@ fn the_deepest_legal_nesting_fits_a_small_stack() {
     assert!(report.is_valid(), "{report}");
 }
 
-/// The instructions that the command executes to assemble, validate and render a text.
+/// The instructions that the command executes to assemble, validate and render a shape.
 #[cfg(feature = "cli")]
-fn work(name: &str, text: &str) -> u64 {
-    let path = format!("{}/{name}.spvasm", env!("CARGO_TARGET_TMPDIR"));
-    std::fs::write(&path, text).unwrap();
+fn work(shape: &shapes::Shape, size: usize) -> u64 {
+    let path = format!("{}/{}.spvasm", env!("CARGO_TARGET_TMPDIR"), shape.name);
+    std::fs::write(&path, (shape.text)(size)).unwrap();
     let mut valgrind = std::process::Command::new("valgrind");
     valgrind.args(["--tool=callgrind", &format!("--callgrind-out-file={path}.out"), env!("CARGO_BIN_EXE_spvet")]);
-    let output = valgrind.args(["--jobs=1", "--strict", "--target-env", TARGET.name(), &path]).output().unwrap();
+    valgrind.args(["--jobs=1", "--strict", "--target-env", TARGET.name(), &path]).args(shape.flags.split_whitespace());
+    let output = valgrind.output().unwrap();
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{}: {output:?}", shape.name);
     String::from_utf8_lossy(&output.stderr)
         .lines()
         .find_map(|line| line.split_once("Collected : ")?.1.parse().ok())
@@ -94,7 +96,7 @@ fn work(name: &str, text: &str) -> u64 {
 #[ignore = "needs valgrind; run it with --release"]
 fn eight_times_the_module_is_at_most_twelve_times_the_work() {
     let ratio = |shape: &shapes::Shape| {
-        let [small, large] = [1000, 8000].map(|size| work(shape.name, &(shape.text)(size)));
+        let [small, large] = [1000, 8000].map(|size| work(shape, size));
         (shape.name, large as f64 / small as f64)
     };
     let steep: Vec<_> = shapes::ALL.iter().map(ratio).filter(|&(_, ratio)| ratio > 12.0).collect();

@@ -4,11 +4,14 @@ pub struct Shape {
     pub name: &'static str,
     pub is_valid: bool,
     pub text: fn(usize) -> String,
+    /// The flags of the command under which it could be slow.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub flags: &'static str,
 }
 
 macro_rules! shapes {
-    ($($name:ident: $is_valid:literal,)*) => {
-        pub const ALL: &[Shape] = &[$(Shape { name: stringify!($name), is_valid: $is_valid, text: $name }),*];
+    ($($name:ident: $is_valid:literal $(with $flags:literal)?,)*) => {
+        pub const ALL: &[Shape] = &[$(Shape { name: stringify!($name), is_valid: $is_valid, text: $name, flags: concat!($($flags)?) }),*];
     };
 }
 
@@ -43,6 +46,10 @@ shapes! {
     tensors_sharing_a_shape: false,
     errors_in_a_function_with_a_long_name: false,
     unstructured_branches: false,
+    calls_between_twin_structs: false with "--before-hlsl-legalization",
+    nested_arrays_of_matrices: false with "--warn=layout-overlap",
+    array_of_pointers: false with "--allow=logical-pointer",
+    selections_sharing_a_merge: false with "--allow=merge-block",
 }
 
 /// `line` once for each number below `count`, with `#` for the number and `@` for the next one.
@@ -383,6 +390,56 @@ pub fn group_with_a_long_name(n: usize) -> String {
     let group = format!("OpDecorate %group UserSemantic \"{}\" %group = OpDecorationGroup ", "name".repeat(n));
     let types = "%ptr = OpTypePointer Private %uint ".to_owned() + &each(n, "%v# = OpVariable %ptr Private");
     Parts { annotations: group + &each(n, "OpGroupDecorate %group %v#"), types, ..Parts::default() }.text()
+}
+
+fn calls_between_twin_structs(n: usize) -> String {
+    let members = each(n, "%uint");
+    Parts {
+        annotations: each(n, "OpMemberDecorate %A # RelaxedPrecision OpMemberDecorate %B # RelaxedPrecision"),
+        types: format!(
+            "%A = OpTypeStruct {members} %B = OpTypeStruct {members} %to_a = OpTypePointer Function %A
+             %to_b = OpTypePointer Function %B %takes_b = OpTypeFunction %void %to_b"
+        ),
+        body: "%a = OpVariable %to_a Function ".to_owned() + &each(n, "%c# = OpFunctionCall %void %f %a"),
+        functions:
+            "%f = OpFunction %void None %takes_b %b = OpFunctionParameter %to_b %l = OpLabel OpReturn OpFunctionEnd"
+                .into(),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// No stride has room for the matrix.
+fn nested_arrays_of_matrices(n: usize) -> String {
+    let mut parts = wide_buffers(n, 64, 1);
+    parts.annotations += &each(
+        n,
+        "OpDecorate %a@ ArrayStride 16 OpMemberDecorate %wide # ColMajor OpMemberDecorate %wide # MatrixStride 16",
+    );
+    parts.types = "%float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4 %a0 = OpTypeMatrix %vec4 4 ".to_owned()
+        + &each(n, "%a@ = OpTypeArray %a# %one")
+        + &parts.types.replace("%uint", &format!("%a{n}"));
+    parts.text()
+}
+
+fn array_of_pointers(n: usize) -> String {
+    Parts {
+        types: format!("%ptr = OpTypePointer Function %uint %n = OpConstant %uint {n} %array = OpTypeArray %ptr %n"),
+        body: "%v = OpVariable %ptr Function %all = OpCompositeConstruct %array ".to_owned() + &each(n, "%v"),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Only the last of the many ways into the merge block comes from outside.
+fn selections_sharing_a_merge(n: usize) -> String {
+    let headers =
+        each(n, "%h# = OpLabel OpSelectionMerge %m None OpBranchConditional %yes %h@ %q# %q# = OpLabel OpReturn");
+    let exits = each(n, "%e# = OpLabel OpBranchConditional %yes %e@ %m");
+    body(format!(
+        "OpSelectionMerge %m None OpBranchConditional %yes %h0 %outside {headers} %h{n} = OpLabel OpBranch %e0
+         {exits} %e{n} = OpLabel OpReturn %outside = OpLabel OpBranch %m %m = OpLabel"
+    ))
 }
 
 fn unstructured_branches(n: usize) -> String {
