@@ -59,9 +59,8 @@ impl Scope<'_> {
                 quote!(Condition::Api(crate::Api::#api, #least))
             }
             name => {
-                let mut text = self.conditions.get(name).ok_or(format!("unknown condition `{name}`"))?.clone();
-                let inner = self.condition(&mut text).and_then(|inner| text.end().map(|()| inner));
-                inner.map_err(|cause| format!("in `{name}`: {cause}"))?
+                let text = self.conditions.get(name).ok_or(format!("unknown condition `{name}`"))?;
+                cursor.expand(name, text, |text| self.condition(text))?
             }
         })
     }

@@ -15,7 +15,11 @@ enum Token {
 
 /// The unread tokens of a statement.
 #[derive(Clone, Default)]
-pub struct Cursor(VecDeque<Token>);
+pub struct Cursor {
+    tokens: VecDeque<Token>,
+    /// The definitions whose text this is, outermost first.
+    within: Vec<String>,
+}
 
 /// Each statement of a file, with its first line.
 pub fn statements(source: &str) -> Vec<(usize, Cursor)> {
@@ -41,7 +45,7 @@ pub fn statements(source: &str) -> Vec<(usize, Cursor)> {
                 _ if is_word_byte(first as u8) => Token::Word(text.into()),
                 _ => Token::Sign(text.into()),
             };
-            found.last_mut().expect("just pushed").1.0.push_back(token);
+            found.last_mut().expect("just pushed").1.tokens.push_back(token);
         }
         (rest, line, first_column) = (after, line + text.matches('\n').count(), first == '\n');
     }
@@ -68,19 +72,19 @@ fn word_length(bytes: &[u8]) -> usize {
 
 impl Cursor {
     pub fn of_word(word: &str) -> Self {
-        Self([Token::Word(word.into())].into())
+        Self { tokens: [Token::Word(word.into())].into(), within: Vec::new() }
     }
 
     /// The next word or sign; empty at a string or the end.
     pub fn peek(&self) -> &str {
-        match self.0.front() {
+        match self.tokens.front() {
             Some(Token::Word(text) | Token::Sign(text)) => text,
             _ => "",
         }
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
-        self.peek() == token && self.0.pop_front().is_some()
+        self.peek() == token && self.tokens.pop_front().is_some()
     }
 
     pub fn expect(&mut self, token: &str) -> Result<()> {
@@ -88,7 +92,7 @@ impl Cursor {
     }
 
     pub fn unexpected(&self, expected: &str) -> String {
-        match self.0.front() {
+        match self.tokens.front() {
             Some(Token::Word(text) | Token::Sign(text) | Token::Text(text)) => {
                 format!("expected {expected}, found `{text}`")
             }
@@ -97,7 +101,7 @@ impl Cursor {
     }
 
     pub fn word(&mut self) -> Result<String> {
-        match self.0.pop_front_if(|token| matches!(token, Token::Word(_))) {
+        match self.tokens.pop_front_if(|token| matches!(token, Token::Word(_))) {
             Some(Token::Word(word)) => Ok(word),
             _ => Err(self.unexpected("a name")),
         }
@@ -108,7 +112,7 @@ impl Cursor {
     }
 
     pub fn text(&mut self) -> Result<String> {
-        match self.0.pop_front_if(|token| matches!(token, Token::Text(_))) {
+        match self.tokens.pop_front_if(|token| matches!(token, Token::Text(_))) {
             Some(Token::Text(text)) => Ok(text),
             _ => Err(self.unexpected("a quoted string")),
         }
@@ -116,7 +120,7 @@ impl Cursor {
 
     pub fn number(&mut self) -> Result<u32> {
         let number = self.peek().parse().map_err(|_| self.unexpected("a number"))?;
-        self.0.pop_front();
+        self.tokens.pop_front();
         Ok(number)
     }
 
@@ -143,7 +147,7 @@ impl Cursor {
     /// `A B ...`, where `-C` takes entries out again.
     pub fn subjects<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
         let mut entries: Vec<&Entry> = Vec::new();
-        while self.peek() == "-" || matches!(self.0.front(), Some(Token::Word(_))) {
+        while self.peek() == "-" || matches!(self.tokens.front(), Some(Token::Word(_))) {
             let remove = self.eat("-");
             let named = self.subject(grammar, family)?;
             entries.retain(|entry| named.iter().all(|other| other.serial != entry.serial));
@@ -175,15 +179,25 @@ impl Cursor {
     /// Whether a `:` follows the leading names.
     pub fn is_row(&self) -> bool {
         let is_name = |token: &&Token| !matches!(token, Token::Sign(sign) if sign != "*" && sign != "-");
-        self.0.iter().find(|token| !is_name(token)) == Some(&Token::Sign(":".into()))
+        self.tokens.iter().find(|token| !is_name(token)) == Some(&Token::Sign(":".into()))
     }
 
     pub fn take_rest(&mut self) -> Self {
         std::mem::take(self)
     }
 
+    /// Parses all of `text`, the definition of the `name` that was just read.
+    pub fn expand<T>(&self, name: &str, text: &Self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.within.iter().any(|outer| outer == name) {
+            return Err(format!("`{name}` is defined by itself"));
+        }
+        let mut text = Self { tokens: text.tokens.clone(), within: [&self.within[..], &[name.into()]].concat() };
+        let parsed = parse(&mut text).and_then(|parsed| text.end().map(|()| parsed));
+        parsed.map_err(|cause| format!("in `{name}`: {cause}"))
+    }
+
     pub fn at_end(&self) -> bool {
-        self.0.is_empty()
+        self.tokens.is_empty()
     }
 
     pub fn end(&self) -> Result<()> {

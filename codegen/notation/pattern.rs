@@ -173,10 +173,10 @@ impl Scope<'_> {
             }
             "ptr" => Pattern::value(self.pointer(cursor, variables)?),
             name if self.patterns.contains_key(name) => {
-                let (description, mut text) = self.patterns[name].clone();
-                let inner = self.pattern(&mut text, variables).and_then(|inner| text.end().map(|()| inner));
-                let Pattern { code, sort, trivial } = inner.map_err(|cause| format!("in `{name}`: {cause}"))?;
-                let code = description.map_or(code.clone(), |text| quote!(Pattern::Named(#text, &#code)));
+                let (description, text) = &self.patterns[name];
+                let Pattern { code, sort, trivial } =
+                    cursor.expand(name, text, |text| self.pattern(text, variables))?;
+                let code = description.as_ref().map_or(code.clone(), |text| quote!(Pattern::Named(#text, &#code)));
                 Pattern { code, sort, trivial }
             }
             name => Pattern::value(self.shape(name, cursor, variables)?),
