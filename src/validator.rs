@@ -92,10 +92,12 @@ impl Validator {
         if let Some(specialization) = options.specialization.as_ref().filter(|_| report.is_valid()) {
             let mut specializer = core::mem::take(&mut self.specializer);
             specializer.rewrite(&Module::new(words, options, &self.tables, &self.findings, names), specialization);
-            report.extend(self.findings.take_report(words));
-            if report.is_valid() {
-                specializer.merge(&mut report, self.check(&specializer.words, options, names));
+            let of_values = self.findings.take_report(words);
+            if of_values.is_valid() {
+                let news = specializer.news(&report, self.check(&specializer.words, options, names));
+                report.extend(news, options.error_limit);
             }
+            report.extend(of_values, options.error_limit);
             self.specializer = specializer;
         }
         report

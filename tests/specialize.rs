@@ -162,3 +162,20 @@ fn freezing_adds_no_fault_of_its_own() {
     let report = spvet::validate(spvet::text::assemble(source, options.target).unwrap().words(), &options);
     assert!(report.diagnostics().is_empty(), "{report}");
 }
+
+#[test]
+fn the_limit_holds_for_the_findings_before_and_after_specialization_together() {
+    let source = "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
+        %u32 = OpTypeInt 32 0 %n = OpSpecConstant %u32 0 %Empty = OpTypeArray %u32 %n %Void = OpTypeArray %u32 %n";
+    let mut specialization = Specialization::default();
+    (7..9).for_each(|id| specialization.set(id, SpecValue::from(1u64)));
+    let mut options = Options::default();
+    options.specialization = Some(specialization);
+    options.levels.set("array-length", spvet::Level::Warn).unwrap();
+    let assembly = spvet::text::assemble(source, options.target).unwrap();
+    for (limit, counts) in [(0, (4, 0)), (1, (1, 3)), (3, (3, 1))] {
+        options.error_limit = limit;
+        let report = spvet::validate(assembly.words(), &options);
+        assert_eq!((report.warnings().count(), report.omitted_warnings()), counts, "{report}");
+    }
+}

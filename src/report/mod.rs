@@ -56,12 +56,28 @@ impl Report {
         if self.is_valid() { Ok(self) } else { Err(self) }
     }
 
-    /// Adds the findings of a later check of the same words.
-    pub(crate) fn extend(&mut self, later: Self) {
+    /// How many warnings were found, whether kept or not.
+    pub(crate) fn warnings_found(&self) -> usize {
+        self.warnings().count() + self.omitted_warnings
+    }
+
+    /// Adds the findings of a later check of the same words, and keeps the first `error_limit` of each severity.
+    pub(crate) fn extend(&mut self, later: Self, error_limit: usize) {
         self.diagnostics.extend(later.diagnostics);
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
         self.omitted_errors += later.omitted_errors;
         self.omitted_warnings += later.omitted_warnings;
+        let (mut errors, mut warnings) = (0, 0);
+        self.diagnostics.retain(|diagnostic| {
+            let (seen, omitted) = match diagnostic.severity {
+                Severity::Error => (&mut errors, &mut self.omitted_errors),
+                Severity::Warning => (&mut warnings, &mut self.omitted_warnings),
+            };
+            *seen += 1;
+            let has_room = error_limit == 0 || *seen <= error_limit;
+            *omitted += usize::from(!has_room);
+            has_room
+        });
     }
 }
 

@@ -100,8 +100,9 @@ impl Specializer {
         self.words.extend(written.iter().skip(1).take(2).chain(operands));
     }
 
-    /// Adds to `report`, which is about the original, what only `specialized`, about the copy, has found.
-    pub fn merge(&self, report: &mut Report, mut specialized: Report) {
+    /// Keeps of `specialized`, a report about the copy, what `report` about the original lacks.
+    pub fn news(&self, report: &Report, mut specialized: Report) -> Report {
+        let more_warnings = specialized.warnings_found().saturating_sub(report.warnings_found());
         let key =
             |diagnostic: &Diagnostic| (diagnostic.rule, diagnostic.severity, diagnostic.location.map(|at| at.offset));
         let known: BTreeSet<_> = report.diagnostics.iter().map(key).collect();
@@ -111,8 +112,8 @@ impl Specializer {
             diagnostic.notes.push("this is so once the specialization constants have their values".into());
             !known.contains(&key(diagnostic))
         });
-        specialized.omitted_warnings = specialized.omitted_warnings.saturating_sub(report.omitted_warnings);
-        report.extend(specialized);
+        specialized.omitted_warnings = more_warnings.saturating_sub(specialized.warnings().count());
+        specialized
     }
 
     fn restore(&self, location: &mut Location) {
