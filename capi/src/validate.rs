@@ -34,12 +34,13 @@ thread_local! {
     static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
 }
 
-/// Fails with a code and its cause if the module cannot be validated at all.
-unsafe fn report(
+/// Validates, and lets `render` word the report. Fails with a code and its cause if there is no report.
+unsafe fn report<T>(
     target: Option<&Target>,
     options: Option<&Options>,
     binary: Option<&Binary>,
-) -> Result<Report, (SpirvResult, &'static str)> {
+    render: impl FnOnce(&Report) -> T,
+) -> Result<(SpirvResult, T), (SpirvResult, &'static str)> {
     let null = |cause| (SpirvResult::InvalidPointer, cause);
     let (&target, options) = (target.ok_or(null("the context is null"))?, options.ok_or(null("the options are null"))?);
     let binary = binary.filter(|binary| !binary.code.is_null()).ok_or(null("the binary is null"))?;
@@ -61,7 +62,7 @@ unsafe fn report(
         if words.len() <= LARGEST_KEPT_WORDS {
             let _ = WORKSPACE.try_with(|kept| kept.set(Some(workspace)));
         }
-        report
+        (code(&report), render(&report))
     });
     catch_unwind(validate).map_err(|_| (SpirvResult::InternalError, "spvet failed; please report this module"))
 }
@@ -74,17 +75,18 @@ export! {
     fn spvet_validate_with_options or spvValidateWithOptions(
         context: Option<&Target>, options: Option<&Options>, binary: Option<&Binary>, diagnostic: Outlet
     ) -> SpirvResult {
+        let is_wanted = diagnostic.is_some();
+        let first_error = |report: &Report| {
+            let error = report.errors().next().filter(|_| is_wanted)?;
+            Some(Diagnostic::new(error.location.map_or(0, |at| at.instruction + 1), &output::classic_message(error)))
+        };
         // SAFETY: the caller keeps the same contract.
-        let outcome = unsafe { report(context, options, binary) };
+        let outcome = unsafe { report(context, options, binary, first_error) };
+        let (code, first) = outcome.unwrap_or_else(|(code, cause)| (code, is_wanted.then(|| Diagnostic::new(0, cause))));
         if let Some(diagnostic) = diagnostic {
-            diagnostic.write(match &outcome {
-                Ok(report) => report.errors().next().map(|error| {
-                    Diagnostic::new(error.location.map_or(0, |at| at.instruction + 1), &output::classic_message(error))
-                }),
-                Err((_, cause)) => Some(Diagnostic::new(0, cause)),
-            });
+            diagnostic.write(first);
         }
-        outcome.map_or_else(|(failure, _)| failure, |report| code(&report))
+        code
     }
 
     fn spvet_validate or spvValidate(context: Option<&Target>, binary: Option<&Binary>, diagnostic: Outlet) -> SpirvResult {
@@ -104,8 +106,9 @@ export! {
     ) -> SpirvResult {
         let Some(json) = json else { return SpirvResult::InvalidPointer };
         // SAFETY: the caller keeps the same contract.
-        let outcome = unsafe { report(context, options, binary) };
-        json.write(outcome.as_ref().map_or(std::ptr::null_mut(), |report| owned(&output::json(report))));
-        outcome.map_or_else(|(failure, _)| failure, |report| code(&report))
+        let outcome = unsafe { report(context, options, binary, |report| owned(&output::json(report))) };
+        let (code, text) = outcome.unwrap_or_else(|(code, _)| (code, std::ptr::null_mut()));
+        json.write(text);
+        code
     }
 }
