@@ -224,8 +224,7 @@ fn check(cx: &Context, decoration: Decorated, target: Def, clauses: &[Clause]) -
         } else if !demand.is_met(cx, decoration, target) {
             let is_target = matches!(demand, Demand::On(_));
             let is_lenient = is_target && decoration.is_from_group() && !STRICT_IN_GROUPS.contains(&decoration.kind());
-            let cite = if is_lenient && cite.level == Level::Error { cite.at_level(Level::Warn) } else { cite };
-            demand.report(decoration, cite)?;
+            demand.report(decoration, cite.error_if(!is_lenient))?;
             if is_target {
                 has_warned = cx.is_enabled(cite);
             }

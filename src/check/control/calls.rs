@@ -166,8 +166,7 @@ pub fn recursion(cx: &mut Context) {
     }
     search.run(graph, module.entry_points().filter_map(|entry| Some(entry.function().as_function()?.0)));
     let search = &cx.scratch.control.recursion.search;
-    let cite =
-        if module.is_vulkan() { rule!("recursion" @ 4634) } else { rule!("recursion" @ 4634).at_level(Level::Warn) };
+    let cite = rule!("recursion" @ 4634).error_if(module.is_vulkan());
     for call in module.calls.iter().filter(|call| callee(call).is_some_and(|to| search.retreats(call.caller.0, to))) {
         let (site, name) = (module.inst(call.offset).arg(0), module.name(call.callee));
         let message = |out: &mut core::fmt::Formatter| write!(out, "{name} is called while it is already running");

@@ -127,11 +127,10 @@ impl Operand<'_, '_> {
             }
             ImageOperands::ConstOffsets | ImageOperands::Offsets => {
                 let is_constant = self.bit == ImageOperands::ConstOffsets;
-                let level = |cite: Cite| if is_constant { cite } else { cite.at_level(Level::Warn) };
-                let this = Self { cite: level(self.cite), ..self };
+                let this = Self { cite: self.cite.error_if(is_constant), ..self };
                 this.only_for(is_gather, "gathers")?;
                 this.needs(self.image.dim != Dim::Cube, "an image that is not a cube")?;
-                value.must_match(Pattern::IMAGE_OFFSETS, level(types))?;
+                value.must_match(Pattern::IMAGE_OFFSETS, types.error_if(is_constant))?;
                 value.must_be(value.def().is_constant() || !is_constant, "a constant", types)
             }
             ImageOperands::Sample => {

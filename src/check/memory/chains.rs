@@ -50,7 +50,7 @@ pub fn untyped<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 /// spirv-val does not follow the indexes of an OpSpecConstantOp.
 fn graded(inst: Inst, cite: Cite) -> Cite {
-    if inst.is_embedded() { cite.at_level(Level::Warn) } else { cite }
+    cite.error_if(!inst.is_embedded())
 }
 
 /// Follows the operands after `base`, which points to `start`, and returns the type that they reach.

@@ -6,7 +6,7 @@ use super::storage::{Storage, in_force};
 use crate::check::Context;
 use crate::grammar::{Decoration, ExtSet, GlslOp, Op, StorageClass};
 use crate::module::{Arg, Checked, Def, Inst, Traits};
-use crate::report::{Cite, Level};
+use crate::report::Cite;
 
 /// The pointer that an instruction other than OpStore writes through.
 pub fn written_by(inst: Inst<'_>) -> Option<Arg<'_>> {
@@ -38,7 +38,7 @@ fn is_uniform_block(root: Def) -> bool {
 pub fn check(cx: &mut Context, pointer: Arg) -> Checked {
     let (inst, def) = (pointer.inst, pointer.def());
     let Some(class) = def.ty().storage() else { return Ok(()) };
-    let graded = |cite: Cite| if inst.op == Op::Store { cite } else { cite.at_level(Level::Warn) };
+    let graded = |cite: Cite| cite.error_if(inst.op == Op::Store);
     let root = root(def);
     for limit in in_force(Storage::of(class).writers, cx.module) {
         let cite = graded(limit.cite);

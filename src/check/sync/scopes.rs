@@ -78,7 +78,7 @@ impl Given<'_> {
         }
         let is_uniform_group =
             !is_non_uniform && matches!(inst.entry().and_then(|entry| entry.class()), Some("Group" | "Pipe"));
-        let level = |cite: Cite| if is_uniform_group { cite.at_level(Level::Warn) } else { cite };
+        let level = |cite: Cite| cite.error_if(!is_uniform_group);
         let lenient = rule!("execution-scope").at_level(Level::Warn);
         if cx.is_vulkan() {
             self.among(GROUPS, "in Vulkan", level(rule!("execution-scope" @ 4636)))?;

@@ -21,8 +21,7 @@ pub fn integer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if !is_enabled {
         lacks_capability(width, "an integer", enabler)?;
     }
-    let (found, cite) = (signedness.word(), rule!("int-signedness"));
-    let cite = if width.word() == 32 { cite } else { cite.at_level(Level::Warn) };
+    let (found, cite) = (signedness.word(), rule!("int-signedness").error_if(width.word() == 32));
     ensure!(found <= 1, cite, signedness, "{signedness} must be 0 or 1, but it is {found}");
     ensure!(
         found != 1 || !cx.has(Capability::Kernel),
