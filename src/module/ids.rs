@@ -68,7 +68,6 @@ pub struct Def<'m> {
 impl<'m> Module<'m> {
     #[inline(always)]
     pub fn def(&self, id: Id) -> Def<'_> {
-        // Without a branch, the compiler merges repeated look-ups.
         Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
     }
 

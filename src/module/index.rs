@@ -19,11 +19,6 @@ pub(super) fn word_at(inst: &[u32], place: usize) -> u32 {
     inst.get(place).copied().unwrap_or(0)
 }
 
-#[inline(always)]
-fn opcode(inst: &[u32]) -> Op {
-    Op(word_at(inst, 0) as u16)
-}
-
 impl Tables {
     /// Indexes a module in the host's byte order.
     pub fn index(&mut self, words: &[u32]) -> Result<(), Misframed> {
@@ -84,13 +79,13 @@ impl Tables {
             (Sort::Type, _) => self.declare_type(op, inst, offset),
             (Sort::Label, _) => self.label(inst, offset),
             (Sort::Function, _) => self.function(inst, offset),
-            (Sort::String | Sort::Any, _) => self.other_result(inst, offset),
+            (Sort::String | Sort::Any, _) => self.other_result(op, inst, offset),
             (_, Op::FunctionEnd) => self.close_function(),
             (_, Op::SelectionMerge | Op::LoopMerge) => self.merge(offset),
             _ if entry.is(OpSet::TERMINATORS) => self.terminator(offset),
             _ if entry.is(OpSet::ANNOTATIONS) => self.decorations.add(op, inst, offset),
             (_, Op::Capability | Op::ConditionalCapabilityINTEL) => self.capability(inst),
-            (_, Op::Extension | Op::ConditionalExtensionINTEL) => self.extension(inst),
+            (_, Op::Extension | Op::ConditionalExtensionINTEL) => self.extension(op, inst),
             (_, Op::MemoryModel) => self.memory_model(inst),
             (_, Op::EntryPoint | Op::ConditionalEntryPointINTEL) => self.entry_points.push(offset),
             (_, Op::ExecutionMode | Op::ExecutionModeId) => self.mode(inst, offset),
@@ -235,8 +230,8 @@ impl Tables {
         }
     }
 
-    fn other_result(&mut self, inst: &[u32], offset: Offset) {
-        let (op, id) = (opcode(inst), Id(word_at(inst, 1)));
+    fn other_result(&mut self, op: Op, inst: &[u32], offset: Offset) {
+        let id = Id(word_at(inst, 1));
         let sort = if op == Op::String { Sort::String } else { Sort::Any };
         let mut definition = Record { block: self.scope, ..Record::new(id, offset, op, sort) };
         if op == Op::ExtInstImport {
@@ -255,8 +250,8 @@ impl Tables {
         }
     }
 
-    fn extension(&mut self, inst: &[u32]) {
-        let name = inst.get(if opcode(inst) == Op::Extension { 1 } else { 2 }..).unwrap_or_default();
+    fn extension(&mut self, op: Op, inst: &[u32]) {
+        let name = inst.get(if op == Op::Extension { 1 } else { 2 }..).unwrap_or_default();
         if let Some(extension) = Text::at_start_of(name).extension() {
             self.extensions.insert(extension);
         }

@@ -101,10 +101,9 @@ fn declaration(inst: Inst) -> Option<(Id, Place)> {
     variable.def().is_variable().then_some((variable.id(), place))
 }
 
-/// Takes no time to find the string's end: `Text::bytes` stops there.
 fn string<'m>(module: &'m Module, id: Id) -> Option<Text<'m>> {
     let def = module.def(id);
-    (def.op() == Op::String).then(|| Text(def.inst().words.get(2..).unwrap_or_default()))
+    (def.op() == Op::String).then(|| def.inst().arg(0).last_text())
 }
 
 /// The text of an OpSource or a DebugSource and of the instructions that continue it.

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::check::Context;
 use crate::grammar::{Capability, ExtSet, FPEncoding, Op, OpenClDebugOp};
-use crate::module::{Arg, Checked, Id, Inst, Offset, Text};
+use crate::module::{Arg, Checked, Id, Inst, Offset};
 use crate::rarely;
 use crate::report::Level;
 
@@ -110,8 +110,7 @@ pub fn build_identifier<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     // Many instructions may name one long string, so only its start is read.
     const READ: usize = 256;
     let (arg, cite) = (inst.arg(0), rule!("debug-value").at_level(Level::Warn));
-    let words = arg.def().inst().words.get(2..).unwrap_or_default();
-    let mut digits = Text(words).bytes().take(READ);
+    let mut digits = arg.def().inst().at(2).last_text().bytes().take(READ);
     let fits = digits.clone().count() >= SHORTEST && digits.all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
     ensure!(fits, cite, arg, "{arg} must be at least {SHORTEST} lower-case hexadecimal digits");
     Ok(())

@@ -118,8 +118,8 @@ fn mixed_stages(cx: &Context, models: Models) -> Checked {
 
 #[cold]
 fn kernel_arguments(function: Inst) {
-    let header = function.module.insts_from(function.offset).skip(1);
-    for parameter in header.take_while(|inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine)) {
+    let header = function.body().take_while(|inst| matches!(inst.op, Op::FunctionParameter | Op::Line | Op::NoLine));
+    for parameter in header {
         if parameter.op == Op::FunctionParameter && !is_kernel_argument(parameter.ty(), parameter) {
             let (name, ty) = (parameter.result(), parameter.ty());
             let _ =

@@ -82,8 +82,7 @@ impl Flows {
             Op::ReturnValue => self.alias(arg(0), function),
             Op::FunctionCall => {
                 self.alias(arg(0), result);
-                let parameters = inst.module.insts_from(arg(0).offset()).skip(1);
-                let parameters = parameters.take_while(|parameter| parameter.op == Op::FunctionParameter);
+                let parameters = arg(0).inst().body().take_while(|parameter| parameter.op == Op::FunctionParameter);
                 inst.args(1).zip(parameters).for_each(|(given, taken)| self.alias(given.def(), taken.result()));
             }
             Op::Load if is_logical(result) => self.edges.push((Node::behind(arg(0)), Node::of(result))),

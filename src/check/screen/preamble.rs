@@ -83,7 +83,7 @@ impl Screen<'_> {
     #[inline(always)]
     pub(super) fn memory_model(&mut self, frame: Frame) -> Option<()> {
         let &[_, addressing, memory] = frame.words else { return None };
-        let (api, has) = (self.options.target.api(), |capability| self.tables.capabilities.contains(capability));
+        let (api, has) = (self.options.target.api(), |capability| self.has(capability));
         let is_usual = match (AddressingModel(addressing), MemoryModel(memory)) {
             (AddressingModel::Logical, MemoryModel::Simple | MemoryModel::GLSL450) => {
                 api != Api::OpenCl && has(Capability::Shader)
