@@ -293,7 +293,7 @@ impl Demand {
 #[cold]
 fn repeated(first: Decorated, again: Decorated) -> Checked {
     let is_lenient = first.is_from_group() || again.is_from_group() || again.inst().op == Op::DecorateId;
-    let cite = rule!("decoration-repeated").at_level(if is_lenient { Level::Warn } else { Level::Error });
+    let cite = rule!("decoration-repeated").error_if(!is_lenient);
     again.report(
         fault!(cite, again, "{} is decorated {again} more than once", again.bearer())
             .see(first, "first here")

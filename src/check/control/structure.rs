@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 use super::blocks::{Flow, all};
 use crate::flow::{Construct, ConstructIndex, ConstructKind, Link, Node};
 use crate::module::{Checked, Finding};
-use crate::report::Level;
 
 /// What the checks have learnt of a block.
 #[derive(Clone, Copy, Default)]
@@ -322,8 +321,8 @@ impl Flow<'_> {
             return Ok(());
         }
         // A conditional branch into the other arm of a selection, or into the next case, is widely tolerated.
-        let level = if was_chosen && !role.ends_in_switch { Level::Warn } else { Level::Error };
-        let (cite, branch) = (rule!("unstructured-selection").at_level(level), self.terminator(node));
+        let cite = rule!("unstructured-selection").error_if(!was_chosen || role.ends_in_switch);
+        let branch = self.terminator(node);
         let help = match role.merge.get() {
             Some(_) => "move the branch to a block of its own, with an OpSelectionMerge",
             None => "name the block where the paths meet again in an OpSelectionMerge just before it",

@@ -4,7 +4,7 @@ use super::imports::version;
 use crate::check::Context;
 use crate::grammar::{ClspvOp, ExecutionModel, ExtSet};
 use crate::module::{Checked, EntryPoint, Id, Inst};
-use crate::report::{Cite, Level};
+use crate::report::Cite;
 
 /// The first instruction that each version adds, from version 2 on.
 const ADDITIONS: [ClspvOp; 6] = [
@@ -23,8 +23,8 @@ const KERNEL_PROPERTIES: u32 = 5;
 pub fn import<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (import, number) = (inst.at(3), inst.word(4));
     let needed = 1 + ADDITIONS.iter().filter(|first| first.0 <= number).count() as u32;
-    let level = if number < ClspvOp::NormalizedSamplerMaskPushConstant.0 { Level::Error } else { Level::Warn };
-    needs_version(inst, inst, needed, rule!("extended-instruction-version").at_level(level))?;
+    let cite = rule!("extended-instruction-version").error_if(number < ClspvOp::NormalizedSamplerMaskPushConstant.0);
+    needs_version(inst, inst, needed, cite)?;
     for arg in inst.args(0) {
         let named = arg.def().inst();
         if matches!(named.extended(), Some((ExtSet::Clspv, _))) && named.at(3).id() != import.id() {

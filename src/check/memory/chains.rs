@@ -173,10 +173,9 @@ fn element_stride(inst: Inst, array: Type) -> Checked {
 fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked {
     let (inst, element) = (base.inst, base.plus(1));
     let is_in_bounds = matches!(inst.op, Op::InBoundsPtrAccessChain | Op::UntypedInBoundsPtrAccessChainKHR);
-    let level = if is_in_bounds { Level::Warn } else { Level::Error };
-    element.must_be(element.ty().is_int(), "an integer scalar", rule!("access-chain-index").at_level(level))?;
+    element.must_be(element.ty().is_int(), "an integer scalar", rule!("access-chain-index").error_if(!is_in_bounds))?;
     if is_block(pointee) && element.integer().is_some_and(|steps| steps != 0) {
-        let cite = rule!("pointer-step").at_level(level);
+        let cite = rule!("pointer-step").error_if(!is_in_bounds);
         fault!(cite, element, "{element} must be 0, since {pointee} is a block and no element of memory").emit()?;
     }
     let is_explicit = match class {
@@ -186,8 +185,7 @@ fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked 
     };
     let has_stride = base.ty().has(Decoration::ArrayStride) || base.ty().has(Decoration::ArrayStrideIdEXT);
     if is_explicit && !has_stride && cx.has(Capability::Shader) {
-        let cite =
-            rule!("pointer-step").at_level(if inst.op == Op::PtrAccessChain { Level::Error } else { Level::Warn });
+        let cite = rule!("pointer-step").error_if(inst.op == Op::PtrAccessChain);
         fault!(cite, base, "{inst} steps through {class} storage, but the type of its base has no ArrayStride")
             .see(base.ty(), "decorate this type")
             .cause(base.ty().id())

@@ -93,8 +93,7 @@ fn physical_alignment(cx: &mut Context, pointer: Arg, has_mask: bool, alignment:
     let least = if data.width() != 0 { data.width() / 8 } else { contents(cx, data).largest_scalar };
     let Some(arg) = alignment else {
         let is_core = matches!(inst.op, Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized);
-        let level = if is_core || has_mask { Level::Error } else { Level::Warn };
-        let cite = rule!("access-alignment" @ 4708).at_level(level);
+        let cite = rule!("access-alignment" @ 4708).error_if(is_core || has_mask);
         return fault!(cite, inst, "{inst} accesses PhysicalStorageBuffer without an Aligned operand")
             .help(format_args!("add `Aligned {}`, or more if the address is known to allow it", least.max(1)))
             .emit();

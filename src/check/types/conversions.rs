@@ -89,8 +89,7 @@ pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, from, to) = (inst.arg(0), inst.arg(0).ty(), inst.ty());
     vector_kinds(inst)?;
     if let (Some(given), Some(taken)) = (bits(from), bits(to)) {
-        let level = if from.is_pointer() || to.is_pointer() { Level::Warn } else { Level::Error };
-        let cite = rule!("bitcast-size").at_level(level);
+        let cite = rule!("bitcast-size").error_if(!from.is_pointer() && !to.is_pointer());
         ensure!(
             given == taken,
             cite,
