@@ -94,7 +94,10 @@ pub struct IdTable {
 impl IdTable {
     pub fn reset(&mut self, bound: usize) {
         let records = &mut self.records[..];
-        self.order[..self.count].iter().for_each(|id| records[id.0 as usize] = Record::default());
+        match records.get_mut(..=self.last) {
+            Some(dense) if self.last <= 2 * self.count => dense.fill_with(Record::default),
+            _ => self.order[..self.count].iter().for_each(|id| records[id.0 as usize] = Record::default()),
+        }
         (self.last, self.count, self.has_refused, self.has_overflowed) = (bound.saturating_sub(1), 0, false, false);
         if self.last >= self.records.len() {
             self.grow();

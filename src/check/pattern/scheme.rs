@@ -84,16 +84,17 @@ impl Scheme {
         self
     }
 
-    /// Whether the form of a slot passes. `common` keeps the bits that the tied ones share, and starts with all.
+    /// Whether these forms pass, by slot. A slot that the instruction lacks may repeat any other.
     #[inline(always)]
-    pub fn admits(&self, slot: usize, form: Form, common: &mut Form) -> bool {
-        *common = common.shared(form | self.untied[slot]);
-        !form.intersects(self.forbidden[slot]) && form.intersects(Form::LANES)
-    }
-
-    /// Whether the forms that leave these `common` bits agree.
-    #[inline(always)]
-    pub fn agree(common: Form) -> bool {
-        common.intersects(Form::KINDS) && common.intersects(Form::WIDTHS) && common.intersects(Form::LANES)
+    pub fn admits(&self, forms: [Form; SLOTS]) -> bool {
+        let pack = |forms: [Form; SLOTS]| forms.iter().rev().fold(0, |all, form| all << 16 | u64::from(form.0));
+        let (all, [result, first, ..]) = (pack(forms), forms);
+        let tied = all | pack(self.untied);
+        let halves = tied & tied >> 32;
+        let common = Form((halves & halves >> 16) as u16);
+        all & pack(self.forbidden) == 0
+            && forms.iter().all(|form| form.intersects(Form::LANES))
+            && [Form::KINDS, Form::WIDTHS, Form::LANES].iter().all(|&field| common.intersects(field))
+            && !result.shared(first).intersects(self.distinct)
     }
 }

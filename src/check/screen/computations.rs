@@ -98,16 +98,17 @@ impl Screen<'_> {
     pub(super) fn by_scheme(&self, scheme: &Scheme, ty: u32, operands: &[u32]) -> Option<&Record> {
         let (&first, &last) = (operands.first()?, operands.last()?);
         demand(operands.len() == usize::from(scheme.operands))?;
-        let (ty, first, common) = (self.usual_type(ty)?, self.marked(first, OPERAND)?.form, &mut Form(u16::MAX));
-        demand(scheme.admits(0, ty.form, common) && scheme.admits(1, first, common))?;
-        // One operand is tested twice, which is quicker than a branch.
-        demand(scheme.admits(operands.len().min(3), self.marked(last, OPERAND)?.form, common))?;
-        if let &[_, second, _] = operands {
-            core::hint::cold_path();
-            demand(scheme.admits(2, self.marked(second, OPERAND)?.form, common))?;
-        }
-        demand(Scheme::agree(*common) && !ty.form.shared(first).intersects(scheme.distinct))?;
-        Some(ty)
+        // One operand is looked up twice, which is quicker than a branch.
+        let (first, last) = (self.marked(first, OPERAND)?.form, self.marked(last, OPERAND)?.form);
+        let second = match *operands {
+            [_, second, _] => {
+                core::hint::cold_path();
+                self.marked(second, OPERAND)?.form
+            }
+            _ => last,
+        };
+        let ty = self.usual_type(ty)?;
+        demand(scheme.admits([ty.form, first, second, last])).map(|()| ty)
     }
 
     /// A cast between numbers of one size, or between the addresses of one storage class.
