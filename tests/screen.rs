@@ -47,7 +47,18 @@ impl Body {
     fn region(&mut self, depth: u32, end: &str, exits: &[&str]) {
         for _ in 0..self.random.u32(..=depth.min(2)) {
             let (first, second, merge) = (self.label(), self.label(), self.label());
-            if self.random.bool() {
+            if self.random.u8(..3) == 0 {
+                let mut arm = || *self.random.choice(&[&first, &second, &merge]).unwrap();
+                let switch = format!("OpSwitch %one {} 1 {first} 2 {} 3 {second}", arm(), arm());
+                self.lines.push(format!("OpSelectionMerge {merge} None {switch}"));
+                // The exits of a loop come last, and only the innermost switch may be left.
+                let exits = [&[merge.as_str()], &exits[exits.len() % 2..]].concat();
+                let end_of_first = if self.random.u8(..4) == 0 { &second } else { &merge };
+                for (case, end) in [(&first, end_of_first), (&second, &merge)] {
+                    self.lines.push(format!("{case} = OpLabel"));
+                    self.region(depth - 1, end, &exits);
+                }
+            } else if self.random.bool() {
                 self.lines.push(format!("OpSelectionMerge {merge} None OpBranchConditional %yes {first} {second}"));
                 for arm in [first, second] {
                     self.lines.push(format!("{arm} = OpLabel"));
@@ -93,10 +104,13 @@ fn damaged_control_flow_gets_the_verdict_of_the_full_checks() {
         let source = format!(
             "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
              %void = OpTypeVoid %fn = OpTypeFunction %void %bool = OpTypeBool %yes = OpConstantTrue %bool
+             %int = OpTypeInt 32 0 %one = OpConstant %int 1
              %main = OpFunction %void None %fn %entry = OpLabel {} {end} = OpLabel OpReturn OpFunctionEnd",
             body.lines.join("\n")
         );
-        let report = assert_same_either_way(&source, &Options::new(Target::SPV_1_5));
+        let mut options = Options::new(Target::SPV_1_5);
+        options.levels.strict = seed % 2 == 0;
+        let report = assert_same_either_way(&source, &options);
         valid += usize::from(report.as_ref().is_some_and(Report::is_valid));
         invalid += usize::from(report.is_some_and(|report| !report.is_valid()));
     }

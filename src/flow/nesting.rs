@@ -1,4 +1,4 @@
-//! Recognizes control flow that is plainly structured: loops and selections whose blocks are listed as they nest.
+//! Recognizes control flow that is plainly structured: loops, selections and switches whose blocks are listed as they nest.
 //!
 //! Each construct is then a range of blocks that ends before its merge block, and one pass with a stack shows that
 //! every edge is a structured one. It reports nothing, and what fails it may still be valid.
@@ -11,13 +11,15 @@ use crate::module::{Module, Offset};
 
 const NONE: Node = Node::MAX;
 
-/// The function, a selection, the body of a loop, or a continue construct.
+/// The function, a selection, a case, the body of a loop, or a continue construct.
 #[derive(Clone, Copy)]
 struct Region {
     /// The first block after it. No two regions have the same.
     end: Node,
-    /// The merge block and the continue target that its blocks may also branch to.
-    exits: [Node; 2],
+    /// Whether any of its blocks may branch to `end`.
+    is_open: bool,
+    /// Where else they may branch: the merge block of a switch, and the merge block and continue target of a loop.
+    exits: [Node; 3],
     /// For a continue construct, the header that its last block branches back to.
     header: Node,
     /// Whether it is or lies in a continue construct.
@@ -30,12 +32,15 @@ pub struct Nesting {
     around: Vec<Region>,
     /// By node: the end of the region that must hold it, once an edge or a merge instruction has named it.
     homes: Vec<Node>,
+    /// The first blocks of the cases of one switch.
+    cases: Vec<Node>,
 }
 
 impl Nesting {
     /// Succeeds only for a sound graph that breaks no rule of structured control flow, within a limit on its depth.
     pub fn check(&mut self, module: &Module, cfg: &Cfg, deepest: u32) -> Option<()> {
-        let mut region = Region { end: cfg.nodes().end, exits: [NONE; 2], header: NONE, continues: false };
+        let mut region =
+            Region { end: cfg.nodes().end, is_open: true, exits: [NONE; 3], header: NONE, continues: false };
         self.around.clear();
         self.homes.clear();
         self.homes.resize(cfg.nodes().len(), NONE);
@@ -45,7 +50,7 @@ impl Nesting {
                 region = self.around.pop()?;
             }
             let is_switch = Op(*module.words.get(block.terminator.0 as usize)? as u16) == Op::Switch;
-            (self.homes[node as usize] == region.end && !is_switch).then_some(())?;
+            (self.homes[node as usize] == region.end).then_some(())?;
             let mut is_selection = false;
             if block.merge != Offset::NONE {
                 let merge = module.inst(block.merge);
@@ -55,7 +60,12 @@ impl Nesting {
                 region = self.open(region, node, target(1)?, next)?;
                 (self.around.len() <= deepest as usize).then_some(())?;
             }
-            self.leave(region, node, cfg.successors.edges(node), is_selection)?;
+            let targets = cfg.successors.edges(node);
+            if is_switch {
+                region = self.split(is_selection.then_some(region)?, node, targets)?;
+            } else {
+                self.leave(region, node, targets, is_selection)?;
+            }
         }
         Some(())
     }
@@ -64,14 +74,32 @@ impl Nesting {
     #[inline(always)]
     fn open(&mut self, outer: Region, header: Node, merge: Node, next: Option<Node>) -> Option<Region> {
         self.suspend(outer, header, merge)?;
-        let Some(next) = next else { return Some(Region { end: merge, header: NONE, ..outer }) };
-        let tail = Region { end: merge, exits: [NONE; 2], header, continues: true };
+        let Some(next) = next else { return Some(Region { end: merge, is_open: true, header: NONE, ..outer }) };
+        let tail = Region { end: merge, is_open: false, exits: [NONE; 3], header, continues: true };
         (header != 0).then_some(())?;
         if next == header {
             return (merge == header + 1).then_some(tail);
         }
         self.suspend(tail, header, next)?;
-        Some(Region { end: next, exits: [merge, next], header: NONE, ..outer })
+        Some(Region { end: next, is_open: true, exits: [NONE, merge, next], header: NONE, ..outer })
+    }
+
+    /// Cuts the selection of a switch into cases, of which none may fall through. Gives what is left before the first.
+    fn split(&mut self, selection: Region, header: Node, targets: &[Node]) -> Option<Region> {
+        let (&default, listed) = targets.split_first()?;
+        let mut cases = core::mem::take(&mut self.cases);
+        cases.clear();
+        // A case whose values are not listed together comes twice, and so fails.
+        cases.extend(listed.chunk_by(PartialEq::eq).map(|run| run[0]));
+        cases.extend(Some(default).filter(|default| !listed.contains(default)));
+        cases.sort_unstable();
+        let [_, merge, next] = selection.exits;
+        let last = Region { is_open: false, exits: [selection.end, merge, next], ..selection };
+        let mut starts = cases.iter().rev().filter(|&&start| start != selection.end);
+        let rest = starts
+            .try_fold(last, |case, &start| self.suspend(case, header, start).map(|()| Region { end: start, ..case }));
+        self.cases = cases;
+        rest
     }
 
     /// Sets a region aside from after `node` until `resumed`, which nothing has named yet.
@@ -86,14 +114,13 @@ impl Nesting {
     /// Takes the edges that leave a block.
     #[inline(always)]
     fn leave(&mut self, region: Region, node: Node, targets: &[Node], is_selection: bool) -> Option<()> {
-        let is_tail = region.header != NONE;
-        if is_tail && node + 1 == region.end {
+        if region.header != NONE && node + 1 == region.end {
             let is_known = |&target: &Node| target == region.header || target == region.end;
             return (targets.contains(&region.header) && targets.iter().all(is_known)).then_some(());
         }
         let mut steps = 0;
         for &target in targets {
-            if (target != region.end || is_tail) && !region.exits.contains(&target) {
+            if !(target == region.end && region.is_open) && !region.exits.contains(&target) {
                 let home = core::mem::replace(self.homes.get_mut(target as usize)?, region.end);
                 (node < target && target < region.end && (home == NONE || home == region.end)).then_some(())?;
                 steps += 1;
