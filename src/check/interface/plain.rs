@@ -22,11 +22,11 @@ impl Plain {
         self.has_exception |= self.place(variable, storage == StorageClass::Input, model).is_none();
     }
 
-    /// A scalar or a vector of 32-bit numbers that is a built-in or has a location to itself, or a block of built-ins.
+    /// A scalar or a vector of 16 or 32 bits that is a built-in or has a location to itself, or a block of built-ins.
     #[inline]
     fn place(&mut self, variable: Def, is_input: bool, model: ExecutionModel) -> Option<()> {
         use Decoration as D;
-        let (data, is_interpolated) = (variable.data_type(), is_input && model == ExecutionModel::Fragment);
+        let data = variable.data_type();
         matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute).then_some(())?;
         if data.is_struct() {
             let is_bare =
@@ -34,9 +34,14 @@ impl Plain {
             let has_builtins = data.any_member_has(D::BuiltIn) && data.members_have_only(&[D::BuiltIn, D::Invariant]);
             return (is_bare && has_builtins && !is_input).then_some(());
         }
-        let is_simple = matches!(data.op(), Op::TypeInt | Op::TypeFloat | Op::TypeVector) && data.width() == 32;
+        let is_simple =
+            matches!(data.op(), Op::TypeInt | Op::TypeFloat | Op::TypeVector) && matches!(data.width(), 16 | 32);
         let is_flat = variable.has(D::Flat);
-        let is_steered_well = if is_interpolated { is_flat || data.is_made_of(Scalars::FLOAT) } else { !is_flat };
+        let is_steered_well = match (model, is_input) {
+            (ExecutionModel::Fragment, true) => is_flat || data.is_made_of(Scalars::FLOAT),
+            (ExecutionModel::Vertex, false) => true,
+            _ => !is_flat,
+        };
         let is_bare = variable.has_only(&[D::BuiltIn, D::Location, D::Flat, D::RelaxedPrecision, D::Invariant]);
         (is_simple && data.count() <= Some(4) && is_steered_well && is_bare).then_some(())?;
         if variable.has(D::BuiltIn) {
