@@ -28,15 +28,15 @@ pub struct Record {
     pub flags: Cell<Flags>,
     /// Of a type: the id of its element. Of a variable or a number: the word of its first operand.
     pub part: u32,
-    /// Of a type: how many parts it has. Of a value: its place among the definitions.
-    pub count: u32,
     /// Of a type: the width of its scalar, a pointer's storage class, the id of an array's innermost element, or the
     /// place in the module of the first member or parameter. Of a value: its [memo](super::Def::memo).
     pub detail: Cell<u32>,
-    /// How deep structs nest in a type, up to 65,535.
-    pub depth: u16,
+    /// Of a type: how many parts it has. Of a value: its place among the definitions.
+    pub count: u32,
     /// That of a type, or of a value's type.
     pub form: Form,
+    /// How deep structs nest in a type, up to 65,535.
+    pub depth: u16,
 }
 
 impl Record {
