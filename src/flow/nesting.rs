@@ -120,7 +120,7 @@ impl Nesting {
         }
         let mut steps = 0;
         for &target in targets {
-            if !(target == region.end && region.is_open) && !region.exits.contains(&target) {
+            if !(target == region.end && region.is_open || region.exits.contains(&target)) {
                 let home = core::mem::replace(self.homes.get_mut(target as usize)?, region.end);
                 (node < target && target < region.end && (home == NONE || home == region.end)).then_some(())?;
                 steps += 1;
