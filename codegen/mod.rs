@@ -10,6 +10,7 @@ mod notation;
 mod rows;
 mod tables;
 mod vocabulary;
+mod vulkan;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -32,7 +33,7 @@ pub fn run() -> Result<()> {
     let mut sources = Sources::load(Path::new("grammar/rules"))?;
     vocabulary::extend(&mut grammar, &mut sources)?;
     let catalogue = Catalogue::parse(&mut sources, Path::new("grammar/vulkan"))?;
-    let registry = environment::Registry::load(Path::new("grammar/vulkan/spirv.json"))?;
+    let registry = vulkan::Registry::load(Path::new("grammar/vulkan/spirv.json"))?;
     let mut scope = Scope::new(&grammar, catalogue, &mut sources)?;
 
     write("annotations.rs", annotations::compile(&mut scope, &mut sources)?)?;
