@@ -76,7 +76,7 @@ pub mod text;
 mod validator;
 mod wording;
 
-pub use options::{DescriptorLayout, Limits, Options};
+pub use options::{DescriptorLayout, Limits, OptionError, Options, Setting, ValueKind};
 pub use report::{Diagnostic, ErrorClass, Label, Level, LevelError, Levels, Location, Report, Rule, Severity};
 pub use specialize::{ParseSpecValueError, SpecValue, Specialization};
 pub use target::{Api, Target};

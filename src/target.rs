@@ -79,9 +79,31 @@ targets! {
 }
 
 impl Target {
+    /// `vulkan`: for each module, the lowest Vulkan version that takes its SPIR-V version. It is not among
+    /// [`ALL`](Self::ALL), and until there is a module it has the versions of the newest Vulkan.
+    pub const VULKAN: Self = Self { name: "vulkan", ..Self::VULKAN_1_4 };
+
     /// Looks a name such as `vulkan1.3` up, in either letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|target| target.name.eq_ignore_ascii_case(name))
+        Self::nameable().find(|target| target.name.eq_ignore_ascii_case(name))
+    }
+
+    fn nameable() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().chain([Self::VULKAN])
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        Self::nameable().map(Self::name)
+    }
+
+    /// What [`VULKAN`](Self::VULKAN) means for a module of this SPIR-V version. Any other target stays as it is.
+    pub fn for_version(self, spirv: Version) -> Self {
+        if self != Self::VULKAN {
+            return self;
+        }
+        // Vulkan 1.1 takes SPIR-V 1.4 only with an extension.
+        let vulkans = Self::ALL.iter().filter(|&&it| it.api == Api::Vulkan && it != Self::VULKAN_1_1_SPV_1_4);
+        vulkans.copied().find(|it| it.spirv >= spirv).unwrap_or(Self::VULKAN_1_4)
     }
 
     /// Its name on the command line.

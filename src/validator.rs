@@ -88,6 +88,7 @@ impl Validator {
         if size_of_val(words) > MAX_MODULE_BYTES {
             return self.refuse(options, too_large);
         }
+        let options = &*options.for_module(words);
         let mut report = self.check(words, options, names);
         if let Some(specialization) = options.specialization.as_ref().filter(|_| report.is_valid()) {
             let mut specializer = core::mem::take(&mut self.specializer);

@@ -1,5 +1,6 @@
 //! Small pieces of English for messages.
 
+use alloc::vec::Vec;
 use core::fmt::{self, Display, Write};
 
 /// "A, B or C".
@@ -26,6 +27,28 @@ fn listed<T: Display>(items: impl IntoIterator<Item = T> + Clone, last: &'static
 /// "1 member", "2 members".
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> impl Display {
     fmt::from_fn(move |out| write!(out, "{number} {noun}{}", if number == N::from(1) { "" } else { "s" }))
+}
+
+/// The known name that `wanted` is most likely a slip for: the nearest, if at least half of the longer one is right.
+pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let candidates = known.into_iter().filter(|name| wanted.len() <= 2 * name.len());
+    let distances = candidates.map(|name| (edit_distance(wanted.as_bytes(), name.as_bytes()), name));
+    let near = distances.filter(|&(distance, name)| 2 * distance <= wanted.len().max(name.len()));
+    near.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
+
+/// Levenshtein's distance, without regard to letter case.
+fn edit_distance(from: &[u8], to: &[u8]) -> usize {
+    let mut row: Vec<usize> = (0..=to.len()).collect();
+    for (place, letter) in from.iter().enumerate() {
+        let mut diagonal = core::mem::replace(&mut row[0], place + 1);
+        for (column, other) in to.iter().enumerate() {
+            let replaced = diagonal + usize::from(!letter.eq_ignore_ascii_case(other));
+            diagonal = row[column + 1];
+            row[column + 1] = replaced.min(diagonal + 1).min(row[column] + 1);
+        }
+    }
+    row[to.len()]
 }
 
 /// Text from a module, with each character that could steer a terminal or reorder a line written as an escape.

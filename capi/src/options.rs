@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_int};
 
 use spvet::compat::SpirvResult;
-use spvet::{DescriptorLayout, Level, LevelError, Levels};
+use spvet::{Level, LevelError, Levels, OptionError};
 
 /// The levels stand apart, so that copying the rest allocates nothing.
 #[derive(Default)]
@@ -12,41 +12,47 @@ pub struct Options {
     pub levels: Levels,
 }
 
+/// The setters of `libspirv.h` have no result, so a layout with a size or alignment of 0 changes nothing.
+fn set(options: Option<&mut Options>, name: &str, value: &str) {
+    let outcome = options.map(|options| options.switches.set(name, value));
+    debug_assert!(!matches!(outcome, Some(Err(OptionError::Unknown { .. }))), "{outcome:?}");
+}
+
 macro_rules! switches {
-    ($($field:ident: $name:ident or $alias:ident,)*) => {
+    ($($option:literal: $name:ident or $alias:ident,)*) => {
         export!($(fn $name or $alias(options: Option<&mut Options>, value: bool) {
-            options.into_iter().for_each(|options| options.switches.$field = value);
+            set(options, $option, if value { "true" } else { "false" });
         })*);
     };
 }
 
 switches! {
-    relax_struct_store: spvet_options_set_relax_struct_store or spvValidatorOptionsSetRelaxStoreStruct,
-    relax_logical_pointer: spvet_options_set_relax_logical_pointer or spvValidatorOptionsSetRelaxLogicalPointer,
-    before_hlsl_legalization: spvet_options_set_before_hlsl_legalization or spvValidatorOptionsSetBeforeHlslLegalization,
-    relax_block_layout: spvet_options_set_relax_block_layout or spvValidatorOptionsSetRelaxBlockLayout,
-    uniform_buffer_standard_layout: spvet_options_set_uniform_buffer_standard_layout or spvValidatorOptionsSetUniformBufferStandardLayout,
-    scalar_block_layout: spvet_options_set_scalar_block_layout or spvValidatorOptionsSetScalarBlockLayout,
-    workgroup_scalar_block_layout: spvet_options_set_workgroup_scalar_block_layout or spvValidatorOptionsSetWorkgroupScalarBlockLayout,
-    skip_block_layout: spvet_options_set_skip_block_layout or spvValidatorOptionsSetSkipBlockLayout,
-    allow_localsizeid: spvet_options_set_allow_localsizeid or spvValidatorOptionsSetAllowLocalSizeId,
-    allow_offset_texture_operand: spvet_options_set_allow_offset_texture_operand or spvValidatorOptionsSetAllowOffsetTextureOperand,
-    allow_vulkan_32_bit_bitwise: spvet_options_set_allow_vulkan_32_bit_bitwise or spvValidatorOptionsSetAllowVulkan32BitBitwise,
+    "relax-struct-store": spvet_options_set_relax_struct_store or spvValidatorOptionsSetRelaxStoreStruct,
+    "relax-logical-pointer": spvet_options_set_relax_logical_pointer or spvValidatorOptionsSetRelaxLogicalPointer,
+    "before-hlsl-legalization": spvet_options_set_before_hlsl_legalization or spvValidatorOptionsSetBeforeHlslLegalization,
+    "relax-block-layout": spvet_options_set_relax_block_layout or spvValidatorOptionsSetRelaxBlockLayout,
+    "uniform-buffer-standard-layout": spvet_options_set_uniform_buffer_standard_layout or spvValidatorOptionsSetUniformBufferStandardLayout,
+    "scalar-block-layout": spvet_options_set_scalar_block_layout or spvValidatorOptionsSetScalarBlockLayout,
+    "workgroup-scalar-block-layout": spvet_options_set_workgroup_scalar_block_layout or spvValidatorOptionsSetWorkgroupScalarBlockLayout,
+    "skip-block-layout": spvet_options_set_skip_block_layout or spvValidatorOptionsSetSkipBlockLayout,
+    "allow-localsizeid": spvet_options_set_allow_localsizeid or spvValidatorOptionsSetAllowLocalSizeId,
+    "allow-offset-texture-operand": spvet_options_set_allow_offset_texture_operand or spvValidatorOptionsSetAllowOffsetTextureOperand,
+    "allow-vulkan-32-bit-bitwise": spvet_options_set_allow_vulkan_32_bit_bitwise or spvValidatorOptionsSetAllowVulkan32BitBitwise,
 }
 
 macro_rules! descriptor_layouts {
-    ($($field:ident: $name:ident or $alias:ident,)*) => {
+    ($($option:literal: $name:ident or $alias:ident,)*) => {
         export!($(fn $name or $alias(options: Option<&mut Options>, size: u32, alignment: u32) {
-            options.into_iter().for_each(|options| options.switches.$field = Some(DescriptorLayout::new(size, alignment)));
+            set(options, $option, &format!("{size}:{alignment}"));
         })*);
     };
 }
 
 descriptor_layouts! {
-    buffer_descriptor_layout: spvet_options_set_buffer_descriptor_layout or spvValidatorOptionsSetBufferDescriptorLayout,
-    image_descriptor_layout: spvet_options_set_image_descriptor_layout or spvValidatorOptionsSetImageDescriptorLayout,
-    sampler_descriptor_layout: spvet_options_set_sampler_descriptor_layout or spvValidatorOptionsSetSamplerDescriptorLayout,
-    tensor_descriptor_layout: spvet_options_set_tensor_descriptor_layout or spvValidatorOptionsSetTensorDescriptorLayout,
+    "buffer-descriptor-layout": spvet_options_set_buffer_descriptor_layout or spvValidatorOptionsSetBufferDescriptorLayout,
+    "image-descriptor-layout": spvet_options_set_image_descriptor_layout or spvValidatorOptionsSetImageDescriptorLayout,
+    "sampler-descriptor-layout": spvet_options_set_sampler_descriptor_layout or spvValidatorOptionsSetSamplerDescriptorLayout,
+    "tensor-descriptor-layout": spvet_options_set_tensor_descriptor_layout or spvValidatorOptionsSetTensorDescriptorLayout,
 }
 
 export! {

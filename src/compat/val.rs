@@ -1,12 +1,15 @@
 //! The validator, in the form of the `spirv-tools` crate.
 
 use alloc::format;
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::error::Diagnostic;
 use super::{Error, SpirvResult, TargetEnv};
+#[cfg(doc)]
+use crate::Limits;
+use crate::Options;
 use crate::output::classic_message;
-use crate::{Limits, Options};
 
 /// A universal limit, numbered as in `libspirv.h`. [`Limits`] describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,24 +35,6 @@ pub enum ValidatorLimits {
     IdBound,
 }
 
-impl Limits {
-    /// The limit that `libspirv.h` gives this number.
-    pub fn by_number(&mut self, number: usize) -> Option<&mut u32> {
-        let in_order = [
-            &mut self.struct_members,
-            &mut self.struct_depth,
-            &mut self.local_variables,
-            &mut self.global_variables,
-            &mut self.switch_branches,
-            &mut self.function_args,
-            &mut self.control_flow_nesting_depth,
-            &mut self.access_chain_indexes,
-            &mut self.id_bound,
-        ];
-        in_order.into_iter().nth(number)
-    }
-}
-
 /// The switches and limits of one call.
 #[derive(Clone, Debug, Default)]
 pub struct ValidatorOptions {
@@ -69,6 +54,22 @@ pub struct ValidatorOptions {
     pub skip_block_layout: bool,
     /// The limits to change.
     pub max_limits: Vec<(ValidatorLimits, u32)>,
+}
+
+impl ValidatorOptions {
+    /// The names of the options that it turns on.
+    fn switches(&self) -> impl Iterator<Item = &'static str> {
+        let switches = [
+            ("relax-struct-store", self.relax_struct_store),
+            ("relax-logical-pointer", self.relax_logical_pointer),
+            ("before-hlsl-legalization", self.before_legalization),
+            ("relax-block-layout", self.relax_block_layout.unwrap_or(false)),
+            ("uniform-buffer-standard-layout", self.uniform_buffer_standard_layout),
+            ("scalar-block-layout", self.scalar_block_layout),
+            ("skip-block-layout", self.skip_block_layout),
+        ];
+        switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name))
+    }
 }
 
 /// Validates modules for one environment.
@@ -97,16 +98,14 @@ impl Validator for Spvet {
         let withdrawn =
             || Error { inner: SpirvResult::InvalidTable, diagnostic: Some(format!("{} is withdrawn", self.0).into()) };
         let given = options.unwrap_or_default();
-        let mut options = Options {
-            relax_struct_store: given.relax_struct_store,
-            relax_logical_pointer: given.relax_logical_pointer,
-            before_hlsl_legalization: given.before_legalization,
-            relax_block_layout: given.relax_block_layout.unwrap_or(false),
-            uniform_buffer_standard_layout: given.uniform_buffer_standard_layout,
-            scalar_block_layout: given.scalar_block_layout,
-            skip_block_layout: given.skip_block_layout,
-            ..Options::new(self.0.target().ok_or_else(withdrawn)?)
-        };
+        let mut options = Options::new(self.0.target().ok_or_else(withdrawn)?);
+        for name in given.switches() {
+            let failed = |error: crate::OptionError| Error {
+                inner: SpirvResult::InternalError,
+                diagnostic: Some(error.to_string().into()),
+            };
+            options.set(name, "true").map_err(failed)?;
+        }
         for (limit, value) in given.max_limits {
             options.limits.by_number(limit as usize).into_iter().for_each(|limit| *limit = value);
         }

@@ -1,11 +1,13 @@
 //! The caller's changes to the levels of rules.
 
-use alloc::string::String;
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::rule::vuid_number;
 use super::{Cite, Level, Rule};
+use crate::wording::{inert, nearest};
 
 /// Which rules are errors, warnings or off.
 ///
@@ -58,6 +60,16 @@ impl Levels {
         Ok(())
     }
 
+    /// As the options `allow`, `warn` and `deny` do, of which the last also takes `warnings`.
+    pub(crate) fn set_as_option(&mut self, name: &str, level: Level) -> Result<(), String> {
+        match (name, level) {
+            ("warnings", Level::Error) => self.deny_warnings = true,
+            ("warnings", _) => return Err("`warnings` goes only with `deny`; name the rules instead".into()),
+            _ => self.set(name, level).map_err(|error| error.to_string())?,
+        }
+        Ok(())
+    }
+
     /// False only if every rule that is off by default stays off.
     #[inline]
     pub(crate) fn may_raise(&self) -> bool {
@@ -101,10 +113,26 @@ fn replace<K: PartialEq>(settings: &mut Vec<(K, Level)>, key: K, level: Level) {
     settings.push((key, level));
 }
 
+/// The rule id or VUID that `name` most likely stands for. A VUID is known by its number, and a rule by a part of its id.
+fn nearest_name(name: &str) -> Option<&'static str> {
+    let (ids, vuids) = (|| Rule::all().map(Rule::id), || Rule::all().flat_map(Rule::vuids));
+    let number = name.rsplit('-').next().and_then(|digits| digits.parse::<u32>().ok());
+    let ending = number.map(|number| format!("-{number:05}"));
+    let by_number = ending.and_then(|ending| vuids().find(|vuid| vuid.ends_with(&ending)));
+    let by_part = || ids().find(|id| id.split('-').any(|part| part == name));
+    by_number.or_else(|| nearest(name, ids().chain(vuids()))).or_else(by_part)
+}
+
 impl fmt::Display for LevelError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Unknown(name) => write!(out, "no rule has the id or VUID `{name}`"),
+            Self::Unknown(name) => {
+                write!(out, "no rule has the id or VUID `{}`; ", inert(name))?;
+                match nearest_name(name) {
+                    Some(known) => write!(out, "did you mean `{known}`?"),
+                    None => out.write_str("`spvet --list-rules` shows them all"),
+                }
+            }
             Self::Fatal(rule) => write!(out, "`{rule}` is always an error: checking cannot go on past it"),
         }
     }

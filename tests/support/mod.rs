@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use spvet::{DescriptorLayout, Options, Target};
+use spvet::{Options, Setting, Target, ValueKind};
 
 /// A finding that a case marks.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,45 +92,14 @@ fn options(env: &str, flags: &str) -> Options {
     let target = if env.is_empty() { Target::default() } else { Target::from_name(env).expect("a target") };
     let mut options = Options::new(target);
     options.error_limit = 0;
-    let mut words = flags.split([' ', '=']).filter(|word| !word.is_empty());
-    while let Some(flag) = words.next() {
-        let mut value = || words.next().expect("a value");
-        let layout = |text: &str| {
-            text.split_once(':')
-                .map(|(size, align)| DescriptorLayout::new(size.parse().unwrap(), align.parse().unwrap()))
-        };
-        match flag {
-            "--strict" => {}
-            "--relax-logical-pointer" => options.relax_logical_pointer = true,
-            "--relax-struct-store" => options.relax_struct_store = true,
-            "--relax-block-layout" => options.relax_block_layout = true,
-            "--uniform-buffer-standard-layout" => options.uniform_buffer_standard_layout = true,
-            "--scalar-block-layout" => options.scalar_block_layout = true,
-            "--workgroup-scalar-block-layout" => options.workgroup_scalar_block_layout = true,
-            "--skip-block-layout" => options.skip_block_layout = true,
-            "--allow-localsizeid" => options.allow_localsizeid = true,
-            "--allow-offset-texture-operand" => options.allow_offset_texture_operand = true,
-            "--allow-vulkan-32-bit-bitwise" => options.allow_vulkan_32_bit_bitwise = true,
-            "--before-hlsl-legalization" => options.before_hlsl_legalization = true,
-            "--max-struct-members" => options.limits.struct_members = value().parse().unwrap(),
-            "--max-struct-depth" => options.limits.struct_depth = value().parse().unwrap(),
-            "--max-local-variables" => options.limits.local_variables = value().parse().unwrap(),
-            "--max-global-variables" => options.limits.global_variables = value().parse().unwrap(),
-            "--max-switch-branches" => options.limits.switch_branches = value().parse().unwrap(),
-            "--max-function-args" => options.limits.function_args = value().parse().unwrap(),
-            "--max-control-flow-nesting-depth" => options.limits.control_flow_nesting_depth = value().parse().unwrap(),
-            "--max-access-chain-indexes" => options.limits.access_chain_indexes = value().parse().unwrap(),
-            "--max-id-bound" => options.limits.id_bound = value().parse().unwrap(),
-            "--buffer-descriptor-layout" => options.buffer_descriptor_layout = layout(value()),
-            "--image-descriptor-layout" => options.image_descriptor_layout = layout(value()),
-            "--sampler-descriptor-layout" => options.sampler_descriptor_layout = layout(value()),
-            "--tensor-descriptor-layout" => options.tensor_descriptor_layout = layout(value()),
-            "--specialize" => _ = options.specialization.get_or_insert_default(),
-            "--spec-const" => {
-                options.specialization.get_or_insert_default().set(value().parse().unwrap(), value().parse().unwrap());
-            }
-            _ => panic!("unknown flag {flag}"),
-        }
+    let mut words = flags.split_whitespace();
+    while let Some(word) = words.next() {
+        let flag = word.trim_start_matches('-');
+        let (name, value) = flag.split_once('=').unwrap_or_else(|| match Setting::named(flag).unwrap().kind() {
+            ValueKind::Switch => (flag, "true"),
+            _ => (flag, words.next().expect("a value")),
+        });
+        options.set(name, value).unwrap();
     }
     options
 }

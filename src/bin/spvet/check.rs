@@ -39,11 +39,16 @@ impl Settings {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
             choice => choice == ColorChoice::Always,
         };
+        let mut options = Options::default();
+        args.flags.apply(&mut options).map_err(|error| error.to_string())?;
+        if args.format() == Format::Classic {
+            options.error_limit = 1;
+        }
         Ok(Self {
             format: args.format(),
             is_colored,
             is_watched: args.format() != Format::Classic && io::stderr().is_terminal(),
-            options: args.options(),
+            options,
             has_many_files: !matches!(&args.paths[..], [path] if !path.is_dir()),
             lists_requirements: args.requirements,
             draws_graph: args.graph.is_some(),

@@ -1,6 +1,5 @@
 //! Finds the files to check, in a fixed order, and reads them.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -8,8 +7,7 @@ use std::path::{Path, PathBuf};
 use spvet::MAX_MODULE_BYTES;
 use spvet::input::{self, Input};
 use spvet::requirements::Device;
-
-use crate::args::Args;
+use walkdir::WalkDir;
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -35,19 +33,31 @@ impl Found {
 }
 
 /// The paths as given, with each folder replaced by the modules below it, sorted by name.
-pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
-    let extensions: &[&str] = if args.is_spirv_val { &["spv"] } else { &["spv", "spvasm"] };
-    args.paths.iter().flat_map(move |path| {
+pub fn walk(paths: &[PathBuf], extensions: &'static [&str]) -> impl Iterator<Item = Entry> + Send {
+    paths.iter().flat_map(move |path| {
         let is_folder = path != Path::new(STANDARD_INPUT) && path.is_dir();
-        let mut folders = Folders { extensions, open: Vec::new() };
-        let first = match is_folder.then(|| folders.enter(path.clone())) {
-            None => Ok(Found { path: path.clone(), is_regular: false }),
-            Some(Err(message)) => Err(message),
-            Some(Ok(())) => folders.next().unwrap_or_else(|| {
-                Err(format!("the folder {} holds no .{} file", printable(path), extensions.join(" or .")))
-            }),
+        let mut below = is_folder.then(|| modules_below(path, extensions)).into_iter().flatten();
+        let first = below.next().unwrap_or_else(|| match is_folder {
+            true => Err(format!("the folder {} holds no .{} file", printable(path), extensions.join(" or ."))),
+            false => Ok(Found { path: path.clone(), is_regular: false }),
+        });
+        [first].into_iter().chain(below)
+    })
+}
+
+/// Follows links to files, but not to folders.
+fn modules_below(folder: &Path, extensions: &'static [&str]) -> impl Iterator<Item = Entry> + Send {
+    WalkDir::new(folder).sort_by_file_name().into_iter().filter_map(move |entry| {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => return Some(Err(unreadable(error.path().unwrap_or(folder), error.io_error()?))),
         };
-        [first].into_iter().chain(folders)
+        let (kind, extension) = (entry.file_type(), Path::new(entry.file_name()).extension()?);
+        // A broken link is kept, to be reported.
+        let links_to_file = || kind.is_symlink() && fs::metadata(entry.path()).map_or(true, |to| to.is_file());
+        let is_module = extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted));
+        (is_module && (kind.is_file() || links_to_file()))
+            .then(|| Ok(Found { path: entry.into_path(), is_regular: true }))
     })
 }
 
@@ -55,65 +65,6 @@ pub fn walk(args: &Args) -> impl Iterator<Item = Entry> + Send {
 pub fn batches(mut entries: impl Iterator<Item = Entry> + Send) -> impl Iterator<Item = Vec<Entry>> + Send {
     let sizes = (0..).map(|batch: usize| (1 + batch / 2).min(LARGEST_BATCH));
     sizes.map(move |size| entries.by_ref().take(size).collect::<Vec<_>>()).take_while(|batch| !batch.is_empty())
-}
-
-/// A walk that holds only the names in the folders that it is inside. It follows links to files, but not to folders.
-struct Folders {
-    extensions: &'static [&'static str],
-    /// Each with the names that are left, the next one last.
-    open: Vec<(PathBuf, Vec<Name>)>,
-}
-
-struct Name {
-    name: Box<OsStr>,
-    is_folder: bool,
-}
-
-impl Folders {
-    fn enter(&mut self, folder: PathBuf) -> Result<(), String> {
-        let mut names = self.list(&folder).map_err(|cause| unreadable(&folder, &cause))?;
-        names.sort_unstable_by(|a, b| b.name.cmp(&a.name));
-        self.open.push((folder, names));
-        Ok(())
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<Name>> {
-        let mut names = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let (name, kind) = (entry.file_name(), entry.file_type()?);
-            let extension = Path::new(&name).extension().unwrap_or_default();
-            // A broken link is kept, to be reported.
-            let links_to_file = || kind.is_symlink() && fs::metadata(entry.path()).map_or(true, |to| to.is_file());
-            let is_module = self.extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted));
-            if kind.is_dir() || is_module && (kind.is_file() || links_to_file()) {
-                names.push(Name { name: name.into(), is_folder: kind.is_dir() });
-            }
-        }
-        Ok(names)
-    }
-}
-
-impl Iterator for Folders {
-    type Item = Entry;
-
-    fn next(&mut self) -> Option<Entry> {
-        loop {
-            let (folder, names) = self.open.last_mut()?;
-            let Some(Name { name, is_folder }) = names.pop() else {
-                self.open.pop();
-                continue;
-            };
-            let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
-            path.extend([folder.as_os_str(), &name]);
-            if !is_folder {
-                return Some(Ok(Found { path, is_regular: true }));
-            }
-            if let Err(message) = self.enter(path) {
-                return Some(Err(message));
-            }
-        }
-    }
 }
 
 pub fn unreadable(path: &Path, cause: &io::Error) -> String {

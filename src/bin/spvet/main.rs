@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod files;
+mod flags;
 mod pool;
 mod printer;
 mod rules;
@@ -67,6 +68,6 @@ fn validate(args: &Args) -> io::Result<Status> {
         move |entries| worker.check_all(entries, settings)
     };
     let print = |outcomes: Vec<_>| outcomes.into_iter().try_for_each(|outcome| printer.print(outcome));
-    pool::run(files::batches(files::walk(args)), args.jobs, new_worker, print)?;
+    pool::run(files::batches(args.modules()), args.jobs, new_worker, print)?;
     printer.finish()
 }

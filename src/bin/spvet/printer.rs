@@ -92,7 +92,7 @@ impl<'a> Printer<'a> {
     fn show_progress(&mut self) {
         if self.bar.is_none() && self.start.elapsed() > PATIENCE {
             let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} modules, {eta} left");
-            let bar = ProgressBar::new(files::walk(self.args).count() as u64);
+            let bar = ProgressBar::new(self.args.modules().count() as u64);
             self.bar = Some(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())));
         }
         if let Some(bar) = &self.bar {
@@ -117,7 +117,7 @@ impl<'a> Printer<'a> {
             _ => {}
         }
         if self.settings.is_watched && self.tally.modules != 0 {
-            if self.tally.has_shader && self.args.target_env.is_none() {
+            if self.tally.has_shader && !self.args.flags.has("target-env") {
                 let advice = "Vulkan's rules were skipped; name the environment, as in `--target-env vulkan1.3`";
                 writeln!(self.stderr, "{HINT}hint{HINT:#}: {advice}")?;
             }

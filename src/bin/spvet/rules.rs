@@ -1,7 +1,7 @@
-//! `--explain`, `--list-rules`, and suggestions for names that no rule has.
+//! `--explain` and `--list-rules`.
 
 use serde_json::json;
-use spvet::{Level, Rule};
+use spvet::{Level, LevelError, Rule};
 
 /// The rule with some id, or the rules that report some VUID.
 #[derive(Clone)]
@@ -9,29 +9,11 @@ pub struct Named(Vec<Rule>);
 
 pub fn named(name: &str) -> Result<Named, String> {
     let rules: Vec<_> = Rule::all().filter(|&rule| names(rule).any(|known| known.eq_ignore_ascii_case(name))).collect();
-    if rules.is_empty() { Err(unknown(name)) } else { Ok(Named(rules)) }
+    if rules.is_empty() { Err(LevelError::Unknown(name.into()).to_string()) } else { Ok(Named(rules)) }
 }
 
 fn names(rule: Rule) -> impl Iterator<Item = &'static str> {
     [rule.id()].into_iter().chain(rule.vuids())
-}
-
-/// Says that no rule has this name, and which is nearest.
-pub fn unknown(name: &str) -> String {
-    let wanted = name.to_ascii_lowercase().replace('_', "-");
-    // A VUID is known by its number.
-    let number = wanted.rsplit('-').next().and_then(|digits| digits.parse::<u32>().ok());
-    let likeness = |known: &str| match number {
-        Some(number) if known.ends_with(&format!("-{number:05}")) => 2.0,
-        _ => strsim::sorensen_dice(&wanted, &known.to_ascii_lowercase())
-            .max(strsim::normalized_damerau_levenshtein(&wanted, &known.to_ascii_lowercase())),
-    };
-    let nearest = Rule::all().flat_map(names).map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let tip = match nearest {
-        Some((0.5.., known)) => format!("did you mean `{known}`?"),
-        _ => "`--list-rules` shows them all".into(),
-    };
-    format!("no rule has the id or VUID `{}`; {tip}", name.escape_debug())
 }
 
 pub fn explain(Named(rules): &Named) -> String {

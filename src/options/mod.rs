@@ -1,9 +1,16 @@
 //! What a caller can set.
 
+mod table;
+
+use alloc::borrow::Cow;
+
+use crate::grammar::Version;
 use crate::report::Levels;
 use crate::{Specialization, Target};
+pub use table::{OptionError, Setting, ValueKind};
 
 /// How to validate. The switches and limits are those of `spirv-val`, under the names of its flags.
+/// [`set`](Self::set) takes any of them by name.
 ///
 /// ```
 /// let mut options = spvet::Options::new(spvet::Target::VULKAN_1_3);
@@ -80,6 +87,15 @@ impl Options {
             tensor_descriptor_layout: None,
             specialization: None,
         }
+    }
+
+    /// The same options, with [`Target::VULKAN`] settled for a module in the host's byte order.
+    pub(crate) fn for_module(&self, words: &[u32]) -> Cow<'_, Self> {
+        if self.target != Target::VULKAN {
+            return Cow::Borrowed(self);
+        }
+        let [_, major, minor, _] = words.get(1).map_or([0; 4], |version| version.to_be_bytes());
+        Cow::Owned(Self { target: self.target.for_version(Version::new(major, minor)), ..self.clone() })
     }
 }
 

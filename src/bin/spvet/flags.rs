@@ -1,0 +1,75 @@
+//! The flags that come from the library's table of options.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use spvet::{OptionError, Options, Setting, ValueKind};
+
+const SHORT_NAMES: [(&str, char); 3] = [("allow", 'A'), ("warn", 'W'), ("deny", 'D')];
+
+/// Names and values in the order of the command line, so that the last setting of a rule counts.
+pub struct Flags(Vec<(&'static str, String)>);
+
+impl Flags {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|&(given, _)| given == name)
+    }
+
+    pub fn apply(&self, options: &mut Options) -> Result<(), OptionError> {
+        self.0.iter().try_for_each(|(name, value)| options.set(name, value))
+    }
+}
+
+fn flag(setting: Setting) -> Arg {
+    let name = setting.name();
+    let short = SHORT_NAMES.iter().find(|&&(long, _)| long == name).map(|&(_, short)| short);
+    let action = if setting.kind() == ValueKind::List { ArgAction::Append } else { ArgAction::Set };
+    let flag = Arg::new(name).long(name).short(short).action(action).help_heading(setting.group());
+    if setting.kind() == ValueKind::Switch {
+        return flag.help(setting.help()).num_args(0).default_missing_value("true");
+    }
+    let flag = match setting.default_value() {
+        Some(default) => flag.help(format!("{} [default: {default}]", setting.help())),
+        None => flag.help(setting.help()),
+    };
+    let flag = flag.value_name(setting.value_name());
+    match setting.choices().next() {
+        Some(_) => flag.value_parser(PossibleValuesParser::new(setting.choices())).ignore_case(true),
+        None => flag.value_parser(move |value: &str| tried(name, value)),
+    }
+}
+
+/// The value, if the option takes it.
+fn tried(name: &str, value: &str) -> Result<String, String> {
+    match Options::default().set(name, value) {
+        Ok(()) => Ok(value.into()),
+        Err(OptionError::WrongValue { cause, .. }) => Err(cause),
+        Err(other) => Err(other.to_string()),
+    }
+}
+
+impl clap::Args for Flags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Setting::all().map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Flags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for name in Setting::all().map(Setting::name) {
+            let values = matches.get_many::<String>(name).into_iter().flatten();
+            let places = matches.indices_of(name).into_iter().flatten();
+            given.extend(places.zip(values).map(|(place, value)| (place, name, value.clone())));
+        }
+        given.sort_unstable();
+        Ok(Self(given.into_iter().map(|(_, name, value)| (name, value)).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|later| self.0.extend(later.0))
+    }
+}
