@@ -51,6 +51,17 @@ fn edit_distance(from: &[u8], to: &[u8]) -> usize {
     row[to.len()]
 }
 
+/// The note for an opcode, enumerant, extension or instruction set that the grammar lacks.
+pub fn may_be_newer() -> impl Display {
+    use crate::grammar::{RELEASE, REVISION, VERSION};
+    fmt::from_fn(|out| {
+        write!(
+            out,
+            "spvet has the grammar of SPIR-V {VERSION} revision {REVISION} (headers {RELEASE}); the module may be newer"
+        )
+    })
+}
+
 /// Text from a module, with each character that could steer a terminal or reorder a line written as an escape.
 pub fn inert(text: impl Display) -> impl Display {
     struct Escaper<'a, 'b>(&'a mut fmt::Formatter<'b>);

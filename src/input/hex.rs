@@ -1,92 +1,100 @@
-//! A module as hexadecimal text: bare digits, or words or bytes with a prefix, perhaps in a C array.
+//! A module as a list of numbers: bare hexadecimal digits, or words or bytes as C writes them.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Mistake;
-use crate::grammar::MAGIC;
+use super::binary::starts_with_magic;
+use super::tokens::{Token, Tokens};
 
-/// Whether the text's first numbers are the magic number.
-pub fn is_module(head: &str) -> bool {
-    let mut bytes = Vec::new();
-    // A later mistake is for `parse` to report.
-    let _ = read(head, &mut bytes);
-    bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
+/// What is wrong at a range of bytes of the text.
+pub struct Mistake {
+    pub message: String,
+    pub span: Range<usize>,
 }
 
-/// The bytes that the text spells; those of a word in the order of its digits.
-pub fn parse(text: &str) -> Result<Vec<u8>, Mistake> {
-    let mut bytes = Vec::new();
-    read(text, &mut bytes).map(|()| bytes)
-}
-
-fn read(text: &str, bytes: &mut Vec<u8>) -> Result<(), Mistake> {
-    let mistake = |span: Range<usize>, what| Mistake { message: format!("`{:.40}` {what}", &text[span.clone()]), span };
-    let mut tokens = tokens(text).peekable();
-    if tokens.peek().is_some_and(|first| number(&text[first.clone()]).is_none_or(|first| !first.0[0].is_ascii_digit()))
-    {
-        tokens.find(|token| &text[token.clone()] == "{");
+impl Mistake {
+    pub fn at(token: Token, what: &str) -> Self {
+        Self { message: format!("`{:.40}` {what}", token.text), span: token.span() }
     }
-    // The first number says whether those with a prefix are words or bytes.
-    let are_words = tokens.peek().and_then(|first| number(&text[first.clone()])).is_some_and(|first| first.0.len() > 2);
-    for token in tokens.by_ref().take_while(|token| &text[token.clone()] != "}") {
-        let value = |digits: &[u8]| {
-            digits.iter().fold(0, |value, &digit| value << 4 | char::from(digit).to_digit(16).unwrap_or(0))
-        };
-        match number(&text[token.clone()]) {
-            None => return Err(mistake(token, "is not a hexadecimal number")),
-            Some((b"0", _)) if are_words => bytes.extend([0; 4]),
-            Some((digits, Prefix::Absent)) => match digits.as_chunks::<2>() {
-                (pairs, []) => bytes.extend(pairs.iter().map(|pair| value(pair) as u8)),
-                _ => return Err(mistake(token, "has an odd number of digits")),
-            },
-            Some((digits, _)) if are_words && digits.len() <= 8 => bytes.extend(value(digits).to_be_bytes()),
-            Some((digits, _)) if digits.len() <= 2 => bytes.push(value(digits) as u8),
-            Some(_) if are_words => return Err(mistake(token, "does not fit a 32-bit word")),
-            Some(_) => return Err(mistake(token, "does not fit a byte, as the numbers before it do")),
+}
+
+/// How the numbers of one list are written.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    unit: Unit,
+    unprefixed: Unprefixed,
+}
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Byte,
+    Word,
+}
+
+/// What digits without `0x` mean.
+#[derive(Clone, Copy)]
+pub enum Unprefixed {
+    /// Any number of bytes, two digits each.
+    Hexadecimal,
+    /// One unit, in decimal or, after a zero, in octal.
+    AsInC,
+}
+
+impl Notation {
+    /// The notation in which the tokens start with the magic number. Where two do, `usual` decides.
+    pub fn of(tokens: &Tokens, usual: Unprefixed) -> Option<Self> {
+        let mut notations = [usual, Unprefixed::Hexadecimal, Unprefixed::AsInC]
+            .into_iter()
+            .flat_map(|unprefixed| [Unit::Word, Unit::Byte].map(|unit| Self { unit, unprefixed }));
+        notations.find(|notation| {
+            let mut bytes = Vec::new();
+            // A later mistake is for `read` to report.
+            let _ = tokens.clone().take(4).try_for_each(|token| notation.push(token.text, &mut bytes));
+            starts_with_magic(&bytes)
+        })
+    }
+
+    /// The bytes that a list spells, up to its `}` or `;`; those of a word in the order of its digits.
+    pub fn read(self, tokens: Tokens) -> Result<Vec<u8>, Mistake> {
+        let mut bytes = Vec::new();
+        for token in tokens.take_while(|token| !matches!(token.text, "}" | ";")) {
+            self.push(token.text, &mut bytes).map_err(|what| Mistake::at(token, what))?;
         }
+        Ok(bytes)
     }
-    match tokens.find(|token| &text[token.clone()] == "{") {
-        Some(token) => Err(mistake(token, "starts a second array, but a file holds one module")),
-        None => Ok(()),
+
+    fn push(self, number: &str, bytes: &mut Vec<u8>) -> Result<(), &'static str> {
+        let is_digits = number != "0" && number.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if is_digits && matches!(self.unprefixed, Unprefixed::Hexadecimal) {
+            let (pairs, []) = number.as_bytes().as_chunks::<2>() else { return Err("has an odd number of digits") };
+            let digit = |digit: u8| char::from(digit).to_digit(16).unwrap_or(0) as u8;
+            bytes.extend(pairs.iter().map(|&[high, low]| digit(high) << 4 | digit(low)));
+            return Ok(());
+        }
+        // A negative number is an element of a signed array.
+        match (self.unit, integer(number).ok_or("is not a number")?) {
+            (Unit::Byte, value @ -0x80..=0xFF) => bytes.push(value as u8),
+            (Unit::Word, value @ -0x8000_0000..=0xFFFF_FFFF) => bytes.extend((value as u32).to_be_bytes()),
+            (Unit::Byte, _) => return Err("does not fit a byte, as the numbers before it do"),
+            (Unit::Word, _) => return Err("does not fit a 32-bit word"),
+        }
+        Ok(())
     }
 }
 
-enum Prefix {
-    Present,
-    Absent,
-}
-
-/// The digits of `0x1f`, `0x1fu`, `x1f` or `1f`.
-fn number(token: &str) -> Option<(&[u8], Prefix)> {
-    let (digits, prefix) = match token.as_bytes() {
-        [b'0', b'x' | b'X', digits @ .., b'u' | b'U']
-        | [b'0', b'x' | b'X', digits @ ..]
-        | [b'x' | b'X', digits @ ..] => (digits, Prefix::Present),
-        digits => (digits, Prefix::Absent),
+/// An integer of C or C++, such as `0x0723'0203u` or `-3`, or the `x03` of an escape. It saturates.
+fn integer(text: &str) -> Option<i64> {
+    let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let (radix, digits) = match text.trim_end_matches(['u', 'U', 'l', 'L']).as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] | [b'x' | b'X', digits @ ..] => (16, digits),
+        digits @ [b'0', ..] => (8, digits),
+        digits => (10, digits),
     };
-    (!digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit)).then_some((digits, prefix))
-}
-
-/// Braces, and what stands between separators. Comments and preprocessor lines are skipped.
-fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_separator = |letter: char| letter.is_whitespace() || matches!(letter, ',' | '\\' | '"');
-    let mut rest = text;
-    core::iter::from_fn(move || {
-        loop {
-            rest = rest.trim_start_matches(is_separator);
-            let skipped = match rest.as_bytes() {
-                [] => return None,
-                [b'/', b'/', ..] | [b'#', ..] => rest.split_once(['\n', '\r']),
-                [b'/', b'*', ..] => rest.split_once("*/"),
-                _ => break,
-            };
-            rest = skipped.map_or("", |(_, after)| after);
-        }
-        let ends_token = |letter| is_separator(letter) || matches!(letter, '{' | '}' | '/');
-        let (start, length) = (text.len() - rest.len(), rest.find(ends_token).unwrap_or(rest.len()).max(1));
-        rest = &rest[length..];
-        Some(start..start + length)
-    })
+    let append = |value: i64, &digit: &u8| {
+        Some(value.saturating_mul(radix.into()).saturating_add(char::from(digit).to_digit(radix)?.into()))
+    };
+    let magnitude = digits.iter().filter(|&&digit| digit != b'\'').try_fold(0, append)?;
+    digits.first()?.is_ascii_hexdigit().then_some(sign * magnitude)
 }

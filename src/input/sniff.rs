@@ -3,12 +3,16 @@
 use alloc::borrow::Cow;
 use alloc::string::String;
 
-use super::{Input, hex};
-use crate::grammar::MAGIC;
+use super::{arrays, binary};
+use crate::text;
+
+/// How many bytes decide what a file is, unless they may be C.
+pub const HEAD_BYTES: usize = 1 << 16;
 
 pub enum Kind {
     Binary,
-    Hex,
+    /// Text with at least one list of numbers that is a module.
+    Arrays,
     Assembly,
     Foreign(Foreign),
 }
@@ -19,8 +23,17 @@ pub struct Foreign {
     /// Completes "it …".
     pub what: &'static str,
     pub help: &'static str,
+    /// The offset of a module within it.
+    pub inner_module: Option<usize>,
 }
 
+pub const REENCODED: Foreign = Foreign {
+    what: "is a binary that was re-encoded as text",
+    help: "write it with `-o`, not with a shell's `>`, and copy it as bytes",
+    inner_module: None,
+};
+
+const COMPILE_GLSL: &str = "compile it first, with `glslang -V` or `glslc`";
 const UNPACK: &str = "unpack it first";
 const WRONG_FILE: &str = "give a SPIR-V binary, its words as hexadecimal text, or SPIR-V assembly";
 
@@ -39,50 +52,89 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"version https://git-lfs", "is a Git LFS pointer", "fetch the file with `git lfs pull`"),
 ];
 
-/// Text known by a phrase in it; the first match counts.
-const PHRASES: &[(&[&str], &str, &str)] = &[
-    (&["\u{3}\u{2}#\u{7}"], "is a binary that was re-encoded as text", "write it with `-o`, not with a shell's `>`"),
-    (&["// Module Version"], "is the listing of `glslang -H`", "give the binary, or the text of `spirv-dis`"),
-    (&["#version", "gl_"], "looks like GLSL source", "compile it first, with `glslang -V` or `glslc`"),
-    (&["@vertex", "@fragment", "@compute"], "looks like WGSL source", "compile it first, with `naga` or `tint`"),
+/// Text known by how one of its lines starts.
+const LINES: &[(&str, &str, &str)] = &[
+    ("// Module Version", "is the listing of `glslang -H`", "give the binary, or the text of `spirv-dis`"),
+    ("00000000: ", "is a hexadecimal dump with offsets", "give the binary, which `xxd -r` restores"),
     (
-        &["SV_", "cbuffer", "numthreads"],
+        "00000000  ",
+        "is a hexadecimal dump with offsets",
+        "give the binary, or the digits alone, as `xxd -p` writes them",
+    ),
+    ("#version ", "looks like GLSL source", COMPILE_GLSL),
+];
+
+/// Text with braces, known by a phrase that starts a word in it; the first match counts.
+const PHRASES: &[(&[&str], &str, &str)] = &[
+    (&["@vertex", "@fragment", "@compute"], "looks like WGSL source", "compile it first, with `naga` or `tint`"),
+    (&["metal_stdlib"], "looks like Metal source", WRONG_FILE),
+    (
+        &["SV_", "cbuffer ", "numthreads"],
         "looks like HLSL or Slang source",
         "compile it first, with `dxc -spirv` or `slangc`",
     ),
-    (&["kernel void"], "looks like kernel source", "compile it first, with `clang --target=spirv64`"),
-    (&["void main"], "looks like GLSL source", "compile it first, with `glslang -V` or `glslc`"),
+    (&["kernel void", "__kernel "], "looks like kernel source", "compile it first, with `clang --target=spirv64`"),
+    (&["gl_Position", "gl_Frag", "layout(", "layout ("], "looks like GLSL source", COMPILE_GLSL),
 ];
 
 pub fn kind(bytes: &[u8]) -> Kind {
-    let foreign = |what, help| Kind::Foreign(Foreign { what, help });
-    if bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes()) {
+    if binary::starts_with_magic(bytes) {
         return Kind::Binary;
     }
+    let head_bytes = bytes.get(..HEAD_BYTES).unwrap_or(bytes);
+    let foreign = |what, help| Kind::Foreign(Foreign { what, help, inner_module: binary::inner_module(head_bytes) });
     if let Some(&(_, what, help)) = SIGNATURES.iter().find(|(start, ..)| bytes.starts_with(start)) {
         return foreign(what, help);
     }
-    let head = decode_text(bytes.get(..Input::HEAD_BYTES).unwrap_or(bytes));
+    let head = decode_text(head_bytes);
     let head = head.trim_start();
-    let is_text = !head.bytes().take(64).any(|byte| byte < b'\t');
-    let is_opcode = head.strip_prefix("Op").is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    if head.is_empty() {
-        match bytes.len() {
-            Input::HEAD_BYTES.. => Kind::Assembly,
-            _ => foreign("is empty", "check the step that should have written it"),
-        }
-    } else if is_text && (is_opcode || head.starts_with([';', '%', '!'])) {
+    if head.is_empty() && bytes.len() < HEAD_BYTES {
+        foreign("is empty", "check the step that should have written it")
+    } else if binary::starts_with_magic(head.as_bytes()) && binary::inner_module(head_bytes).is_none() {
+        Kind::Foreign(REENCODED)
+    } else if is_text(head) && text::starts_as_assembly(head) {
         Kind::Assembly
-    } else if hex::is_module(head) {
-        Kind::Hex
-    } else if is_text && head.contains("OpMemoryModel") {
-        Kind::Assembly
-    } else if let Some(&(_, what, help)) = PHRASES.iter().find(|row| row.0.iter().any(|phrase| head.contains(phrase))) {
-        foreign(what, help)
-    } else if is_text {
-        foreign("is text, but neither assembly nor hexadecimal words", WRONG_FILE)
-    } else {
+    } else if is_text(head) && has_array(bytes, head) {
+        Kind::Arrays
+    } else if head.contains('\0') || !is_text(head) {
         foreign("does not start with the magic number 0x07230203", WRONG_FILE)
+    } else if has_line(head, "OpMemoryModel ") {
+        Kind::Assembly
+    } else {
+        let (what, help) = describe_text(head);
+        foreign(what, help)
+    }
+}
+
+/// Whether an array may yet follow, after long comments or other arrays.
+pub fn may_be_c(head: &str) -> bool {
+    is_text(head) && (head.contains('{') || ["#", "//", "/*"].iter().any(|start| has_line(head, start)))
+}
+
+fn has_array(bytes: &[u8], head: &str) -> bool {
+    let text = if may_be_c(head) { decode_text(bytes) } else { head.into() };
+    arrays::find(&text).next().is_some()
+}
+
+fn is_text(head: &str) -> bool {
+    !head.bytes().take(64).any(|byte| byte < b'\t')
+}
+
+fn has_line(text: &str, start: &str) -> bool {
+    text.split(['\n', '\r']).any(|line| line.trim_start().starts_with(start))
+}
+
+fn describe_text(text: &str) -> (&'static str, &'static str) {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let starts_word = |phrase: &&str| text.match_indices(phrase).any(|(place, _)| !text[..place].ends_with(is_in_name));
+    if let Some(&(_, what, help)) = LINES.iter().find(|(start, ..)| has_line(text, start)) {
+        (what, help)
+    } else if !text.contains('{') {
+        ("is text, but neither assembly nor hexadecimal words", WRONG_FILE)
+    } else if let Some(&(_, what, help)) = PHRASES.iter().find(|(phrases, ..)| phrases.iter().any(starts_word)) {
+        (what, help)
+    } else {
+        ("is text without an array that starts with the magic number 0x07230203", WRONG_FILE)
     }
 }
 

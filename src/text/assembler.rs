@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::assembly::{Span, widen};
+use super::assembly::Span;
 use super::lexer::{Lexer, Token};
 use super::names::Names;
 use super::numbers::Format;
@@ -18,7 +18,7 @@ use crate::{MAX_MODULE_BYTES, Target};
 type Result<T> = core::result::Result<T, AssemblyError>;
 
 fn error<T>(token: Token, message: String) -> Result<T> {
-    Err(AssemblyError { message, span: widen(&token.span()) })
+    Err(AssemblyError::new(token.span(), message))
 }
 
 /// Assembles a module. Ids that are written as numbers keep them.
@@ -28,7 +28,7 @@ fn error<T>(token: Token, message: String) -> Result<T> {
 pub fn assemble(text: &str, target: Target) -> Result<Assembly> {
     if text.len() > MAX_MODULE_BYTES {
         let message = format!("the text is larger than the limit of {} MiB", MAX_MODULE_BYTES >> 20);
-        return Err(AssemblyError { message, span: 0..0 });
+        return Err(AssemblyError::new(0..0, message));
     }
     let number = |field| header_field(text, field).and_then(|value| Format::WORD.parse(value)).unwrap_or(0) as u32;
     let stated_version = header_field(text, "Version").and_then(|value| value.split_once('.'));
@@ -260,11 +260,8 @@ impl<'t> Assembler<'t> {
                 plain => plain,
             };
             let Some(byte @ 1..) = byte else {
-                let start = token.span().start as usize;
-                return Err(AssemblyError {
-                    message: "this string lacks its closing `\"`".into(),
-                    span: start..start + 1,
-                });
+                let start = token.span().start;
+                return Err(AssemblyError::new(start..start + 1, "this string lacks its closing `\"`".into()));
             };
             (word, filled) = (word | u32::from(byte) << (8 * filled), (filled + 1) % 4);
             if filled == 0 {

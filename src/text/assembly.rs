@@ -59,6 +59,14 @@ pub struct AssemblyError {
     pub message: String,
     /// The bytes of the text that are wrong.
     pub span: Range<usize>,
+    /// Whether they are a name that a later grammar may have.
+    pub(crate) may_be_newer: bool,
+}
+
+impl AssemblyError {
+    pub(super) fn new(span: Span, message: String) -> Self {
+        Self { message, span: widen(&span), may_be_newer: false }
+    }
 }
 
 impl fmt::Display for AssemblyError {

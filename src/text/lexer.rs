@@ -69,6 +69,14 @@ impl<'t> Iterator for Lexer<'t> {
     }
 }
 
+/// Whether a text opens with something like an instruction, or has nothing but comments.
+pub fn starts_as_assembly(text: &str) -> bool {
+    let mut tokens = Lexer::new(text);
+    let Some(first) = tokens.next() else { return true };
+    let is_result = first.id_name().is_some() && tokens.next().is_some_and(|next| next.text == "=" || next.is_opcode());
+    is_result || first.is_opcode() || matches!(first.text.as_bytes(), [b'!', b'0'..=b'9', ..])
+}
+
 fn string_length(quoted: &[u8]) -> usize {
     let mut length = 1;
     while let Some(&byte) = quoted.get(length) {

@@ -20,4 +20,5 @@ pub use assembler::assemble;
 pub use assembly::{Assembly, AssemblyError};
 pub(crate) use disassembler::line;
 pub use disassembler::{DisassemblyError, disassemble};
+pub(crate) use lexer::starts_as_assembly;
 pub(crate) use numbers::Format;

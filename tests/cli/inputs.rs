@@ -1,5 +1,8 @@
 //! Every form of a module gives the same report, and what is no module is named.
 
+use spvet::input::Input;
+use spvet::{Options, Target, Validator};
+
 use crate::sandbox::{Sandbox, VALID, binary, invalid, words};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -18,6 +21,14 @@ fn binary_forms(text: &str) -> Vec<Vec<u8>> {
             "unsigned char a_spv[] = {{ {} }};\nunsigned int a_spv_len = 4;",
             each_byte(|byte| format!("{byte:#x}, "))
         ),
+        format!("namespace a::b {{ constexpr std::array<uint32_t, 9> k{{{{{list}}}}}; }}"),
+        format!("int sizes[] = {{1, 2}};\nauto k = std::to_array<uint32_t>({{{list}}});"),
+        format!("#if 0\n{}{text}\n/* {{\n#endif\nconst uint32_t k[] = {{{list}}};", "; padding\n".repeat(8000)),
+        format!("const BYTE k[] = {{{}}};", each_byte(|byte| format!("{byte:3},"))),
+        format!("signed char k[] = {{{}}};", each_byte(|byte| format!("{},", *byte as i8))),
+        format!("unsigned k[] = {{{}}};", each_word(|word| format!("{word}UL,"))),
+        format!("unsigned k[] = {{{}}};", each_word(|word| format!("{:#x}'{:04x},", word >> 16, word & 0xFFFF))),
+        format!("char k[] = \"{}\";", each_byte(|byte| format!("\\x{byte:02x}"))),
         each_word(|word| format!("0X{word:X}u ")),
         each_word(|word| format!("x{:08x}\n", word.swap_bytes())),
         each_word(|word| format!("{word:08x} ")),
@@ -89,12 +100,56 @@ fn what_is_no_module_is_named() {
         (b"0x07230203, 0x100000000", "does not fit a 32-bit word"),
         (b"0x03, 0x02, 0x23, 0x07, 0x100", "does not fit a byte"),
         (b"03022307 000", "odd number of digits"),
-        (b"a = {0x07230203}; b = {0x07230203};", "second array"),
+        (&[b"PAK1\0\0\0", &module[..]].concat(), "holds a module at byte 7"),
+        (&[b"\x7fELF", &module[..]].concat(), "is an ELF file, but holds a module at byte 4"),
+        (&module.repeat(2), &format!("a second module starts at byte {}", module.len())),
+        (&[&module[..], b"\n", &module[..]].concat(), &format!("a second module starts at byte {}", module.len() + 1)),
+        (&module.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]), "text mode"),
+        (&String::from_utf8_lossy(&module).into_owned().into_bytes(), "re-encoded as text"),
+        (b"00000000: 0302 2307 0003 0100  ..#.gl_Position", "hexadecimal dump"),
+        (b"\x01\x02gl_Position {", "magic number"),
+        (b"%PDF-1.7\n1 0 obj", "neither assembly nor hexadecimal"),
+        (b"; settings\n[window]", "neither assembly nor hexadecimal"),
+        (b"int CSV_COLUMNS[] = {1, 2};", "without an array"),
         (b"OpCapability Shader\n  OpNonsense", "<stdin>:2:3: error[assembly-syntax]"),
     ];
     for (input, message) in inputs {
         assert_eq!(sandbox.pipe("--format short", input).ends(1, message).stderr.lines().count(), 1);
         sandbox.pipe("", input).ends(1, "<stdin>");
+    }
+}
+
+#[test]
+fn each_array_of_a_header_is_a_module_with_a_name() {
+    let header = "#pragma once
+        namespace game { namespace vert { alignas(4) const uint32_t code[SIZE] __attribute__((used)) = {M, 1}; }
+        const float weights[] = {0.5f};
+        struct Blur { static constexpr std::array<uint32_t, 2> code{{M, 2}}; }; }
+        extern \"C\" { std::vector<uint32_t> table[] = {{M, 3}, {M, 4}}; }
+        uint32_t broken[] = {M, oops}, unread[] = {M};"
+        .replace("{M", "{0x07230203");
+    let inputs: Vec<_> = Input::split(header.as_bytes(), Target::default()).collect();
+    let found: Vec<_> =
+        inputs.iter().map(|input| (input.name().unwrap(), input.words().map(|words| words[1]))).collect();
+    let wanted = [
+        ("game::vert::code", Some(1)),
+        ("game::Blur::code", Some(2)),
+        ("table", Some(3)),
+        ("table#2", Some(4)),
+        ("broken", None),
+    ];
+    assert_eq!(found, wanted);
+
+    let report =
+        Validator::new().validate_input(&Input::new(header.as_bytes(), Target::default()), &Options::default());
+    assert!(report.errors().any(|error| error.message.contains("second array")));
+}
+
+#[test]
+fn the_only_module_of_a_file_has_no_name() {
+    for form in binary_forms(VALID) {
+        let inputs: Vec<_> = Input::split(&form, Target::default()).collect();
+        assert!(matches!(&inputs[..], [only] if only.name().is_none() && only.words() == Some(&words(VALID))));
     }
 }
 
