@@ -38,6 +38,73 @@ fn floats_keep_every_bit() {
 }
 
 #[test]
+fn numbers_may_have_a_sign_and_integers_be_octal() {
+    for (ty, value, word) in [
+        ("Int 32 0", "040", Some(32)),
+        ("Int 32 1", "-040", Some(-32i32 as u32)),
+        ("Int 32 0", "+0x10", Some(16)),
+        ("Int 32 0", "08", None),
+        ("Int 32 1", "-+1", None),
+        ("Int 32 0", "0x+1", None),
+        ("Float 32", "010", Some(10f32.to_bits())),
+        ("Float 32", "+0x1p+0", Some(1f32.to_bits())),
+        ("Float 32", "+-1", None),
+    ] {
+        assert_eq!(literal(&format!("OpType{ty}"), value), word.map(|word| vec![word]), "{value}");
+    }
+}
+
+/// The words are those that `spirv-as` 2026.4 gives.
+#[test]
+fn floats_round_and_overflow_as_in_spirv_as() {
+    for (ty, value, word) in [
+        ("32", "0x1.8p+129", Some(0x7F80_0000)),
+        ("32", "0x1.ffffffffffffffffffffffffffffffffffffffffp0", Some(0x3FFF_FFFF)),
+        ("16", "0.99999999999", Some(0x3C00)),
+        ("8 Float8UnsignedE8M0EXT", "0.5", Some(0x7E)),
+        ("8 Float8UnsignedE8M0EXT", "3", None),
+        ("8 MXInt8EXT", "-1", Some(0xC0)),
+        ("8 MXInt8EXT", "0.01", None),
+    ] {
+        assert_eq!(literal(&format!("OpTypeFloat {ty}"), value), word.map(|word| vec![word]), "{value}");
+    }
+}
+
+#[test]
+fn opcodes_may_be_written_as_numbers() {
+    let body = |text| assemble(text, Target::default()).ok().map(|assembly| assembly.words()[5..].to_vec());
+    for (text, named) in [
+        ("OpUnknown(21, 4) %int 32 1", "%int = OpTypeInt 32 1"),
+        ("OpUnknown ( 5,3 )%a \"b\" !0x10000", "OpName %a \"b\" OpNop"),
+        ("%void = OpTypeVoid !0x20014 %bool", "%void = OpTypeVoid %bool = OpTypeBool"),
+        ("%struct = OpTypeStruct !7 %a", "%struct = OpTypeStruct %7 %a"),
+    ] {
+        assert_eq!(body(text), Some(body(named).unwrap()), "{text}");
+    }
+    let wrong = ["OpUnknown(21, 5) %a 32 1", "OpUnknown(21, 3) %a 32 1", "OpUnknown(0, 0)", "OpUnknown(65536, 1)"];
+    for text in wrong.into_iter().chain(["OpUnknown 21", "%a = OpUnknown(19, 2)", "%a = !0x20013", "!1 4294967296"]) {
+        assert_eq!(body(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_gets_the_near_one() {
+    let message = |text| assemble(text, Target::default()).unwrap_err().message;
+    for (text, near) in [
+        ("%a = OpTypeVoyd", "`OpTypeVoid`?"),
+        ("%a = TypeVoid", "`OpTypeVoid`?"),
+        ("OpCapability shader", "`Shader`?"),
+        ("OpStore %a %b Volatile|Alined 4", "`Aligned`?"),
+        ("%set = OpExtInstImport \"GLSL.std.450\" %a = OpExtInst %t %set Normalise %b", "`Normalize`?"),
+        ("%a = OpSpecConstantOp %t IAd %b %c", "`IAdd`?"),
+        ("%a = OpSpecConstantOp %t OpIAdd %b %c", "write `IAdd`"),
+    ] {
+        assert!(message(text).ends_with(near), "{}", message(text));
+    }
+    assert!(!message("OpCapability Qqqqqqqqq").contains("did you mean"));
+}
+
+#[test]
 fn numbered_ids_keep_their_numbers_and_the_header_its_version() {
     let text = "\u{feff}; SPIR-V\r\n; Version: 1.2\r\n%a = OpTypeVoid\r\n%1 = OpTypeBool ; a comment";
     let expected =

@@ -6,19 +6,40 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::assembly::Span;
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, OP_UNKNOWN, Token};
 use super::names::Names;
 use super::numbers::Format;
 use super::{Assembly, AssemblyError};
 use crate::grammar::walk::OPAQUE;
-use crate::grammar::{Category, Entry, ExtSet, MAGIC, Op, Operand, Quantity, Version};
+use crate::grammar::{Category, Entry, ExtSet, MAGIC, Op, Operand, OperandKind, Quantity, Version};
 use crate::module::{HEADER_WORDS, Id, Text};
+use crate::wording::{count, nearest};
 use crate::{MAX_MODULE_BYTES, Target};
 
 type Result<T> = core::result::Result<T, AssemblyError>;
 
 fn error<T>(token: Token, message: String) -> Result<T> {
     Err(AssemblyError::new(token.span(), message))
+}
+
+/// The error for a name that is not among the `known` ones of the grammar, which are written after `prefix`.
+fn unknown_name<T>(name: Token, what: &str, prefix: &str, known: impl Iterator<Item = &'static Entry>) -> Result<T> {
+    let known = known.flat_map(|entry| [entry.name()].into_iter().chain(entry.aliases().iter().copied()));
+    let message = match nearest(name.text.strip_prefix(prefix).unwrap_or(name.text), known) {
+        Some(near) => format!("{name} {what}; did you mean `{prefix}{near}`?"),
+        None => format!("{name} {what}"),
+    };
+    let may_be_newer = name.text.starts_with(prefix) && name.text.starts_with(char::is_alphabetic);
+    Err(AssemblyError { may_be_newer, ..AssemblyError::new(name.span(), message) })
+}
+
+fn opcodes() -> impl Iterator<Item = &'static Entry> {
+    Op::all().filter_map(Op::entry)
+}
+
+/// How many of its operands are the result type and the result id.
+fn leading(entry: &Entry) -> usize {
+    entry.operands().len() - entry.arguments().len()
 }
 
 /// Assembles a module. Ids that are written as numbers keep them.
@@ -109,62 +130,108 @@ impl<'t> Assembler<'t> {
             return result.map_or(Ok(()), |(_, sign)| error(sign, "an instruction must follow `=`".into()));
         };
         self.start = self.output.words.len();
-        if name.text.starts_with('!') {
-            return self.raw_words(name);
+        let result = result.map(|(id, _)| id);
+        if name.is_immediate() || name.unknown_opcode().is_some() || name.text == OP_UNKNOWN {
+            return match result {
+                Some(id) => error(id, format!("after {name}, the result {id} is written among the operands")),
+                None if name.is_immediate() => self.raw_words(name),
+                None => self.unknown_instruction(name),
+            };
         }
         let Some(entry) = Op::from_name(name.text).filter(|_| name.is_opcode()).and_then(Op::entry) else {
-            let expected = if name.is_opcode() {
-                "is no instruction of the grammar"
-            } else {
-                "stands where an instruction should start"
-            };
-            return error(name, format!("{name} {expected}"));
+            let what = if name.is_opcode() { "is no instruction" } else { "stands where an instruction should start" };
+            return unknown_name(name, what, "Op", opcodes());
         };
-        let result = result.map(|(id, _)| id);
-        match result {
-            None if entry.leading != 0 => return error(name, format!("{entry} has a result: write `%name = {entry}`")),
-            Some(id) if entry.leading == 0 => return error(id, format!("{entry} has no result to call {id}")),
+        match (result, leading(entry)) {
+            (None, 1..) => return error(name, format!("{entry} has a result: write `%name = {entry}`")),
+            (Some(id), 0) => return error(id, format!("{entry} has no result to call {id}")),
             _ => {}
         }
-        self.push(entry.value, result.unwrap_or(name).span());
+        self.push(entry.value(), result.unwrap_or(name).span());
         self.operands(entry, name, result)?;
         let Ok(length) = u16::try_from(self.current().len()) else {
             return error(name, format!("this {entry} is longer than the 65,535 words that an instruction can have"));
         };
-        self.output.words[self.start] |= u32::from(length) << 16;
-        self.output.spans[self.start].end =
-            self.output.spans[self.start..].iter().fold(name.span().end, |end, span| end.max(span.end));
+        self.close(length, name);
         self.remember(entry);
         Ok(())
     }
 
+    /// `OpUnknown(opcode, word count)`, and operands as after a `!`.
+    fn unknown_instruction(&mut self, name: Token<'t>) -> Result<()> {
+        let half = |text: &str| u16::try_from(Format::WORD.parse(text.trim())?).ok();
+        let halves = name.unknown_opcode().and_then(|numbers| numbers.split_once(','));
+        let Some((opcode, length @ 1..)) = halves.and_then(|(opcode, length)| half(opcode).zip(half(length))) else {
+            return error(name, format!("{name} needs an opcode and a word count of 16 bits: `OpUnknown(21, 4)`"));
+        };
+        self.push(opcode.into(), name.span());
+        while self.current().len() < length.into()
+            && let Some(token) = self.operand_token()
+        {
+            self.untyped(token)?;
+        }
+        if self.current().len() != usize::from(length) {
+            return error(name, format!("{name} has {}, not {length}", count(self.current().len(), "word")));
+        }
+        self.close(length, name);
+        Ok(())
+    }
+
+    /// Gives the current instruction its word count, and its first word the span of all of it.
+    fn close(&mut self, length: u16, name: Token) {
+        self.output.words[self.start] |= u32::from(length) << 16;
+        self.output.spans[self.start].end =
+            self.output.spans[self.start..].iter().fold(name.span().end, |end, span| end.max(span.end));
+    }
+
     fn operands(&mut self, entry: &'static Entry, name: Token<'t>, result: Option<Token<'t>>) -> Result<()> {
         self.pending.clear();
-        self.expect(entry.operands);
+        self.expect(entry.operands());
         let mut is_raw = false;
         while let Some(operand) = self.pending.pop() {
-            let token = if operand.category == Category::ResultId { result } else { self.operand_token() };
+            let token = if operand.kind().category() == Category::ResultId { result } else { self.operand_token() };
             let Some(token) = token else {
-                if operand.quantity == Quantity::One && !is_raw {
-                    return error(name, format!("{entry} lacks its operand {}", operand.name()));
+                if operand.quantity() == Quantity::One && !is_raw {
+                    return self.lacks(entry, name, operand);
                 }
                 continue;
             };
-            if operand.quantity == Quantity::Repeated {
+            if operand.quantity() == Quantity::Repeated {
                 // The halves of a pair take turns.
-                let partner = self.pending.last().is_some_and(|next| next.quantity == Quantity::Repeated);
+                let partner = self.pending.last().is_some_and(|next| next.quantity() == Quantity::Repeated);
                 self.pending.insert(self.pending.len() - usize::from(partner), operand);
             }
-            is_raw |= token.text.starts_with('!');
+            is_raw |= token.is_immediate();
             if is_raw { self.untyped(token)? } else { self.operand(entry, operand, token)? }
         }
-        let set = self.current().get(3).and_then(|&import| self.sets.get(&Id(import)));
-        let is_open = set.is_some_and(|set| set.is_non_semantic());
+        // A later version of a non-semantic set may give an instruction more operands.
+        let is_extended = entry.operands().iter().any(|it| it.kind().category() == Category::ExtendedInstruction);
+        let is_open = is_raw || is_extended && self.imported_set().is_some_and(ExtSet::is_non_semantic);
+        // After a complete instruction, a `!` word is the next opcode. Without a word count it cannot be one.
+        let next_word = self.ahead[0].and_then(|next| Format::WORD.parse(next.text.strip_prefix('!')?));
+        if !is_open && next_word.is_some_and(|word| word >> 16 != 0) {
+            return Ok(());
+        }
         match self.operand_token() {
-            Some(token) if is_raw || is_open || token.text.starts_with('!') => self.raw_words(token),
+            Some(token) if is_open || token.is_immediate() => self.raw_words(token),
             Some(token) => error(token, format!("{token} follows the last operand of {entry}")),
             None => Ok(()),
         }
+    }
+
+    fn lacks(&self, entry: &Entry, name: Token, operand: &Operand) -> Result<()> {
+        let next = self.ahead[0].filter(|next| next.is_opcode() && operand.kind().category() == Category::Opcode);
+        match next.zip(next.and_then(|next| Op::from_name(next.text)?.entry())) {
+            Some((next, inner)) if leading(inner) != 0 => {
+                error(next, format!("{entry} takes an opcode without its `Op`: write `{}`", inner.name()))
+            }
+            _ => error(name, format!("{entry} lacks its operand {}", operand.name())),
+        }
+    }
+
+    /// The set of the current instruction, which is an extended one.
+    fn imported_set(&self) -> Option<ExtSet> {
+        self.sets.get(&Id(*self.current().get(3)?)).copied()
     }
 
     fn expect(&mut self, operands: &'static [Operand]) {
@@ -172,42 +239,60 @@ impl<'t> Assembler<'t> {
     }
 
     fn operand(&mut self, entry: &Entry, operand: &'static Operand, token: Token<'t>) -> Result<()> {
-        let unknown = |what: &str| error(token, format!("{token} is not a valid {what} for {entry}"));
+        let invalid = |what: &str| error(token, format!("{token} is not a valid {what} for {entry}"));
         let first_format = || self.current().get(1).and_then(|&id| self.formats.get(&Id(id)).copied());
-        match operand.category {
-            Category::Id | Category::ResultId if token.id_name().is_none() => return unknown("id"),
-            Category::String if !token.text.starts_with('"') => return unknown("quoted string"),
-            Category::Id | Category::ResultId | Category::String | Category::Pair => self.untyped(token)?,
-            Category::Float => self.number(token, Format::FLOAT)?,
-            Category::Integer if Op(entry.value as u16) != Op::Switch => self.number(token, Format::WORD)?,
+        match operand.kind().category() {
+            Category::Id | Category::ResultId if token.id_name().is_none() => invalid("id"),
+            Category::String if !token.text.starts_with('"') => invalid("quoted string"),
+            Category::Id | Category::ResultId | Category::String | Category::Pair => self.untyped(token),
+            Category::Float => self.number(token, Format::FLOAT),
+            Category::Integer if Op(entry.value() as u16) != Op::Switch => self.number(token, Format::WORD),
             Category::Integer | Category::TypedNumber => match first_format() {
-                Some(format) => self.number(token, format)?,
-                None => self.untyped(token)?,
+                Some(format) => self.number(token, format),
+                None => self.untyped(token),
             },
-            Category::Enum | Category::Mask => {
-                let names = token.text.splitn(if operand.category == Category::Mask { 64 } else { 1 }, '|');
-                let found: Option<Vec<_>> = names.map(|name| operand.kind.enumerant_named(name)).collect();
-                let Some(mut found) = found else { return unknown(operand.kind.name()) };
-                found.sort_by_key(|enumerant| enumerant.value);
-                found.dedup_by_key(|enumerant| enumerant.value);
-                self.push(found.iter().fold(0, |all, enumerant| all | enumerant.value), token.span());
-                found.iter().rev().for_each(|enumerant| self.expect(enumerant.operands));
-            }
+            Category::Enum | Category::Mask => self.enumerants(entry, operand.kind(), token),
             Category::Opcode => {
-                let Some(inner) = Op::from_name(token.text).and_then(Op::entry) else { return unknown("opcode") };
-                self.embed(inner.value, inner.arguments(), token);
+                let Some(inner) = Op::from_name(token.text).and_then(Op::entry) else {
+                    return unknown_name(token, &format!("is not a valid opcode for {entry}"), "", opcodes());
+                };
+                self.embed(inner.value(), inner.arguments(), token);
+                Ok(())
             }
-            Category::ExtendedInstruction => {
-                let set = self.current().last().and_then(|&import| self.sets.get(&Id(import)));
-                let number = Format::WORD.parse(token.text).map(|number| number as u32);
-                match (
-                    set.and_then(|set| set.instruction_named(token.text).or_else(|| set.instruction(number?))),
-                    number,
-                ) {
-                    (Some(inner), _) => self.embed(inner.value, inner.operands, token),
-                    (None, Some(number)) => self.embed(number, &OPAQUE, token),
-                    (None, None) => return unknown("instruction of the imported set"),
-                }
+            Category::ExtendedInstruction => self.extended_instruction(token),
+        }
+    }
+
+    /// One enumerant, or for a mask any number with `|` between them.
+    fn enumerants(&mut self, entry: &Entry, kind: OperandKind, token: Token<'t>) -> Result<()> {
+        let mut found = BTreeMap::new();
+        for name in token.split_at_bars(kind.category() == Category::Mask) {
+            let Some(enumerant) = kind.enumerant_named(name.text) else {
+                let what = format!("is not a valid {} for {entry}", kind.name());
+                return unknown_name(name, &what, "", kind.enumerants().iter());
+            };
+            found.insert(enumerant.value(), enumerant);
+        }
+        self.push(found.keys().fold(0, |all, value| all | value), token.span());
+        found.values().rev().for_each(|enumerant| self.expect(enumerant.operands()));
+        Ok(())
+    }
+
+    fn extended_instruction(&mut self, token: Token<'t>) -> Result<()> {
+        let set = self.imported_set();
+        // Only here does `spirv-as` read a leading zero as decimal.
+        let number = token.text.parse().ok().or_else(|| Some(Format::WORD.parse(token.text)? as u32));
+        let inner = set.and_then(|set| set.instruction_named(token.text).or_else(|| set.instruction(number?)));
+        match (inner, number, set) {
+            (Some(inner), ..) => self.embed(inner.value(), inner.operands(), token),
+            (None, Some(number), _) => self.embed(number, &OPAQUE, token),
+            (None, None, Some(set)) => {
+                let what = format!("is no instruction of {}", set.name());
+                return unknown_name(token, &what, "", set.instructions().iter());
+            }
+            (None, None, None) => {
+                let what = "needs its number, since no OpExtInstImport before it gives a known set";
+                return unknown_name(token, what, "", [].into_iter());
             }
         }
         Ok(())
@@ -238,9 +323,11 @@ impl<'t> Assembler<'t> {
         if token.text.starts_with('"') {
             return self.string(token);
         }
-        let formats = [Format::WORD, Format::Integer { width: 32, signed: true }, Format::FLOAT];
-        let fitting = formats.into_iter().find(|format| format.parse(token.text.trim_start_matches('!')).is_some());
-        self.number(token, fitting.unwrap_or(Format::WORD))
+        let format = match token.text.trim_start_matches('!') {
+            text if text.contains(['.', 'e', 'E', 'p', 'P']) && Format::FLOAT.parse(text).is_some() => Format::FLOAT,
+            text => Format::Integer { width: 32, signed: text.starts_with('-') },
+        };
+        self.number(token, format)
     }
 
     fn number(&mut self, token: Token, format: Format) -> Result<()> {
@@ -275,10 +362,10 @@ impl<'t> Assembler<'t> {
     /// Notes what later literals and extended instructions depend on.
     fn remember(&mut self, entry: &Entry) {
         let inst = &self.output.words[self.start..];
-        let Some(&id) = inst.get(usize::from(entry.leading)) else { return };
-        let format = if entry.leading == 2 { self.formats.get(&Id(inst[1])).copied() } else { Format::of_type(inst) };
+        let Some(&id) = inst.get(leading(entry)) else { return };
+        let format = if leading(entry) == 2 { self.formats.get(&Id(inst[1])).copied() } else { Format::of_type(inst) };
         self.formats.extend(format.map(|format| (Id(id), format)));
-        if Op(entry.value as u16) == Op::ExtInstImport {
+        if Op(entry.value() as u16) == Op::ExtInstImport {
             self.sets.extend(Text::at_start_of(&inst[2..]).ext_set().map(|set| (Id(id), set)));
         }
     }

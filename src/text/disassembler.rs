@@ -84,7 +84,7 @@ impl<'a, 'm> Printer<'a, 'm> {
     /// Returns whether the instruction fits the grammar.
     fn print(&mut self) -> bool {
         let op = Op(self.inst.word(0) as u16);
-        let result = op.entry().map_or(0, |entry| entry.leading.into());
+        let result = op.entry().map_or(0, |entry| entry.operands().len() - entry.arguments().len());
         if result != 0 {
             self.operand(result, 1, |printer| printer.write_id(result));
             self.text.push_str(" = ");
@@ -123,10 +123,10 @@ impl<'a, 'm> Printer<'a, 'm> {
     fn write_literal(&mut self, operand: &Operand, place: usize, length: usize) -> fmt::Result {
         let (arg, out) = (self.inst.at(place), &mut *self.text);
         let named = |entry: Option<&Entry>, out: &mut String| match entry {
-            Some(entry) => out.write_str(entry.name),
+            Some(entry) => out.write_str(entry.name()),
             None => write!(out, "{}", arg.word()),
         };
-        match operand.category {
+        match operand.kind().category() {
             Category::String if self.focus.is_some() => write!(out, "\"{}\"", arg.text()),
             Category::String => {
                 let bytes: Vec<_> = arg.text().bytes().collect();
@@ -139,7 +139,7 @@ impl<'a, 'm> Printer<'a, 'm> {
                 }
                 write!(out, "\"{}\"", String::from_utf8_lossy(&bytes).replace('\\', "\\\\").replace('"', "\\\""))
             }
-            Category::Enum | Category::Mask => operand.kind.write(arg.word(), out),
+            Category::Enum | Category::Mask => operand.kind().write(arg.word(), out),
             Category::Opcode => named(Op(arg.word() as u16).entry(), out),
             Category::ExtendedInstruction => {
                 named(self.inst.extended().and_then(|(set, number)| set.instruction(number)), out)
@@ -165,7 +165,7 @@ impl Visitor for Printer<'_, '_> {
     }
 
     fn literal(&mut self, operand: &'static Operand, place: usize, length: usize) {
-        if operand.category != Category::ResultId && self.is_shown(place) {
+        if operand.kind().category() != Category::ResultId && self.is_shown(place) {
             self.operand(place, length, |printer| printer.write_literal(operand, place, length));
         }
     }

@@ -4,7 +4,9 @@ use core::fmt;
 
 use super::assembly::Span;
 
-/// A word, or a string with its quotes. It displays quoted, shortened and escaped.
+pub const OP_UNKNOWN: &str = "OpUnknown";
+
+/// A word, a string with its quotes, or `OpUnknown(…)`. It displays quoted, shortened and escaped.
 #[derive(Clone, Copy)]
 pub struct Token<'t> {
     pub text: &'t str,
@@ -19,6 +21,24 @@ impl<'t> Token<'t> {
     /// The name of an id, without its `%`.
     pub fn id_name(self) -> Option<&'t str> {
         self.text.strip_prefix('%').filter(|name| !name.is_empty())
+    }
+
+    /// What stands between the parentheses of `OpUnknown(21, 4)`.
+    pub fn unknown_opcode(self) -> Option<&'t str> {
+        self.text.strip_prefix(OP_UNKNOWN)?.trim_start().strip_prefix('(')?.strip_suffix(')')
+    }
+
+    /// Its parts between `|` if it is a mask, or else itself.
+    pub fn split_at_bars(self, is_mask: bool) -> impl Iterator<Item = Self> {
+        self.text.split(move |letter| is_mask && letter == '|').scan(self.start, |next, text| {
+            let start = core::mem::replace(next, *next + text.len() as u32 + 1);
+            Some(Self { text, start })
+        })
+    }
+
+    /// Whether it is a `!` and a word to write as it is.
+    pub fn is_immediate(self) -> bool {
+        self.text.starts_with('!')
     }
 
     /// Whether it has the form of an instruction's name, unlike the enumerants `OpenCL` and `Opaque`.
@@ -58,6 +78,7 @@ impl<'t> Iterator for Lexer<'t> {
                 b'"' => (string_length(rest), true),
                 b'=' => (1, true),
                 byte if byte.is_ascii_whitespace() => (until(|byte| !byte.is_ascii_whitespace()), false),
+                b'O' if let Some(length) = unknown_opcode_length(rest) => (length, true),
                 _ => (until(|&byte| byte.is_ascii_whitespace() || matches!(byte, b';' | b'=' | b'"')), true),
             };
             let start = self.position;
@@ -75,6 +96,12 @@ pub fn starts_as_assembly(text: &str) -> bool {
     let Some(first) = tokens.next() else { return true };
     let is_result = first.id_name().is_some() && tokens.next().is_some_and(|next| next.text == "=" || next.is_opcode());
     is_result || first.is_opcode() || matches!(first.text.as_bytes(), [b'!', b'0'..=b'9', ..])
+}
+
+fn unknown_opcode_length(text: &[u8]) -> Option<usize> {
+    let inner = text.strip_prefix(OP_UNKNOWN.as_bytes())?.trim_ascii_start().strip_prefix(b"(")?;
+    let end = inner.iter().position(|byte| b"()".contains(byte)).filter(|&end| inner[end] == b')')?;
+    Some(text.len() - inner.len() + end + 1)
 }
 
 fn string_length(quoted: &[u8]) -> usize {

@@ -7,8 +7,15 @@ use crate::grammar::{Entry, FPEncoding, Op};
 /// How the words of a literal are read. It displays as a noun phrase.
 #[derive(Clone, Copy)]
 pub enum Format {
-    Integer { width: u32, signed: bool },
+    Integer {
+        width: u32,
+        signed: bool,
+    },
     Float(Float),
+    /// E8M0: a power of two, as its biased exponent.
+    PowerOfTwo,
+    /// MXINT8: a signed byte that counts sixty-fourths.
+    SixtyFourths,
 }
 
 /// A sign bit, an exponent and a fraction of so many bits.
@@ -34,6 +41,8 @@ impl Format {
             (Op::TypeFloat, None, 32) => Some(SINGLE),
             (Op::TypeFloat, None, 64) => Some(DOUBLE),
             (Op::TypeFloat, Some(FPEncoding::BFloat16KHR), _) => Some(Float { exponent: 8, fraction: 7 }),
+            (Op::TypeFloat, Some(FPEncoding::Float8UnsignedE8M0EXT), 8) => return Some(Self::PowerOfTwo),
+            (Op::TypeFloat, Some(FPEncoding::MXInt8EXT), 8) => return Some(Self::SixtyFourths),
             (Op::TypeFloat, encoding, _) => encoding.and_then(FPEncoding::entry).and_then(Float::named),
             _ => return None,
         };
@@ -44,20 +53,32 @@ impl Format {
         match self {
             Self::Integer { width, .. } => width.div_ceil(32) as usize,
             Self::Float(float) => float.width().div_ceil(32) as usize,
+            Self::PowerOfTwo | Self::SixtyFourths => 1,
         }
     }
 
     /// The bits of a literal; a signed integer is sign-extended.
     pub fn parse(self, text: &str) -> Option<u128> {
-        let (negative, digits) = text.strip_prefix('-').map_or((false, text), |digits| (true, digits));
+        let (negative, digits) = (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text));
+        let double = || Some(f64::from_bits(Self::Float(DOUBLE).parse(text)? as u64));
         let hex = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X"));
         match self {
             Self::Float(float) => {
                 let magnitude = hex.map_or_else(|| float.parse_decimal(digits), |hex| float.parse_hex(hex))?;
                 Some(u128::from(magnitude) | u128::from(negative) << (float.width() - 1))
             }
+            Self::PowerOfTwo => {
+                let value = double()?;
+                (0..=u8::MAX).find(|&bits| power_of_two(bits) == value).map(u128::from)
+            }
+            Self::SixtyFourths => {
+                let steps = double()? * 64.0;
+                (f64::from(steps as i8) == steps).then_some((steps as i8 as u8).into())
+            }
             Self::Integer { width, signed } => {
-                let magnitude = hex.map_or_else(|| digits.parse(), |hex| u128::from_str_radix(hex, 16)).ok()?;
+                let radix = if digits.starts_with('0') { 8 } else { 10 };
+                let (digits, radix) = hex.map_or((digits, radix), |hex| (hex, 16));
+                let magnitude = u128::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
                 let (unused, bits) = (128 - width, if negative { magnitude.wrapping_neg() } else { magnitude });
                 let extended =
                     if signed { ((bits << unused) as i128 >> unused) as u128 } else { bits << unused >> unused };
@@ -81,6 +102,8 @@ impl Format {
                 write!(out, "{:?}", f64::from_bits(bits as u64))
             }
             Self::Float(float) => float.write_hex(bits as u64, out),
+            Self::PowerOfTwo => DOUBLE.write_hex(power_of_two(bits as u8).to_bits(), out),
+            Self::SixtyFourths => write!(out, "{:?}", f64::from(bits as i8) / 64.0),
         }
     }
 }
@@ -91,8 +114,15 @@ impl fmt::Display for Format {
             Self::Integer { width, signed: true } => write!(out, "a signed integer of {width} bits"),
             Self::Integer { width, .. } => write!(out, "an unsigned integer of {width} bits"),
             Self::Float(float) => write!(out, "a float of {} bits", float.width()),
+            Self::PowerOfTwo => out.write_str("a power of two from 0x1p-127 to 0x1p+127"),
+            Self::SixtyFourths => out.write_str("a multiple of 1/64 between -2 and 2"),
         }
     }
+}
+
+/// The value of an E8M0 number. Its NaN reads as the power just past the largest.
+fn power_of_two(bits: u8) -> f64 {
+    f64::from_bits(((i64::from(bits) - SINGLE.bias() + DOUBLE.bias()) as u64) << DOUBLE.fraction)
 }
 
 impl Float {
@@ -123,27 +153,36 @@ impl Float {
         }
     }
 
+    /// A narrow float is rounded to 32 bits and then towards zero, as `spirv-as` does.
     fn parse_decimal(self, text: &str) -> Option<u64> {
-        let value = text.parse::<f64>().ok().filter(|value| value.is_finite() && value.is_sign_positive())?;
-        match self {
-            SINGLE => text.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| value.to_bits().into()),
-            DOUBLE => Some(value.to_bits()),
-            _ if !value.is_normal() => Some(0),
-            _ => {
-                let significand = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
-                let bits = self.encode(significand.into(), (value.to_bits() >> 52) as i64 - DOUBLE.bias() - 52)?;
-                self.is_finite(bits).then_some(bits)
-            }
+        if text.starts_with(['+', '-']) {
+            return None;
         }
+        if self == DOUBLE {
+            return text.parse::<f64>().ok().filter(|value| value.is_finite()).map(f64::to_bits);
+        }
+        let value = f64::from(text.parse::<f32>().ok().filter(|value| value.is_finite())?);
+        let significand = if value == 0.0 { 0 } else { value.to_bits() & ((1 << 52) - 1) | 1 << 52 };
+        let bits = self.encode(significand.into(), (value.to_bits() >> 52) as i64 - DOUBLE.bias() - 52)?;
+        self.is_finite(bits).then_some(bits)
     }
 
-    /// Reads `1.8p+3`. Infinities and NaNs are written with the exponent just past the largest.
+    /// Reads `1.8p+3`. Infinities and NaNs are written with the exponent just past the largest, and a still larger one
+    /// gives infinity.
     fn parse_hex(self, text: &str) -> Option<u64> {
         let (digits, exponent) = text.split_once(['p', 'P'])?;
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let append = |value: u128, digit: char| Some(value.checked_mul(16)? | u128::from(digit.to_digit(16)?));
-        let significand = whole.chars().chain(fraction.chars()).try_fold(0, append)?;
-        self.encode(significand, i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64)
+        let mut exponent = exponent.parse::<i64>().ok()?.clamp(-1 << 40, 1 << 40) - 4 * fraction.len() as i64;
+        let mut significand = 0u128;
+        for digit in whole.chars().chain(fraction.chars()) {
+            let digit = u128::from(digit.to_digit(16)?);
+            match significand.checked_mul(16) {
+                Some(shifted) => significand = shifted | digit,
+                // No format is precise enough for this digit.
+                None => exponent += 4,
+            }
+        }
+        Some(self.encode(significand, exponent).unwrap_or(((1 << self.exponent) - 1) << self.fraction))
     }
 
     /// The bits of `significand * 2^exponent`, rounded towards zero.

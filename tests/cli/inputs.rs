@@ -120,6 +120,16 @@ fn what_is_no_module_is_named() {
 }
 
 #[test]
+fn an_unknown_name_in_assembly_may_be_newer_than_the_grammar() {
+    let sandbox = Sandbox::new();
+    let extended = |set| format!("%set = OpExtInstImport \"{set}\" %a = OpExtInst %type %set Future");
+    for text in ["OpFutureEXT", "OpCapability FutureEXT", &extended("GLSL.std.450"), &extended("Future.100")] {
+        sandbox.pipe("", text).ends(1, spvet::grammar::RELEASE).ends(1, "may be newer");
+    }
+    assert!(!sandbox.pipe("", "OpCapability 1").ends(1, "assembly-syntax").stderr.contains("may be newer"));
+}
+
+#[test]
 fn each_array_of_a_header_is_a_module_with_a_name() {
     let header = "#pragma once
         namespace game { namespace vert { alignas(4) const uint32_t code[SIZE] __attribute__((used)) = {M, 1}; }
