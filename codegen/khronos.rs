@@ -1,11 +1,12 @@
-//! The Khronos grammar files, read and normalised.
+//! The Khronos grammar files with their fragments, checked and normalised.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Deserializer};
 
-use super::{Result, files, read};
+use super::documents::{Document, Documents};
+use super::{Result, fragment, read};
 
 #[derive(Deserialize)]
 struct File {
@@ -14,6 +15,7 @@ struct File {
     minor_version: Option<u8>,
     #[serde(default)]
     revision: u32,
+    #[serde(default)]
     instructions: Vec<Entry>,
     #[serde(default)]
     operand_kinds: Vec<Kind>,
@@ -128,22 +130,22 @@ pub struct Grammar {
 }
 
 impl Grammar {
-    pub fn load(folder: &Path) -> Result<Self> {
-        let path = folder.join("spirv.core.grammar.json");
-        let mut core = File::load(&path)?;
+    /// Reads Khronos's `folder`, and adds the fragments of `later` and then those of a vendor's `extra` folder.
+    pub fn load(folder: &Path, later: &Path, extra: Option<&Path>) -> Result<Self> {
+        let documents = Documents::load(folder, later, extra, |text| serde_json::from_str::<File>(text).map(drop))?;
+        let (mut core, path) = (File::of(&documents.core)?, &documents.core.path);
         let (Some(magic), Some(major), Some(minor)) = (core.magic_number, core.major_version, core.minor_version)
         else {
             return Err(format!("{}: the magic number or the version is missing", path.display()));
         };
         for instruction in &mut core.instructions {
             if instruction.value.0 > 0xFFFF {
-                return Err(format!("{}: the opcode of {} exceeds 16 bits", path.display(), instruction.name));
+                return Err(documents.core.blame(&instruction.name, "the opcode exceeds 16 bits"));
             }
             for name in std::iter::once(&mut instruction.name).chain(&mut instruction.aliases) {
                 *name = name.strip_prefix("Op").unwrap_or(name).to_owned();
             }
         }
-        core.mend_known_faults();
         let mut grammar = Self {
             magic: magic.0,
             version: (major, minor),
@@ -156,15 +158,11 @@ impl Grammar {
             awaited: BTreeMap::new(),
             op_sets: Vec::new(),
         };
-        grammar.instructions = grammar.adopt(core, None, &path)?;
-        for path in files(folder, ".grammar.json")? {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let Some(stem) = name.strip_prefix("extinst.").and_then(|name| name.strip_suffix(".grammar.json")) else {
-                continue;
-            };
-            let file = File::load(&path)?;
-            let (stem, revision) = (stem.to_owned(), file.revision);
-            let instructions = grammar.adopt(file, Some(grammar.sets.len()), &path)?;
+        grammar.instructions = grammar.adopt(core, None, &documents.core)?;
+        for (stem, document) in documents.sets {
+            let file = File::of(&document)?;
+            let revision = file.revision;
+            let instructions = grammar.adopt(file, Some(grammar.sets.len()), &document)?;
             grammar.sets.push(ExtSet { import: stem.clone(), stem, short_name: None, revision, instructions });
         }
         let extended = grammar.sets.iter_mut().flat_map(|set| &mut set.instructions);
@@ -177,7 +175,7 @@ impl Grammar {
     }
 
     /// Takes over a file's kinds and returns its instructions, with all names in both resolved.
-    fn adopt(&mut self, mut file: File, set: Option<usize>, path: &Path) -> Result<Vec<Entry>> {
+    fn adopt(&mut self, mut file: File, set: Option<usize>, document: &Document) -> Result<Vec<Entry>> {
         let first = self.kinds.len();
         self.kinds.extend(file.operand_kinds.into_iter().map(|kind| Kind { set, ..kind }));
         let capabilities: BTreeSet<_> = self
@@ -194,10 +192,7 @@ impl Grammar {
             entries.sort_by_key(|entry| entry.value);
             merge_aliases(entries);
             for entry in entries {
-                let name = entry.name.clone();
-                entry
-                    .resolve(&visible, &capabilities)
-                    .map_err(|cause| format!("{}: {name}: {cause}", path.display()))?;
+                entry.resolve(&visible, &capabilities).map_err(|cause| document.blame(&entry.name, &cause))?;
             }
         }
         Ok(file.instructions)
@@ -258,27 +253,8 @@ fn merge_aliases(sorted: &mut Vec<Entry>) {
 }
 
 impl File {
-    fn load(path: &Path) -> Result<Self> {
-        let text = read(path)?;
-        serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|cause| format!("{}: {cause}", path.display()))
-    }
-
-    /// Where release 1.4.350 of the core grammar contradicts the text of an extension. Later ones agree with this.
-    fn mend_known_faults(&mut self) {
-        let enumerants = self.operand_kinds.iter_mut().flat_map(|kind| &mut kind.enumerants);
-        for entry in self.instructions.iter_mut().chain(enumerants) {
-            match &*entry.name {
-                "ReadPipeBlockingALTERA" | "WritePipeBlockingALTERA" => {
-                    for (operand, name) in entry.operands.iter_mut().zip(["Pipe", "Pointer"]) {
-                        (operand.kind, operand.name) = ("IdRef".into(), name.into());
-                    }
-                }
-                "CompositeConstructContinuedINTEL" => entry.operands.retain(|operand| operand.kind == "IdRef"),
-                "Int64ImageEXT" => entry.capabilities = vec!["Int64".into()],
-                _ => {}
-            }
-        }
+    fn of(document: &Document) -> Result<Self> {
+        Self::deserialize(&document.json).map_err(|cause| format!("{}: {cause}", document.path.display()))
     }
 }
 
@@ -350,8 +326,7 @@ impl<'de> Deserialize<'de> for Version {
 impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
         let json = serde_json::Value::deserialize(input)?;
-        let text = json.as_str().map_or(json.to_string(), str::to_owned);
-        let number = text.strip_prefix("0x").map_or(text.parse(), |digits| u32::from_str_radix(digits, 16));
-        number.map(Self).map_err(|_| serde::de::Error::custom(format!("`{text}` is not a 32-bit number")))
+        let number = fragment::number(&json).map(Self);
+        number.ok_or_else(|| serde::de::Error::custom(format!("{json} is not a 32-bit number")))
     }
 }

@@ -2,7 +2,9 @@
 
 mod annotations;
 mod catalogue;
+mod documents;
 mod environment;
+mod fragment;
 mod interface;
 mod khronos;
 mod memory;
@@ -28,9 +30,12 @@ pub fn run() -> Result<()> {
     let khronos = env::var_os("SPVET_GRAMMAR_DIR").map_or_else(|| "grammar/khronos".into(), PathBuf::from);
     println!("cargo::rerun-if-changed=grammar");
     println!("cargo::rerun-if-changed={}", khronos.display());
+    println!("cargo::rerun-if-env-changed=SPVET_EXTRA_DIR");
+    let extra = env::var_os("SPVET_EXTRA_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    extra.iter().for_each(|folder| println!("cargo::rerun-if-changed={}", folder.display()));
 
-    let mut grammar = Grammar::load(&khronos)?;
-    let mut sources = Sources::load(Path::new("grammar/rules"))?;
+    let mut grammar = Grammar::load(&khronos, Path::new("grammar/later"), extra.as_deref())?;
+    let mut sources = Sources::load(Path::new("grammar/rules"), extra.as_deref())?;
     vocabulary::extend(&mut grammar, &mut sources)?;
     let catalogue = Catalogue::parse(&mut sources, Path::new("grammar/vulkan"))?;
     let registry = vulkan::Registry::load(Path::new("grammar/vulkan/spirv.json"))?;

@@ -54,9 +54,10 @@ impl Section {
 pub struct Sources(Vec<Statement>);
 
 impl Sources {
-    pub fn load(folder: &Path) -> Result<Self> {
+    pub fn load(folder: &Path, extra: Option<&Path>) -> Result<Self> {
         let mut statements = Vec::new();
-        for path in files(folder, ".rules")? {
+        let extra_files = extra.map_or(Ok(Vec::new()), |extra| files(extra, ".rules"))?;
+        for path in files(folder, ".rules")?.into_iter().chain(extra_files) {
             let mut section = Section::default();
             for (line, mut cursor) in cursor::statements(&read(&path)?) {
                 let place = format!("{}:{line}", path.display());

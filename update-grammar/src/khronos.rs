@@ -4,25 +4,30 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::{elements, read_json};
-
-const CORE: &str = "spirv.core.grammar.json";
+use crate::fragment::{CORE, set_of};
+use crate::{elements, grammar_files, read_json};
 
 /// The name and then the aliases of each entry, by its family and value.
 type Names = BTreeMap<(String, String), Vec<String>>;
 
-pub fn update(headers: &Path, destination: &Path, release: Option<String>) -> Result<()> {
+/// Where the grammar files are in a checkout or an installed prefix, or else the folder itself.
+pub fn grammar_folder(headers: &Path) -> Result<PathBuf> {
     let installed = headers.join("include/spirv/unified1");
-    let source = if installed.is_dir() { &installed } else { headers };
+    let source = if installed.is_dir() { installed } else { headers.into() };
     ensure!(source.join(CORE).is_file(), "{} has no {CORE}", source.display());
+    Ok(source)
+}
+
+pub fn update(headers: &Path, source: &Path, destination: &Path, release: Option<String>) -> Result<()> {
     let (old, new) = (names(destination)?, names(source)?);
     let core = read_json(&source.join(CORE))?;
-    let copies: Vec<_> = files(source)?.into_iter().map(|path| Ok((fs::read(&path)?, path))).collect::<Result<_>>()?;
+    let copies: Vec<_> =
+        grammar_files(source)?.into_iter().map(|path| Ok((fs::read(&path)?, path))).collect::<Result<_>>()?;
 
-    files(destination)?.iter().try_for_each(fs::remove_file)?;
+    grammar_files(destination)?.iter().try_for_each(fs::remove_file)?;
     for (bytes, path) in copies {
         fs::write(destination.join(path.file_name().unwrap_or_default()), bytes)?;
     }
@@ -35,20 +40,10 @@ pub fn update(headers: &Path, destination: &Path, release: Option<String>) -> Re
     Ok(())
 }
 
-fn files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
-    Ok(entries
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| path.to_string_lossy().ends_with(".grammar.json"))
-        .collect())
-}
-
 fn names(folder: &Path) -> Result<Names> {
     let mut names = Names::new();
-    for path in files(folder)? {
-        let (grammar, file) = (read_json(&path)?, path.file_name().unwrap_or_default().to_string_lossy());
-        let set = file.strip_prefix("extinst.").map(|rest| rest.trim_end_matches(".grammar.json"));
+    for path in grammar_files(folder)? {
+        let (grammar, set) = (read_json(&path)?, set_of(&path));
         let mut add = |family: String, entry: &Value, name: &str, value: &str| {
             let own = [&entry[name]].into_iter().chain(elements(&entry["aliases"])).filter_map(Value::as_str);
             names.entry((family, entry[value].to_string())).or_default().extend(own.map(String::from));

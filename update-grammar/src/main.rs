@@ -1,6 +1,9 @@
 //! Refreshes `grammar/` and says what changed. It does not link spvet, so it runs even when spvet does not build.
 
+#[path = "../../codegen/fragment.rs"]
+mod fragment;
 mod khronos;
+mod later;
 mod vulkan;
 
 use std::path::{Path, PathBuf};
@@ -30,7 +33,11 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let grammar = arguments.project.join("grammar");
-    khronos::update(&arguments.headers, &grammar.join("khronos"), arguments.release)?;
+    let source = khronos::grammar_folder(&arguments.headers)?;
+    // A disagreement must leave the checkout as it is.
+    let fragments = later::compare(&grammar.join("later"), &source)?;
+    khronos::update(&arguments.headers, &source, &grammar.join("khronos"), arguments.release)?;
+    later::drop_covered(&fragments)?;
     if let Some(registry) = &arguments.registry {
         vulkan::update(registry, &grammar.join("vulkan"))?;
     }
@@ -42,6 +49,15 @@ fn main() -> Result<()> {
         ensure!(cargo.status()?.success(), "spvet does not build with the new grammar: see the message above");
     }
     Ok(())
+}
+
+/// The `*.grammar.json` files of a folder, sorted.
+fn grammar_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.to_string_lossy().ends_with(fragment::SUFFIX));
+    paths.sort();
+    Ok(paths)
 }
 
 fn read(path: &Path) -> Result<String> {
