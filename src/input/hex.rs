@@ -45,6 +45,10 @@ pub enum Unprefixed {
 impl Notation {
     /// The notation in which the tokens start with the magic number. Where two do, `usual` decides.
     pub fn of(tokens: &Tokens, usual: Unprefixed) -> Option<Self> {
+        let first = tokens.clone().next()?.text;
+        if !first.starts_with(|letter: char| letter.is_ascii_digit() || matches!(letter, 'x' | 'X')) {
+            return None;
+        }
         let mut notations = [usual, Unprefixed::Hexadecimal, Unprefixed::AsInC]
             .into_iter()
             .flat_map(|unprefixed| [Unit::Word, Unit::Byte].map(|unit| Self { unit, unprefixed }));
