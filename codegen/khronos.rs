@@ -159,7 +159,10 @@ impl Grammar {
             op_sets: Vec::new(),
         };
         grammar.instructions = grammar.adopt(core, None, &documents.core)?;
-        for (stem, document) in documents.sets {
+        // An import takes the first set that fits, so `NAME.100` must come before `NAME`, as its file does.
+        let mut sets = Vec::from_iter(documents.sets);
+        sets.sort_by(|(_, one), (_, other)| one.path.file_name().cmp(&other.path.file_name()));
+        for (stem, document) in sets {
             let file = File::of(&document)?;
             let revision = file.revision;
             let instructions = grammar.adopt(file, Some(grammar.sets.len()), &document)?;

@@ -28,3 +28,10 @@ fn fragments_extend_and_correct_entries() {
     assert_eq!(operands(Op::ReadPipeBlockingALTERA)[0].name(), "Pipe");
     assert_eq!(Capability::Int64ImageEXT.entry().unwrap().capabilities(), [Capability::Int64]);
 }
+
+#[test]
+fn a_set_for_one_version_comes_before_the_set_for_all() {
+    let set = |name| ExtSet::from_name(name).unwrap().name();
+    assert_eq!(set("NonSemantic.Shader.DebugInfo.100"), "NonSemantic.Shader.DebugInfo.100");
+    assert_eq!(set("NonSemantic.Shader.DebugInfo.101"), "NonSemantic.Shader.DebugInfo");
+}
