@@ -88,7 +88,7 @@ static SETTINGS: &[Setting] = settings! {
         "The environment whose rules apply; `vulkan` is the lowest Vulkan that takes each module's SPIR-V version";
     "error-limit" ErrorLimit, "How many errors to show for each module; 0 shows all";
 
-    "allow" Field::Level(Level::Allow), "Turn a rule off, by its id or a VUID";
+    "allow" Field::Level(Level::Allow), "Turn a rule off, by its id or a VUID; `RULE:warnings` leaves its errors on";
     "warn" Field::Level(Level::Warn), "Make a rule a warning";
     "deny" Field::Level(Level::Error), "Make a rule an error; `warnings` stands for all that warn";
     "strict" Strict, "Make every rule an error, even those that are off because common compilers break them";

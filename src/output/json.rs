@@ -27,6 +27,8 @@ pub(super) fn to_string(value: &impl Serialize) -> String {
 struct ReportRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
     valid: bool,
     diagnostics: Vec<DiagnosticRow<'a>>,
     omitted_errors: usize,
@@ -80,6 +82,7 @@ impl<'a> ReportRow<'a> {
     fn new(report: &'a Report, located: Option<&'a Located>) -> Self {
         Self {
             path: located.map(Located::path),
+            name: located.and_then(Located::name),
             valid: report.is_valid(),
             diagnostics: report.diagnostics().iter().map(|each| DiagnosticRow::new(each, located)).collect(),
             omitted_errors: report.omitted_errors(),

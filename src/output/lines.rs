@@ -34,6 +34,12 @@ pub(super) fn omitted(report: &Report) -> Option<String> {
         .then(|| format!("{list} not shown; `--error-limit 0` shows all"))
 }
 
+/// The notes and the help, each after a line break.
+pub(super) fn details(diagnostic: &Diagnostic) -> String {
+    let notes = diagnostic.notes.iter().map(|note| format!("\nnote: {note}"));
+    notes.chain(diagnostic.help.iter().map(|help| format!("\nhelp: {help}"))).collect()
+}
+
 /// A message as `spirv-val` forms it: `[VUID-...] message`.
 pub fn classic_message(diagnostic: &Diagnostic) -> String {
     diagnostic.vuids.iter().map(|vuid| format!("[{vuid}] ")).chain([diagnostic.message.clone()]).collect()

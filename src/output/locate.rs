@@ -1,25 +1,28 @@
 //! Finds the lines of text that a report's locations stand for.
 
 use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::excerpt::{Cursor, Excerpt, first_line};
-use super::{dot, source};
+use super::{dot, source, subject};
 use crate::input::Input;
 use crate::module::{Module, Offset};
 use crate::wording::inert;
-use crate::{Diagnostic, ErrorClass, Location, Options, Report, Validator, text};
+use crate::{Diagnostic, ErrorClass, Level, Location, Options, Report, Severity, Validator, text};
 
 /// A report with the name of its file and the lines that it points at. It borrows nothing from the module.
 #[derive(Clone, Debug)]
 pub struct Located {
     path: String,
+    name: Option<String>,
     report: Report,
     is_text: bool,
     excerpts: BTreeMap<Location, Excerpt>,
     /// By the offset of the instruction.
     sources: BTreeMap<usize, SourceLine>,
+    subjects: BTreeMap<Location, String>,
     /// Where text that never became a module is wrong.
     mistake: Option<Excerpt>,
 }
@@ -36,8 +39,10 @@ pub struct SourceLine {
 
 impl Validator {
     /// Finds the lines that the `report` of `input` points at. `path` is only a name for the input.
-    pub fn locate(&mut self, path: impl Into<String>, input: &Input, report: Report) -> Located {
-        let (mut excerpts, mut sources) = Default::default();
+    ///
+    /// The help of a warning that shares its rule with errors gains the option that silences it alone.
+    pub fn locate(&mut self, path: impl Into<String>, input: &Input, mut report: Report) -> Located {
+        let (mut excerpts, mut sources, mut subjects) = Default::default();
         let locations: BTreeSet<Location> = (report.diagnostics().iter())
             .flat_map(|diagnostic| diagnostic.related.iter().map(|label| label.location).chain(diagnostic.location))
             .collect();
@@ -45,11 +50,14 @@ impl Validator {
             self.inspect(words, &Options::default(), input.names(), |module| {
                 excerpts = find_excerpts(module, input, &locations);
                 sources = source::find(module, locations.iter().map(|location| location.offset).collect());
+                subjects = subject::find(module, report.diagnostics().iter().filter_map(|it| it.location).collect());
             });
         }
+        report.diagnostics.iter_mut().for_each(tell_apart_from_errors);
         let mistake = input.mistake().map(|span| Cursor::new(input.text()).excerpt(span));
         let is_text = !input.text().is_empty();
-        Located { path: path.into(), report, is_text, excerpts, sources, mistake }
+        let name = input.name().map(String::from);
+        Located { path: path.into(), name, report, is_text, excerpts, sources, subjects, mistake }
     }
 
     /// Draws the function with the report's first control-flow error, if it has one, in the DOT language of Graphviz.
@@ -59,6 +67,15 @@ impl Validator {
             |error: &&Diagnostic| [rule!("dominance").rule, rule!("phi-parents").rule].contains(&error.rule);
         let error = errors().find(|error| error.rule.class() == ErrorClass::Cfg).or(errors().find(follows_edges))?;
         self.inspect(input.words()?, &Options::default(), input.names(), |module| dot::control_flow_dot(module, error))
+    }
+}
+
+fn tell_apart_from_errors(diagnostic: &mut Diagnostic) {
+    let rule = diagnostic.rule;
+    if diagnostic.severity == Severity::Warning && rule.default_level() == Level::Error {
+        let mend = diagnostic.help.take().map(|help| help + "; ").unwrap_or_default();
+        let advice = format!("this rule also has errors, and `--allow {rule}:warnings` silences only its warnings");
+        diagnostic.help = Some(mend + &advice);
     }
 }
 
@@ -90,6 +107,11 @@ impl Located {
         &self.path
     }
 
+    /// The [name](Input::name) of the module, if its file holds several.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// The report.
     pub fn report(&self) -> &Report {
         &self.report
@@ -110,6 +132,24 @@ impl Located {
         self.sources.get(&location.offset)
     }
 
+    /// What a diagnostic is about, by opcode and source names, as in `OpFMul tinted half in main`. It is empty for the
+    /// whole module.
+    ///
+    /// It holds no id or offset, so it outlasts a new compilation and edits elsewhere. Diagnostics may share one.
+    pub fn subject(&self, diagnostic: &Diagnostic) -> &str {
+        subject_in(&self.subjects, diagnostic)
+    }
+
+    /// Drops each diagnostic for which `keep` is false, given it and its [subject](Self::subject).
+    pub fn retain(&mut self, mut keep: impl FnMut(&Diagnostic, &str) -> bool) {
+        self.report.diagnostics.retain(|diagnostic| keep(diagnostic, subject_in(&self.subjects, diagnostic)));
+    }
+
+    /// Only counts the diagnostics past a limit, as [`Options::error_limit`] does.
+    pub fn truncate(&mut self, error_limit: usize) {
+        self.report.extend(Report::default(), error_limit);
+    }
+
     /// Where in the input a diagnostic is, unless it concerns the whole.
     pub(super) fn excerpt_of(&self, diagnostic: &Diagnostic) -> Option<&Excerpt> {
         diagnostic.location.map_or(self.mistake.as_ref(), |location| self.excerpt(location))
@@ -119,7 +159,13 @@ impl Located {
         self.source(diagnostic.location?)
     }
 
+    /// `shaders.h[blur]` for one module of several.
     pub(super) fn printable_path(&self) -> String {
-        inert(&self.path).to_string()
+        let path = inert(&self.path);
+        self.name().map_or_else(|| path.to_string(), |name| format!("{path}[{name}]"))
     }
+}
+
+fn subject_in<'a>(subjects: &'a BTreeMap<Location, String>, diagnostic: &Diagnostic) -> &'a str {
+    diagnostic.location.and_then(|location| subjects.get(&location)).map_or("", String::as_str)
 }

@@ -1,4 +1,4 @@
-//! Reports as text, JSON and SARIF.
+//! Reports as text, JSON, SARIF and GitHub's annotations.
 //!
 //! A [`Report`] knows instructions by their numbers. [`Validator::locate`] finds their lines in the input and in the
 //! shader's source, and each format is written from the result.
@@ -19,6 +19,7 @@
 
 mod dot;
 mod excerpt;
+mod github;
 #[cfg(feature = "render")]
 mod human;
 #[cfg(feature = "serde")]
@@ -28,8 +29,10 @@ mod locate;
 #[cfg(feature = "serde")]
 mod sarif;
 mod source;
+mod subject;
 
 pub use excerpt::Excerpt;
+pub use github::{github, github_failure};
 #[cfg(feature = "render")]
 pub use human::{human, human_colored};
 #[cfg(feature = "serde")]

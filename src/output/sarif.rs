@@ -1,6 +1,6 @@
 //! Reports as a SARIF 2.1.0 log, for code-scanning services and editors.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -34,20 +34,24 @@ pub struct SarifLog {
 impl SarifLog {
     /// The results of one report.
     pub fn add(&mut self, located: &Located) -> String {
-        let note = |omitted| json!({"level": "note", "message": {"text": format!("{}: {omitted}", located.path())}});
+        let path = located.printable_path();
+        let note = |omitted| json!({"level": "note", "message": message(&format!("{path}: {omitted}"))});
         self.notifications.extend(lines::omitted(located.report()).map(note));
+        let mut repeats = BTreeMap::new();
         let pieces = located.report().diagnostics().iter().map(|diagnostic| {
             let before = if self.rules.is_empty() { START } else { "," };
             self.rules.insert(diagnostic.rule);
-            format!("{before}\n{}", result(located, diagnostic))
+            let hash = identity(located, diagnostic);
+            let number: &mut usize = repeats.entry(hash).and_modify(|number| *number += 1).or_insert(1);
+            format!("{before}\n{}", result(located, diagnostic, &format!("{hash:016x}:{number}")))
         });
         pieces.collect()
     }
 
     /// Notes that some input could not be checked.
-    pub fn fail(&mut self, message: &str) {
+    pub fn fail(&mut self, cause: &str) {
         self.has_failed = true;
-        self.notifications.push(json!({"level": "error", "message": {"text": message}}));
+        self.notifications.push(json!({"level": "error", "message": message(cause)}));
     }
 
     /// The end of the log.
@@ -61,18 +65,31 @@ impl SarifLog {
     }
 }
 
+/// Plain text: SARIF reads `[text](target)` as a link and `{0}` as a placeholder.
+fn message(text: &str) -> Value {
+    let without_links = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    json!({"text": without_links.replace('{', "{{").replace('}', "}}")})
+}
+
+/// A 64-bit FNV-1a hash of what stays the same from one build to the next. Services store it, so it must not change.
+fn identity(located: &Located, diagnostic: &Diagnostic) -> u64 {
+    let (file, name) = (uri(located.path()), located.name().unwrap_or_default());
+    let parts = [&file, name, diagnostic.rule.id(), located.subject(diagnostic)].join("\n");
+    parts.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
 fn descriptor(rule: Rule) -> Value {
     let level = if rule.default_level() == Level::Error { "error" } else { "warning" };
     json!({
         "id": rule,
-        "shortDescription": {"text": rule.explanation().split_inclusive(". ").next().map(str::trim_end)},
-        "fullDescription": {"text": rule.explanation()},
-        "help": {"text": rule.explanation()},
+        "shortDescription": message(rule.explanation().split_inclusive(". ").next().unwrap_or_default().trim_end()),
+        "fullDescription": message(rule.explanation()),
+        "help": message(rule.explanation()),
         "defaultConfiguration": {"enabled": rule.default_level() != Level::Allow, "level": level},
     })
 }
 
-fn result(located: &Located, diagnostic: &Diagnostic) -> Value {
+fn result(located: &Located, diagnostic: &Diagnostic, fingerprint: &str) -> Value {
     let in_module = |location, excerpt| module_location(located, location, excerpt);
     let blamed = in_module(diagnostic.location, located.excerpt_of(diagnostic));
     let (primary, moved) = match located.source_of(diagnostic).filter(|_| !located.is_text()) {
@@ -83,14 +100,14 @@ fn result(located: &Located, diagnostic: &Diagnostic) -> Value {
         .map(|label| (in_module(Some(label.location), located.excerpt(label.location)), label.text.as_str()));
     let related = moved.into_iter().chain(labels).enumerate();
     let related =
-        related.map(|(id, (place, text))| json!({"id": id, "physicalLocation": place, "message": {"text": text}}));
+        related.map(|(id, (place, text))| json!({"id": id, "physicalLocation": place, "message": message(text)}));
 
-    let notes = diagnostic.notes.iter().map(|note| format!("\nnote: {note}"));
-    let details: String = notes.chain(diagnostic.help.iter().map(|help| format!("\nhelp: {help}"))).collect();
+    let module = located.name().map(|name| format!("{name}: ")).unwrap_or_default();
     json!({
         "ruleId": diagnostic.rule,
         "level": diagnostic.severity,
-        "message": {"text": format!("{}{details}", diagnostic.message)},
+        "message": message(&format!("{module}{}{}", diagnostic.message, lines::details(diagnostic))),
+        "partialFingerprints": {"spvet/v1": fingerprint},
         "analysisTarget": {"uri": uri(located.path())},
         "locations": [{"physicalLocation": primary}],
         "relatedLocations": related.collect::<Vec<_>>(),
@@ -102,12 +119,15 @@ fn result(located: &Located, diagnostic: &Diagnostic) -> Value {
     })
 }
 
+/// A binary has one line, since GitHub shows only results that have a `startLine`.
 fn module_location(located: &Located, location: Option<Location>, excerpt: Option<&Excerpt>) -> Value {
     let region = match (location, excerpt) {
         (_, Some(excerpt)) if located.is_text() => region(excerpt),
-        (Some(location), _) => json!({"byteOffset": 4 * (location.offset + location.operand_word), "byteLength": 4}),
+        (Some(location), _) => {
+            json!({"startLine": 1, "byteOffset": 4 * (location.offset + location.operand_word), "byteLength": 4})
+        }
         _ if located.is_text() => json!({"startLine": 1}),
-        _ => json!({"byteOffset": 0}),
+        _ => json!({"startLine": 1, "byteOffset": 0}),
     };
     physical(located.path(), region)
 }
@@ -124,7 +144,7 @@ fn region(excerpt: &Excerpt) -> Value {
 /// A relative reference, or a `file:` URI for an absolute path of Unix or Windows.
 fn uri(path: &str) -> String {
     let (scheme, rest) = match path.as_bytes() {
-        [b'/', ..] => ("file://".into(), path),
+        [b'/' | b'\\', ..] => ("file://".into(), path),
         [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic() => {
             (format!("file:///{}", &path[..2]), &path[2..])
         }

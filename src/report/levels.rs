@@ -11,7 +11,8 @@ use crate::wording::{inert, nearest};
 
 /// Which rules are errors, warnings or off.
 ///
-/// A level set for a VUID beats one set for its rule, and both beat the two switches.
+/// A level set for a VUID beats one set for its rule, and both beat the two switches. A name that ends in `:warnings`
+/// stands only for the checks of that rule or VUID that warn.
 ///
 /// ```
 /// use spvet::{Level, Options};
@@ -19,6 +20,7 @@ use crate::wording::{inert, nearest};
 /// let mut options = Options::default();
 /// options.levels.strict = true;
 /// options.levels.set("operand-type", Level::Warn)?;
+/// options.levels.set("decoration-target:warnings", Level::Allow)?;
 /// assert!(options.levels.set("undefined-id", Level::Allow).is_err());
 /// # Ok::<(), spvet::LevelError>(())
 /// ```
@@ -29,8 +31,21 @@ pub struct Levels {
     pub strict: bool,
     /// Makes every rule an error that warns by default.
     pub deny_warnings: bool,
-    rules: Vec<(Rule, Level)>,
-    vuids: Vec<(u32, Level)>,
+    /// Each overrides those before it. Those of rules come first.
+    changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Change {
+    name: Name,
+    only_warnings: bool,
+    level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Name {
+    Rule(Rule),
+    Vuid(u32),
 }
 
 /// Why a level cannot be set.
@@ -46,17 +61,21 @@ pub enum LevelError {
 impl Levels {
     /// Sets the level of a rule id or a VUID, in either letter case. The last setting for a name counts.
     pub fn set(&mut self, name: &str, level: Level) -> Result<(), LevelError> {
-        let named = Rule::from_id(&name.to_ascii_lowercase());
+        let lowercase = name.to_ascii_lowercase();
+        let whole = lowercase.strip_suffix(":warnings");
+        let (given, only_warnings) = (&name[..whole.map_or(name.len(), str::len)], whole.is_some());
+        let named = Rule::from_id(&lowercase[..given.len()]);
         let is_affected =
-            |rule: &Rule| named == Some(*rule) || rule.vuids().any(|vuid| vuid.eq_ignore_ascii_case(name));
-        if let Some(rule) = Rule::all().find(|rule| level != Level::Error && rule.is_fatal() && is_affected(rule)) {
+            |rule: &Rule| named == Some(*rule) || rule.vuids().any(|vuid| vuid.eq_ignore_ascii_case(given));
+        let lowers_errors = level != Level::Error && !only_warnings;
+        if let Some(rule) = Rule::all().find(|rule| lowers_errors && rule.is_fatal() && is_affected(rule)) {
             return Err(LevelError::Fatal(rule));
         }
-        match (named, vuid_number(name)) {
-            (Some(rule), _) => replace(&mut self.rules, rule, level),
-            (_, Some(number)) => replace(&mut self.vuids, number, level),
-            _ => return Err(LevelError::Unknown(name.into())),
-        }
+        let name = named.map(Name::Rule).or_else(|| vuid_number(given).map(Name::Vuid));
+        let name = name.ok_or_else(|| LevelError::Unknown(given.into()))?;
+        self.changes.retain(|earlier| earlier.name != name || only_warnings && !earlier.only_warnings);
+        self.changes.push(Change { name, only_warnings, level });
+        self.changes.sort_by_key(|change| matches!(change.name, Name::Vuid(_)));
         Ok(())
     }
 
@@ -73,44 +92,41 @@ impl Levels {
     /// False only if every rule that is off by default stays off.
     #[inline]
     pub(crate) fn may_raise(&self) -> bool {
-        self.strict || !self.rules.is_empty() || !self.vuids.is_empty()
+        self.strict || self.changes.iter().any(|change| change.level != Level::Allow && !change.only_warnings)
     }
 
     /// False only if every error stays one.
     #[inline]
     pub(crate) fn may_lower_errors(&self) -> bool {
-        self.vuids.iter().any(|&(_, level)| level != Level::Error)
-            || self.rules.iter().any(|&(rule, level)| level != Level::Error && rule.default_level() == Level::Error)
+        let mut lowered = self.changes.iter().filter(|change| change.level != Level::Error && !change.only_warnings);
+        lowered.any(|change| !matches!(change.name, Name::Rule(rule) if rule.default_level() != Level::Error))
     }
 
     #[inline]
     pub(crate) fn of(&self, cite: Cite) -> Level {
         let raised = self.strict || self.deny_warnings && cite.level == Level::Warn;
-        let chosen = find(&self.vuids, cite.vuid).or_else(|| find(&self.rules, cite.rule));
-        chosen.unwrap_or(if raised { Level::Error } else { cite.level })
+        let mut level = if raised { Level::Error } else { cite.level };
+        for change in &self.changes {
+            let is_named = change.name == Name::Rule(cite.rule) || change.name == Name::Vuid(cite.vuid);
+            let warns = level == Level::Warn || cite.level == Level::Warn;
+            if is_named && (warns || !change.only_warnings) {
+                level = change.level;
+            }
+        }
+        level
     }
 }
 
 impl Clone for Levels {
     fn clone(&self) -> Self {
-        Self { rules: self.rules.clone(), vuids: self.vuids.clone(), ..*self }
+        Self { changes: self.changes.clone(), ..*self }
     }
 
     /// Reuses the memory of `self`.
     fn clone_from(&mut self, source: &Self) {
         (self.strict, self.deny_warnings) = (source.strict, source.deny_warnings);
-        self.rules.clone_from(&source.rules);
-        self.vuids.clone_from(&source.vuids);
+        self.changes.clone_from(&source.changes);
     }
-}
-
-fn find<K: PartialEq>(settings: &[(K, Level)], key: K) -> Option<Level> {
-    settings.iter().find(|(other, _)| *other == key).map(|&(_, level)| level)
-}
-
-fn replace<K: PartialEq>(settings: &mut Vec<(K, Level)>, key: K, level: Level) {
-    settings.retain(|(other, _)| *other != key);
-    settings.push((key, level));
 }
 
 /// The rule id or VUID that `name` most likely stands for. A VUID is known by its number, and a rule by a part of its id.
@@ -129,6 +145,7 @@ impl fmt::Display for LevelError {
             Self::Unknown(name) => {
                 write!(out, "no rule has the id or VUID `{}`; ", inert(name))?;
                 match nearest_name(name) {
+                    _ if name.contains(':') => out.write_str("only `:warnings` may follow one"),
                     Some(known) => write!(out, "did you mean `{known}`?"),
                     None => out.write_str("`spvet --list-rules` shows them all"),
                 }
