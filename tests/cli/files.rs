@@ -1,15 +1,18 @@
 //! Paths, folders, order, and exit statuses.
 
-use crate::sandbox::{Run, SPVET, Sandbox, VALID, binary, invalid, with_sums};
+use crate::sandbox::{Run, SPVET, Sandbox, VALID, binary, header, invalid, with_sums};
 
 #[test]
 fn a_folder_yields_its_modules_sorted_and_paths_keep_their_order() {
     let sandbox = Sandbox::new();
-    for name in ["z.bin", "in/b.spvasm", "in/a/deep.spv", "in/c.SPV", "in/notes.txt", "in/d.spv/e.spv"] {
+    for name in ["z.bin", "in/b.spvasm", "in/a/deep.spv", "in/c.SPV", "in/c.spirv", "in/notes.txt", "in/d.spv/e.spv"] {
         sandbox.file(name, VALID);
     }
     let run = sandbox.pipe("--format json z.bin - in", binary(VALID));
-    assert_eq!(run.ends(0, "").paths(), ["z.bin", "-", "in/a/deep.spv", "in/b.spvasm", "in/c.SPV", "in/d.spv/e.spv"]);
+    assert_eq!(
+        run.ends(0, "").paths(),
+        ["z.bin", "-", "in/a/deep.spv", "in/b.spvasm", "in/c.SPV", "in/c.spirv", "in/d.spv/e.spv"]
+    );
 }
 
 #[test]
@@ -17,7 +20,7 @@ fn an_unreadable_path_exits_2_and_the_others_are_still_checked() {
     let sandbox = Sandbox::new();
     sandbox.file("bad.spv", invalid()).file("other/notes.txt", "");
     sandbox.run("missing.spv bad.spv").ends(2, "cannot read `missing.spv`: ").ends(2, "error[operand-type]");
-    sandbox.run("other").ends(2, "the folder `other` holds no .spv or .spvasm file");
+    sandbox.run("other").ends(2, "the folder `other` holds no .spv or .spirv or .spvasm file");
 }
 
 #[cfg(unix)]
@@ -71,4 +74,18 @@ fn wrong_usage_exits_2() {
     sandbox.run("--scalar-layout").ends(2, "--scalar-block-layout");
     sandbox.run("--max-id-bound many").ends(2, "--max-id-bound");
     sandbox.run("--image-descriptor-layout 0:4").ends(2, "two positive numbers");
+}
+
+#[test]
+fn each_array_of_a_header_is_reported_under_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.file("all.h", header(&[("good", VALID), ("bad", &invalid())]));
+    let rows = sandbox.run("--format json all.h").rows();
+    let names: Vec<_> = rows.iter().map(|row| format!("{} {} {}", row["path"], row["name"], row["valid"])).collect();
+    assert_eq!(names, [r#""all.h" "good" true"#, r#""all.h" "bad" false"#]);
+    for format in ["human", "short", "classic"] {
+        sandbox.run(&format!("--format {format} all.h")).ends(1, "all.h[bad]:20");
+    }
+    assert!(sandbox.run("--format sarif all.h").stdout.contains(r#""text":"bad: Operand 2"#));
+    assert!(sandbox.run("--requirements all.h").stdout.starts_with("all.h[good]: Vulkan 1.0"));
 }

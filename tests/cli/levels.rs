@@ -2,7 +2,7 @@
 
 use spvet::Rule;
 
-use crate::sandbox::{Sandbox, VALID, invalid};
+use crate::sandbox::{Sandbox, VALID, invalid, with_warning};
 
 const VUID: &str = "VUID-StandaloneSpirv-OriginLowerLeft-04653";
 
@@ -47,4 +47,30 @@ fn rules_are_explained_and_listed() {
     assert!(sandbox.run(&format!("--explain {VUID}")).ends(0, "").stdout.contains(VUID));
     assert_eq!(sandbox.run("--list-rules").stdout.lines().count(), Rule::all().len());
     assert_eq!(sandbox.run("--list-rules --format json").rows().len(), Rule::all().len());
+}
+
+#[test]
+fn a_rules_warnings_are_set_apart_from_its_errors() {
+    let run = |args| Sandbox::new().pipe(args, with_warning(VALID));
+    run("").ends(0, "`--allow decoration-target:warnings` silences only its warnings");
+    run("--allow decoration-target:warnings").is_clean();
+    run("--allow Decoration-Target:Warnings --deny warnings").is_clean();
+    run("--deny decoration-target:warnings").ends(1, "error[decoration-target]");
+    run("--deny decoration-target --allow decoration-target:warnings").is_clean();
+    run("--allow decoration-target:warnings --warn decoration-target").ends(0, "warning[decoration-target]");
+    run("--allow decoration-target:errors").ends(2, "only `:warnings` may follow");
+
+    let error = VALID.replace("%void = ", "OpDecorate %float Block\n%void = ");
+    Sandbox::new().pipe("--allow decoration-target:warnings", error).ends(1, "error[decoration-target]");
+}
+
+#[test]
+fn an_explanation_has_the_parts_that_warn_and_an_example() {
+    let text = Sandbox::new().run("--explain decoration-target").stdout;
+    assert!(text.contains("`--allow decoration-target:warnings`") && !text.contains("```"), "{text}");
+    for rule in Rule::all().filter(|rule| ["operand-type", "undefined-id", "location-missing"].contains(&rule.id())) {
+        let text = Sandbox::new().run(&format!("--explain {rule}")).stdout;
+        let example = text.split_once("Failing (-) and mended (+)").unwrap().1;
+        assert!(example.contains("\n+ ") && example.contains("; error: ") && !example.contains("## "), "{text}");
+    }
 }

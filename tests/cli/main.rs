@@ -2,7 +2,11 @@
 
 #![cfg(feature = "cli")]
 
+mod baseline;
+mod ci;
+mod config;
 mod devices;
+mod examples;
 mod files;
 mod formats;
 mod inputs;
@@ -11,3 +15,5 @@ mod reference;
 mod sandbox;
 mod sources;
 mod specialization;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,16 +1,18 @@
-//! `docs/rules.md` is written from the catalogue of rules, and `docs/command.md` names every option.
+//! `docs/rules.md` is written from the catalogue of rules and their cases, and `docs/command.md` names every option.
 
 use spvet::Rule;
 
+use crate::examples;
 use crate::sandbox::{Sandbox, assert_current};
 
 const INTRODUCTION: &str = "\
 # Rules
 
-<!-- Generated from grammar/rules by `SPVET_BLESS=1 cargo test --test cli`. -->
+<!-- Generated from grammar/rules and tests/cases by `SPVET_BLESS=1 cargo test --test cli`. -->
 
 `spvet --explain RULE` prints one of these entries, and [the command's page](command.md#rule-levels) says how to change
-a level. A rule of level `error` may have single cases at a lower level, where `spirv-val` accepts them.
+a level. A rule of level `error` may have single cases at a lower level, where `spirv-val` accepts them; its entry
+lists those that the tests reach. An example shows the few lines of a test that matter.
 
 | Level | By default |
 |---|---|
@@ -30,10 +32,9 @@ fn entry(rule: Rule) -> String {
 
 #[test]
 fn the_page_of_rules_is_current() {
-    assert_current(
-        "docs/rules.md",
-        &Rule::all().map(entry).fold(INTRODUCTION.into(), |page: String, text| page + &text),
-    );
+    let shown = examples::of_each_rule();
+    let entries = Rule::all().map(|rule| entry(rule) + &shown.get(&rule).map(|it| it.text(rule)).unwrap_or_default());
+    assert_current("docs/rules.md", &entries.fold(INTRODUCTION.into(), |page: String, text| page + &text));
 }
 
 #[test]

@@ -15,6 +15,11 @@ pub fn invalid() -> String {
     VALID.replace("%albedo %grey", "%albedo %half")
 }
 
+/// A module with one warning of `decoration-target`, a rule that also has errors.
+pub fn with_warning(text: &str) -> String {
+    text.replace("%void = ", "OpDecorate %float NoContraction\n%void = ")
+}
+
 /// A module with so many sums of a vector and a copy of `operand`: `%grey` is right, and `%half` wrong.
 pub fn with_sums(count: usize, ty: &str, operand: &str) -> String {
     let sum = |n| format!("%copy{n} = OpCopyObject {ty} {operand}\n%sum{n} = OpFAdd %vec4 %albedo %copy{n}\n");
@@ -27,6 +32,15 @@ pub fn words(text: &str) -> Vec<u32> {
 
 pub fn binary(text: &str) -> Vec<u8> {
     words(text).into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+/// A C header with an array for each name and module.
+pub fn header(modules: &[(&str, &str)]) -> String {
+    let array = |(name, text): &(&str, &str)| {
+        let numbers: Vec<_> = words(text).iter().map(|word| format!("{word:#010x}")).collect();
+        format!("const uint32_t {name}[] = {{{}}};\n", numbers.join(", "))
+    };
+    modules.iter().map(array).collect()
 }
 
 pub struct Sandbox(pub PathBuf);
@@ -58,6 +72,14 @@ impl Sandbox {
 
     pub fn run(&self, args: &str) -> Run {
         Run::of(&mut self.command(SPVET, args))
+    }
+
+    pub fn run_in(&self, folder: &str, args: &str) -> Run {
+        Run::of(self.command(SPVET, args).current_dir(self.0.join(folder)))
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.join(name)).unwrap()
     }
 
     pub fn pipe(&self, args: &str, input: impl AsRef<[u8]>) -> Run {

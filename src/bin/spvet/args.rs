@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{ColorChoice, CommandFactory, Parser, ValueEnum, ValueHint};
+use clap::{CommandFactory, Parser, ValueHint};
 use spvet::grammar;
 
-use crate::flags::Flags;
-use crate::{files, rules};
+use crate::choices::{ModuleChoices, RunChoices};
+use crate::paths::{STANDARD_INPUT, printable};
+use crate::{rules, walk};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let (own, spirv, revision, release) =
@@ -21,6 +22,7 @@ const AFTER_HELP: &str = "\
 Examples:
   spvet --target-env vulkan1.3 shader.spv
   spvet --target-env vulkan1.3 --format sarif build/shaders > spvet.sarif
+  spvet --project --statistics
   spvet --explain operand-type
 
 Exit status: 0 if every module is valid, 1 if one is not, 2 for wrong usage or a file that cannot be read.";
@@ -29,24 +31,34 @@ Exit status: 0 if every module is valid, 1 if one is not, 2 for wrong usage or a
 #[derive(Parser)]
 #[command(name = "spvet", version = VERSION.as_str(), args_override_self = true, after_help = AFTER_HELP)]
 pub struct Args {
-    /// Binaries, hexadecimal text or assembly, or folders with .spv and .spvasm files [default: standard input, `-`]
+    /// Binaries, hexadecimal text, C headers or assembly, or folders with .spv, .spirv and .spvasm files
+    /// [default: standard input, `-`]
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
-    /// How many files to check at a time; 0 is one for each processor
-    #[arg(short, long, value_name = "N", default_value_t = 0)]
-    pub jobs: usize,
+    /// The path that standard input has in reports, overrides and the baseline
+    #[arg(long, value_name = "PATH", conflicts_with = "project")]
+    pub stdin_filename: Option<PathBuf>,
+
+    /// Check the files that `include` names in spvet.toml
+    #[arg(long, conflicts_with_all = ["paths", "no_config"], help_heading = "Projects")]
+    pub project: bool,
+    /// Read this file, and not the spvet.toml of the working folder or the nearest above it
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Projects")]
+    pub config: Option<PathBuf>,
+    /// Read no spvet.toml
+    #[arg(long, overrides_with = "config", help_heading = "Projects")]
+    pub no_config: bool,
+    /// Record today's findings in this file, for `--baseline`
+    #[arg(long, value_name = "FILE", value_parser = output_path("spvet-baseline.json"), help_heading = "Projects")]
+    pub write_baseline: Option<PathBuf>,
 
     #[command(flatten)]
-    pub flags: Flags,
+    pub run: RunChoices,
+    #[command(flatten)]
+    pub module: ModuleChoices,
 
-    /// The form of the report. JSON and SARIF go to standard output, the others to standard error [default: human]
-    #[arg(long, help_heading = "Output")]
-    pub format: Option<Format>,
-    /// Whether to use colours
-    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
-    pub color: ColorChoice,
     /// Draw the function with the first control-flow error, as Graphviz DOT
-    #[arg(long, value_name = "FILE", value_parser = graph_path(), help_heading = "Output")]
+    #[arg(long, value_name = "FILE", value_parser = output_path("flow.dot"), help_heading = "Output")]
     pub graph: Option<PathBuf>,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", help_heading = "Output")]
@@ -59,35 +71,16 @@ pub struct Args {
     #[arg(long, help_heading = "Rules")]
     pub list_rules: bool,
 
-    /// Print the Vulkan version, extensions, features and properties that each module needs
-    #[arg(long, help_heading = "Devices")]
-    pub requirements: bool,
-    /// Report each need that a device lacks. FILE is a Vulkan Profiles file, as `vulkaninfo --json` writes it
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Devices")]
-    pub device: Option<PathBuf>,
-    /// Choose one profile of a device file that has several
-    #[arg(long, value_name = "NAME", requires = "device", help_heading = "Devices")]
-    pub profile: Option<String>,
-
     /// Whether the program was run under the name `spirv-val`.
     #[arg(skip)]
     pub is_spirv_val: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Human,
-    Short,
-    Json,
-    Sarif,
-    Classic,
-}
-
 /// `--graph *.spv` must not overwrite the first module.
-fn graph_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("spv" | "spvasm") => Err("this is the file to write, such as flow.dot, and not a module"),
-        _ => Ok(path),
+fn output_path(example: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| match walk::has_extension(&path, walk::EXTENSIONS) {
+        true => Err(format!("this is the file to write, such as {example}, and not a module")),
+        false => Ok(path),
     })
 }
 
@@ -95,23 +88,26 @@ impl Args {
     /// Exits after `--help` and `--version`, and for wrong usage.
     pub fn from_command_line() -> Self {
         let mut args = Self::parse();
-        if args.requirements && args.format == Some(Format::Sarif) {
-            let message = "SARIF has no place for `--requirements`; use `--format json`";
-            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
-        }
         let program = std::env::args_os().next().unwrap_or_default();
         args.is_spirv_val = Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("spirv-val"));
-        if args.paths.is_empty() {
-            args.paths.push(files::STANDARD_INPUT.into());
+        if args.paths.is_empty() && !args.project {
+            args.paths.push(STANDARD_INPUT.into());
+        }
+        if let Some(message) = args.conflict() {
+            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
         }
         args
     }
 
-    pub fn format(&self) -> Format {
-        self.format.unwrap_or(if self.is_spirv_val { Format::Classic } else { Format::Human })
+    fn conflict(&self) -> Option<String> {
+        if self.stdin_filename.is_some() && !self.reads_standard_input() {
+            return Some("`--stdin-filename` names standard input, which is not among the paths; add `-`".into());
+        }
+        let overwritten = self.graph.iter().chain(&self.write_baseline).find(|output| self.paths.contains(output))?;
+        Some(format!("the output would overwrite the module {}", printable(overwritten)))
     }
 
-    pub fn modules(&self) -> impl Iterator<Item = files::Entry> + Send {
-        files::walk(&self.paths, if self.is_spirv_val { &["spv"] } else { &["spv", "spvasm"] })
+    pub fn reads_standard_input(&self) -> bool {
+        self.paths.iter().any(|path| path.as_os_str() == STANDARD_INPUT)
     }
 }

@@ -1,61 +1,23 @@
 //! Checks files and renders their reports. This is the part that runs in parallel.
 
-use std::io::{self, IsTerminal};
 use std::mem::take;
 use std::ops::Range;
 use std::path::Path;
 
-use clap::ColorChoice;
 use serde_json::json;
 use spvet::grammar::{Capability, Op};
 use spvet::input::Input;
 use spvet::output::{self, Located};
-use spvet::requirements::{Device, Requirements};
-use spvet::{Options, Validator};
+use spvet::requirements::Requirements;
+use spvet::{Report, Rule, Severity, Validator};
 
-use crate::args::{Args, Format};
-use crate::files::{self, Entry};
+use crate::baseline::{self, Sifted};
+use crate::choices::Format;
+use crate::paths::{STANDARD_INPUT, plain, unreadable};
+use crate::plan::Plan;
 use crate::pool::Weighed;
-
-/// What the command line means for each file.
-pub struct Settings {
-    pub format: Format,
-    pub is_colored: bool,
-    /// Whether a person is watching, who gets progress, a closing count and hints.
-    pub is_watched: bool,
-    options: Options,
-    has_many_files: bool,
-    lists_requirements: bool,
-    draws_graph: bool,
-    device: Option<Device>,
-}
-
-impl Settings {
-    pub fn new(args: &Args) -> Result<Self, String> {
-        if let Some(path) = args.graph.as_ref().filter(|graph| args.paths.contains(graph)) {
-            return Err(format!("--graph would overwrite the module `{}`", files::plain(path)));
-        }
-        let is_colored = match args.color {
-            ColorChoice::Auto => anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
-            choice => choice == ColorChoice::Always,
-        };
-        let mut options = Options::default();
-        args.flags.apply(&mut options).map_err(|error| error.to_string())?;
-        if args.format() == Format::Classic {
-            options.error_limit = 1;
-        }
-        Ok(Self {
-            format: args.format(),
-            is_colored,
-            is_watched: args.format() != Format::Classic && io::stderr().is_terminal(),
-            options,
-            has_many_files: !matches!(&args.paths[..], [path] if !path.is_dir()),
-            lists_requirements: args.requirements,
-            draws_graph: args.graph.is_some(),
-            device: args.device.as_ref().map(|path| files::read_device(path, args.profile.as_deref())).transpose()?,
-        })
-    }
-}
+use crate::settings::Settings;
+use crate::walk::Entry;
 
 /// A checked module, or why there is none.
 pub type Outcome = Result<Verdict, String>;
@@ -64,7 +26,11 @@ pub type Outcome = Result<Verdict, String>;
 pub struct Verdict {
     pub errors: usize,
     pub warnings: usize,
-    pub is_shader: bool,
+    /// Those of each finding, for `--statistics`.
+    pub rules: Vec<(Rule, Severity)>,
+    pub sifted: Option<Box<Sifted>>,
+    /// Whether it is a shader, and no one chose a target.
+    pub lacks_target: bool,
     pub stdout: String,
     pub stderr: String,
     pub graph: Option<String>,
@@ -111,71 +77,103 @@ impl Worker {
             Some(start..end)
         };
         let ranges: Vec<_> = entries.iter().map(read_ahead).collect();
-        let check = |(entry, range): (Entry, Option<Range<usize>>)| {
-            let path = entry?.path;
+        let mut outcomes = Vec::with_capacity(entries.len());
+        let mut check = |entry: Entry, range: Option<Range<usize>>, outcomes: &mut Vec<Outcome>| {
+            let file = entry?;
+            let plan = settings.plans.of(&file.path)?;
             let bytes = match range {
                 Some(range) => Some(bytemuck::cast_slice(&ahead[range])),
-                None => files::read(&path, &mut buffer).map_err(|cause| files::unreadable(&path, &cause))?,
+                None => file.read(&mut buffer).map_err(|cause| unreadable(&file.path, &cause))?,
             };
-            Ok(self.check(&path, bytes, settings))
+            let mut check = |input: Input| outcomes.push(Ok(self.check(&file.path, &input, &plan, settings)));
+            match bytes {
+                Some(bytes) => Input::split(bytes, plan.options.target).for_each(check),
+                None => check(Input::too_large()),
+            }
+            Ok(())
         };
-        let outcomes = entries.into_iter().zip(ranges).map(check).collect();
+        for (entry, range) in entries.into_iter().zip(ranges) {
+            if let Err(message) = check(entry, range, &mut outcomes) {
+                outcomes.push(Err(message));
+            }
+        }
         (self.buffer, self.ahead) = (buffer, ahead);
         outcomes
     }
 
-    /// `bytes` is nothing for a file beyond the size limit.
-    fn check(&mut self, path: &Path, bytes: Option<&[u8]>, settings: &Settings) -> Verdict {
-        let options = &settings.options;
-        let input = bytes.map_or_else(Input::too_large, |bytes| Input::new(bytes, options.target));
-        let report = match &settings.device {
-            Some(device) => self.validator.validate_for_device(&input, options, device),
-            None => self.validator.validate_input(&input, options),
+    fn check(&mut self, path: &Path, input: &Input, plan: &Plan, settings: &Settings) -> Verdict {
+        let report = match &plan.device {
+            Some(device) => self.validator.validate_for_device(input, &plan.options, device),
+            None => self.validator.validate_input(input, &plan.options),
         };
+        let lacks_target = settings.is_watched && !plan.has_target && input.words().is_some_and(is_shader);
+        let mut verdict = Verdict { lacks_target, ..Verdict::default() };
         let requirements = input.words().filter(|_| settings.lists_requirements).map(Requirements::of);
-        let mut verdict = Verdict {
-            errors: report.errors().count() + report.omitted_errors(),
-            warnings: report.warnings().count() + report.omitted_warnings(),
-            is_shader: settings.is_watched && input.words().is_some_and(is_shader),
-            graph: settings.draws_graph.then(|| self.validator.graph(&input, &report)).flatten(),
-            ..Verdict::default()
-        };
         if let Some(requirements) = requirements.as_ref().filter(|_| settings.format != Format::Json) {
-            verdict.stdout = format!("{}: {requirements}\n", files::plain(path));
+            let name = input.name().map(|name| format!("[{name}]")).unwrap_or_default();
+            verdict.stdout = format!("{}{name}: {requirements}\n", plain(path));
         }
-        if report.diagnostics().is_empty() && settings.format != Format::Json {
+        if report.diagnostics().is_empty() && settings.format != Format::Json && settings.baseline.is_none() {
             return verdict;
         }
-        let located = self.validator.locate(name(path, settings.format), &input, report);
-        match settings.format {
-            Format::Human if settings.is_colored => verdict.stderr = output::human_colored(&located),
-            Format::Human => verdict.stderr = output::human(&located),
-            Format::Short => verdict.stderr = output::short(&located),
-            Format::Classic if settings.has_many_files => verdict.stderr = output::classic_with_path(&located),
-            Format::Classic => verdict.stderr = output::classic(&located),
-            Format::Json => verdict.stdout = json_line(&located, requirements.as_ref()),
-            Format::Sarif => verdict.located = Some(located.into()),
+        let mut located = self.validator.locate(name(path, settings.format), input, report);
+        if let Some(baseline) = &settings.baseline {
+            let is_whole = self.is_wholly_checked(input, plan, located.report());
+            verdict.sifted = Some(baseline.sift(path, &mut located, is_whole).into());
         }
+        if settings.counts_rules {
+            verdict.rules = located.report().diagnostics().iter().map(|found| (found.rule, found.severity)).collect();
+        }
+        located.truncate(plan.shown);
+        verdict.graph = settings.args.graph.as_ref().and_then(|_| self.validator.graph(input, located.report()));
+        verdict.render(located, requirements.as_ref(), settings);
         verdict
+    }
+
+    /// An invalid module is not checked as it will be once specialized.
+    fn is_wholly_checked(&mut self, input: &Input, plan: &Plan, report: &Report) -> bool {
+        let mut was_specialized = || {
+            let mut options = plan.options.clone();
+            options.specialization.take().is_none() || self.validator.validate_input(input, &options).is_valid()
+        };
+        !baseline::stopped_early(report) && (report.is_valid() || was_specialized())
     }
 }
 
-fn json_line(located: &Located, requirements: Option<&Requirements>) -> String {
+impl Verdict {
+    fn render(&mut self, located: Located, requirements: Option<&Requirements>, settings: &Settings) {
+        let report = located.report();
+        self.errors = report.errors().count() + report.omitted_errors();
+        self.warnings = report.warnings().count() + report.omitted_warnings();
+        let is_one_of_many = settings.has_many_files || located.name().is_some();
+        match settings.format {
+            Format::Human if settings.is_colored => self.stderr = output::human_colored(&located),
+            Format::Human => self.stderr = output::human(&located),
+            Format::Short => self.stderr = output::short(&located),
+            Format::Classic if is_one_of_many => self.stderr = output::classic_with_path(&located),
+            Format::Classic => self.stderr = output::classic(&located),
+            Format::Github => self.stdout += &output::github(&located),
+            Format::Json => self.stdout = json_line(&located, requirements, self.sifted.as_deref()),
+            Format::Sarif => self.located = Some(located.into()),
+        }
+    }
+}
+
+fn json_line(located: &Located, requirements: Option<&Requirements>, sifted: Option<&Sifted>) -> String {
     let mut line = output::json_located(located);
+    let mut add = |key, value| line.insert_str(line.len() - "}".len(), &format!(r#","{key}":{value}"#));
     if let Some(requirements) = requirements {
-        let value = json!({"lowest_version": requirements.lowest_version(), "needs": requirements.needs});
-        line.insert_str(line.len() - "}".len(), &format!(r#","requirements":{value}"#));
+        add("requirements", json!({"lowest_version": requirements.lowest_version(), "needs": requirements.needs}));
+    }
+    if let Some(sifted) = sifted {
+        add("known", json!(sifted.known()));
     }
     line + "\n"
 }
 
 fn name(path: &Path, format: Format) -> String {
     let is_for_people = matches!(format, Format::Human | Format::Short);
-    if is_for_people && path == Path::new(files::STANDARD_INPUT) {
-        "<stdin>".into()
-    } else {
-        path.to_string_lossy().into()
-    }
+    if is_for_people && path == Path::new(STANDARD_INPUT) { "<stdin>".into() } else { path.to_string_lossy().into() }
 }
 
 /// Whether the capabilities that a module starts with, after its five words of header, include Shader.

@@ -6,10 +6,16 @@ use spvet::{OptionError, Options, Setting, ValueKind};
 
 const SHORT_NAMES: [(&str, char); 3] = [("allow", 'A'), ("warn", 'W'), ("deny", 'D')];
 
-/// Names and values in the order of the command line, so that the last setting of a rule counts.
+/// Names and values in the order given, so that the last setting of a rule counts.
+#[derive(Default)]
 pub struct Flags(Vec<(&'static str, String)>);
 
 impl Flags {
+    /// Fails with the cause if the option does not take the value.
+    pub fn push(&mut self, setting: Setting, value: &str) -> Result<(), String> {
+        tried(setting.name(), value).map(|value| self.0.push((setting.name(), value)))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.0.iter().any(|&(given, _)| given == name)
     }
@@ -19,13 +25,30 @@ impl Flags {
     }
 }
 
+pub trait Switch {
+    /// Makes it a flag that needs no value, and that `=false` turns off where `spvet.toml` has it on.
+    fn switch(self) -> Self;
+}
+
+impl Switch for Arg {
+    fn switch(self) -> Self {
+        self.num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true")
+            .value_name("BOOL")
+            .hide_possible_values(true)
+    }
+}
+
 fn flag(setting: Setting) -> Arg {
     let name = setting.name();
     let short = SHORT_NAMES.iter().find(|&&(long, _)| long == name).map(|&(_, short)| short);
     let action = if setting.kind() == ValueKind::List { ArgAction::Append } else { ArgAction::Set };
-    let flag = Arg::new(name).long(name).short(short).action(action).help_heading(setting.group());
+    // The option that nearly every run needs stays at the top of the help.
+    let heading = Some(setting.group()).filter(|_| name != "target-env");
+    let flag = Arg::new(name).long(name).short(short).action(action).help_heading(heading);
     if setting.kind() == ValueKind::Switch {
-        return flag.help(setting.help()).num_args(0).default_missing_value("true");
+        return flag.help(setting.help()).switch().value_parser(["true", "false"]);
     }
     let flag = match setting.default_value() {
         Some(default) => flag.help(format!("{} [default: {default}]", setting.help())),

@@ -1,31 +1,34 @@
 //! The `spvet` command.
 
 mod args;
+mod baseline;
 mod check;
+mod choices;
+mod config;
 mod files;
 mod flags;
+mod globs;
+mod paths;
+mod plan;
 mod pool;
 mod printer;
 mod rules;
+mod settings;
+mod status;
+mod tally;
+mod walk;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use args::{Args, Format};
-use check::{Settings, Worker};
+use args::Args;
+use check::Worker;
+use choices::Format;
 use clap::CommandFactory;
+use config::Config;
 use printer::Printer;
-
-/// How a run ends.
-#[derive(Clone, Copy)]
-enum Status {
-    Valid = 0,
-    Invalid = 1,
-    /// Wrong usage, or a file that cannot be read or written.
-    Trouble = 2,
-    /// What a shell reports for a program that SIGPIPE ended: the verdict is unknown.
-    ClosedPipe = 141,
-}
+use settings::Settings;
+use status::Status;
 
 fn main() -> ExitCode {
     let status = match run(&Args::from_command_line()) {
@@ -43,7 +46,7 @@ fn run(args: &Args) -> io::Result<Status> {
     let text = if let Some(rules) = &args.explain {
         rules::explain(rules).into_bytes()
     } else if args.list_rules {
-        if args.format == Some(Format::Json) { rules::list_as_json() } else { rules::list() }.into_bytes()
+        if args.run.format == Some(Format::Json) { rules::list_as_json() } else { rules::list() }.into_bytes()
     } else if let Some(shell) = args.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Args::command(), "spvet", &mut script);
@@ -58,16 +61,24 @@ fn run(args: &Args) -> io::Result<Status> {
 }
 
 fn validate(args: &Args) -> io::Result<Status> {
-    let settings = match Settings::new(args) {
-        Ok(settings) => settings,
-        Err(message) => return writeln!(io::stderr(), "error: {message}").map(|()| Status::Trouble),
+    let refuse = |message: &str| writeln!(io::stderr(), "error: {message}").map(|()| Status::Trouble);
+    let config = match settings::config_path(args).map(|path| Config::read(&path)).transpose() {
+        Ok(config) => config,
+        Err(message) => return refuse(&message),
     };
-    let mut printer = Printer::new(args, &settings);
+    match Settings::new(args, config.as_ref()) {
+        Ok(settings) => check_files(&settings),
+        Err(message) => refuse(&message),
+    }
+}
+
+fn check_files(settings: &Settings) -> io::Result<Status> {
+    let mut printer = Printer::new(settings);
     let new_worker = || {
-        let (mut worker, settings) = (Worker::default(), &settings);
+        let mut worker = Worker::default();
         move |entries| worker.check_all(entries, settings)
     };
     let print = |outcomes: Vec<_>| outcomes.into_iter().try_for_each(|outcome| printer.print(outcome));
-    pool::run(files::batches(args.modules()), args.jobs, new_worker, print)?;
+    pool::run(walk::batches(settings.files()), settings.jobs, new_worker, print)?;
     printer.finish()
 }

@@ -1,27 +1,31 @@
-//! Writes each file's outcome to its stream, keeps count, and tells a person at a terminal how the run goes.
+//! Writes each file's outcome to its stream, ends the run, and tells a person at a terminal how the run goes.
 
 use std::io::{self, BufWriter, IsTerminal, Stderr, Stdout, Write};
+use std::mem::take;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use spvet::output::SarifLog;
+use spvet::output::{self, SarifLog};
 
-use crate::args::{Args, Format};
-use crate::check::{Outcome, Settings};
-use crate::{Status, files};
+use crate::baseline::{Baseline, Ledger};
+use crate::check::Outcome;
+use crate::choices::Format;
+use crate::paths::printable;
+use crate::settings::Settings;
+use crate::status::Status;
+use crate::tally::{BAD, Tally, count};
 
 /// How long a run takes before it shows a progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-const BAD: Style = AnsiColor::BrightRed.on_default().bold();
-const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HINT: Style = AnsiColor::BrightCyan.on_default().bold();
 
 pub struct Printer<'a> {
-    args: &'a Args,
-    settings: &'a Settings,
+    settings: &'a Settings<'a>,
     stdout: BufWriter<Stdout>,
     is_stdout_seen: bool,
     stderr: AutoStream<Stderr>,
@@ -29,33 +33,26 @@ pub struct Printer<'a> {
     /// The first that a module has given.
     graph: Option<String>,
     tally: Tally,
+    ledger: Ledger,
     start: Instant,
     bar: Option<ProgressBar>,
 }
 
-#[derive(Default)]
-struct Tally {
-    modules: usize,
-    invalid: usize,
-    unread: usize,
-    errors: usize,
-    warnings: usize,
-    has_shader: bool,
-}
-
 impl<'a> Printer<'a> {
-    pub fn new(args: &'a Args, settings: &'a Settings) -> Self {
+    pub fn new(settings: &'a Settings) -> Self {
         let choice = if settings.is_colored { ColorChoice::Always } else { ColorChoice::Never };
         let mut stderr = AutoStream::new(io::stderr(), choice);
-        let reads_stdin = args.paths.iter().any(|path| path.as_os_str() == files::STANDARD_INPUT);
-        if settings.is_watched && reads_stdin && io::stdin().is_terminal() {
+        if settings.is_watched && settings.args.reads_standard_input() && io::stdin().is_terminal() {
             let _ =
                 writeln!(stderr, "{HINT}hint{HINT:#}: reading a module from standard input; `--help` shows the usage");
         }
+        for place in settings.idle_overrides() {
+            let _ = writeln!(stderr, "{WARNING}warning{WARNING:#}: {place}: this override applies to no included file");
+        }
         let is_stdout_seen = io::stdout().is_terminal();
         let stdout = BufWriter::with_capacity(if is_stdout_seen { 0 } else { 1 << 16 }, io::stdout());
-        let (sarif, graph, tally) = Default::default();
-        Self { args, settings, stdout, is_stdout_seen, stderr, sarif, graph, tally, start: Instant::now(), bar: None }
+        let (sarif, graph, tally, ledger) = Default::default();
+        Self { settings, stdout, is_stdout_seen, stderr, sarif, graph, tally, ledger, start: Instant::now(), bar: None }
     }
 
     pub fn print(&mut self, outcome: Outcome) -> io::Result<()> {
@@ -63,6 +60,7 @@ impl<'a> Printer<'a> {
         let (stdout, stderr) = match outcome {
             Ok(verdict) => {
                 self.graph = self.graph.take().or(verdict.graph);
+                verdict.sifted.into_iter().for_each(|sifted| self.ledger.add(*sifted));
                 (verdict.located.map_or(verdict.stdout, |located| self.sarif.add(&located)), verdict.stderr)
             }
             Err(message) => {
@@ -70,7 +68,8 @@ impl<'a> Printer<'a> {
                     self.sarif.fail(&message);
                 }
                 let style = if self.settings.format == Format::Classic { Style::new() } else { BAD };
-                (String::new(), format!("{style}error{style:#}: {message}\n"))
+                let annotation = (self.settings.format == Format::Github).then(|| output::github_failure(&message));
+                (annotation.unwrap_or_default(), format!("{style}error{style:#}: {message}\n"))
             }
         };
         if self.settings.is_watched {
@@ -92,7 +91,7 @@ impl<'a> Printer<'a> {
     fn show_progress(&mut self) {
         if self.bar.is_none() && self.start.elapsed() > PATIENCE {
             let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} modules, {eta} left");
-            let bar = ProgressBar::new(self.args.modules().count() as u64);
+            let bar = ProgressBar::new(self.settings.files().count() as u64);
             self.bar = Some(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())));
         }
         if let Some(bar) = &self.bar {
@@ -105,59 +104,67 @@ impl<'a> Printer<'a> {
             bar.finish_and_clear();
         }
         if self.settings.format == Format::Sarif {
-            self.stdout.write_all(self.sarif.finish().as_bytes())?;
+            self.stdout.write_all(take(&mut self.sarif).finish().as_bytes())?;
         }
         self.stdout.flush()?;
-        match (&self.args.graph, self.graph) {
-            (Some(path), Some(graph)) => std::fs::write(path, graph)
-                .map_err(|cause| io::Error::other(format!("`{}`: {cause}", files::plain(path))))?,
-            (Some(_), None) if self.tally.invalid != 0 => {
-                writeln!(self.stderr, "{HINT}note{HINT:#}: no graph was written, as no error is one of control flow")?;
-            }
-            _ => {}
+        self.write_graph()?;
+        if self.settings.is_watched && self.tally.lacks_target {
+            let advice = "Vulkan's rules were skipped; name the environment, as in `--target-env vulkan1.3`";
+            writeln!(self.stderr, "{HINT}hint{HINT:#}: {advice}")?;
         }
-        if self.settings.is_watched && self.tally.modules != 0 {
-            if self.tally.has_shader && !self.args.flags.has("target-env") {
-                let advice = "Vulkan's rules were skipped; name the environment, as in `--target-env vulkan1.3`";
-                writeln!(self.stderr, "{HINT}hint{HINT:#}: {advice}")?;
-            }
-            writeln!(self.stderr, "{}", self.tally.summary())?;
+        match &self.settings.baseline {
+            Some(baseline) if baseline.is_being_written() => return self.write_baseline(baseline),
+            Some(baseline) => self.compare_with(baseline)?,
+            None => {}
+        }
+        if self.settings.counts_rules || self.settings.is_watched && self.tally.modules != 0 {
+            writeln!(self.stderr, "{}{}", self.tally.statistics(), self.tally.summary())?;
         }
         Ok(self.tally.status())
     }
-}
 
-impl Tally {
-    fn add(&mut self, outcome: &Outcome) {
-        let Ok(verdict) = outcome else {
-            self.unread += 1;
-            return;
-        };
-        self.modules += 1;
-        self.invalid += usize::from(verdict.errors != 0);
-        self.errors += verdict.errors;
-        self.warnings += verdict.warnings;
-        self.has_shader |= verdict.is_shader;
-    }
-
-    fn status(&self) -> Status {
-        match (self.unread, self.invalid) {
-            (0, 0) => Status::Valid,
-            (0, _) => Status::Invalid,
-            _ => Status::Trouble,
+    fn write_graph(&mut self) -> io::Result<()> {
+        match (&self.settings.args.graph, &self.graph) {
+            (Some(path), Some(graph)) => std::fs::write(path, graph).map_err(|cause| unwritable(path, &cause)),
+            (Some(_), None) if self.tally.invalid != 0 => {
+                writeln!(self.stderr, "{HINT}note{HINT:#}: no graph was written, as no error is one of control flow")
+            }
+            _ => Ok(()),
         }
     }
 
-    /// "2 of 9 modules invalid, 3 errors, 1 warning".
-    fn summary(&self) -> String {
-        let count = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-        let modules = count(self.modules, "module");
-        let verdict = match self.invalid {
-            0 => format!("{GOOD}{modules} valid{GOOD:#}"),
-            invalid => format!("{BAD}{invalid} of {modules} invalid{BAD:#}"),
-        };
-        let details = [(self.errors, "error"), (self.warnings, "warning"), (self.unread, "unreadable path")];
-        let details = details.into_iter().filter(|(number, _)| *number != 0);
-        details.fold(verdict, |line, (number, noun)| format!("{line}, {}", count(number, noun)))
+    fn write_baseline(&mut self, baseline: &Baseline) -> io::Result<Status> {
+        let path = printable(&baseline.path);
+        if self.tally.unread != 0 {
+            writeln!(self.stderr, "{BAD}error{BAD:#}: {path} was not written, as some paths could not be read")?;
+            return Ok(Status::Trouble);
+        }
+        baseline.write(&self.ledger).map_err(|cause| unwritable(&baseline.path, &cause))?;
+        self.warn_of_partly_checked()?;
+        writeln!(self.stderr, "baseline: {} recorded in {path}", count(self.ledger.known(), "finding"))?;
+        Ok(Status::Valid)
     }
+
+    fn compare_with(&mut self, baseline: &Baseline) -> io::Result<()> {
+        self.warn_of_partly_checked()?;
+        match (self.ledger.known(), baseline.gone(&self.ledger)) {
+            (0, 0) => Ok(()),
+            (known, 0) => writeln!(self.stderr, "baseline: {known} known, 0 gone"),
+            (known, gone) => {
+                writeln!(self.stderr, "baseline: {known} known, {gone} gone; `--write-baseline` drops those")
+            }
+        }
+    }
+
+    fn warn_of_partly_checked(&mut self) -> io::Result<()> {
+        if self.ledger.partly_checked() == 0 {
+            return Ok(());
+        }
+        let files = count(self.ledger.partly_checked(), "file");
+        writeln!(self.stderr, "{WARNING}warning{WARNING:#}: a baseline hides nothing of the {files} not wholly checked")
+    }
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> io::Error {
+    io::Error::other(format!("{}: {cause}", printable(path)))
 }

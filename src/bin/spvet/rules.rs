@@ -3,11 +3,15 @@
 use serde_json::json;
 use spvet::{Level, LevelError, Rule};
 
+/// Its entries hold what only the test cases know of a rule. A test keeps it current.
+const REFERENCE: &str = include_str!("../../../docs/rules.md");
+
 /// The rule with some id, or the rules that report some VUID.
 #[derive(Clone)]
 pub struct Named(Vec<Rule>);
 
 pub fn named(name: &str) -> Result<Named, String> {
+    let name = name.strip_suffix(":warnings").unwrap_or(name);
     let rules: Vec<_> = Rule::all().filter(|&rule| names(rule).any(|known| known.eq_ignore_ascii_case(name))).collect();
     if rules.is_empty() { Err(LevelError::Unknown(name.into()).to_string()) } else { Ok(Named(rules)) }
 }
@@ -27,9 +31,20 @@ pub fn explain(Named(rules): &Named) -> String {
         let specification = rule.specification().unwrap_or("the description of each instruction");
         let vuids: String = rule.vuids().map(|vuid| format!("  {vuid}\n")).collect();
         let heading = if vuids.is_empty() { "" } else { "Vulkan valid-usage ids:\n" };
-        format!("{rule}: {level}\n\n{}\n\nSpecification: {specification}\n{heading}{vuids}", wrap(rule.explanation()))
+        let (explanation, cases) = (wrap(rule.explanation()), from_cases(*rule).unwrap_or_default());
+        format!("{rule}: {level}\n\n{explanation}\n\nSpecification: {specification}\n{heading}{vuids}{cases}")
     };
     rules.iter().map(describe).collect::<Vec<_>>().join("\n")
+}
+
+/// What follows the list of facts in a rule's entry: the parts that have a lower level, and the example.
+fn from_cases(rule: Rule) -> Option<String> {
+    let heading = format!("## {rule}");
+    let entry =
+        REFERENCE.lines().skip_while(|&line| line != heading).skip(1).take_while(|line| !line.starts_with("## "));
+    let rest = entry.skip_while(|line| !line.starts_with("- Level:")).skip_while(|line| !line.is_empty());
+    let text = rest.filter(|line| !line.starts_with("```")).collect::<Vec<_>>().join("\n");
+    (!text.trim().is_empty()).then(|| format!("{}\n", text.trim_end()))
 }
 
 fn wrap(text: &str) -> String {
