@@ -43,7 +43,9 @@ pub fn run() -> Result<()> {
 
     write("annotations.rs", annotations::compile(&mut scope, &mut sources)?)?;
     write("environment.rs", environment::compile(&mut scope, &mut sources, &registry)?)?;
-    write("requirements.rs", registry.emit_requirements(&grammar))?;
+    let (device, requirements) = registry.emit(&grammar)?;
+    write("device.rs", device)?;
+    write("requirements.rs", requirements)?;
     write("interface.rs", interface::compile(&mut scope, &mut sources)?)?;
     write("memory.rs", memory::compile(&mut scope, &mut sources)?)?;
     let rows = rows::compile(&mut scope, &mut sources)?;

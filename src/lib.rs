@@ -64,6 +64,7 @@ fn rarely(holds: bool) -> bool {
 mod module;
 mod check;
 pub mod compat;
+mod device;
 mod flow;
 pub mod grammar;
 mod options;

@@ -37,7 +37,7 @@ fn groups() -> Vec<Group> {
     });
     let first = [
         vuids("VUID-StandaloneSpirv", |name| name.starts_with("VUID-StandaloneSpirv-")),
-        vuids("VUIDs of built-ins", |name| !name.contains("Spirv-")),
+        vuids("VUIDs of built-ins", |name| !name.contains("Spirv-") && !name.starts_with("VUID-Vk")),
         Group { title: "Opcodes".into(), members: opcodes.collect() },
     ];
     first.into_iter().chain(sets).collect()

@@ -8,13 +8,16 @@ use alloc::vec::Vec;
 use super::Input;
 use crate::grammar::{Capability, Op};
 use crate::module::Module;
-use crate::requirements::{Device, Need, NeedKind, Requirements};
+use crate::requirements::{Device, Need, Requirements};
 use crate::wording::any_of;
 use crate::{Diagnostic, Level, Location, Options, Report, Severity, Validator};
 
 impl Validator {
     /// Validates as [`validate_input`](Self::validate_input) does, and adds each need that `device` does not meet.
+    /// The device's features [relax](Device::relax) the options; the target stays theirs.
     pub fn validate_for_device(&mut self, input: &Input, options: &Options, device: &Device) -> Report {
+        let options = &mut options.clone();
+        device.relax(options);
         let mut report = self.validate_input(input, options);
         let cite = rule!("device-support");
         let (severity, kept, omitted) = match options.levels.of(cite) {
@@ -29,7 +32,7 @@ impl Validator {
         report.diagnostics.extend(unmet.by_ref().take(room).map(|need| Diagnostic {
             rule: cite.rule,
             severity,
-            message: format!("{} does not offer {}: {}", device.name(), subject(need), ways(need)),
+            message: format!("{} does not offer {}: {}", device.name(), need.subject(), ways(need)),
             location: places.get(&need.name).copied(),
             found: None,
             related: Vec::new(),
@@ -57,14 +60,6 @@ fn declarations(module: &Module) -> BTreeMap<String, Location> {
     let mut places = BTreeMap::new();
     declarations.for_each(|(name, location)| _ = places.entry(name).or_insert(location));
     places
-}
-
-fn subject(need: &Need) -> String {
-    match need.kind {
-        NeedKind::Version => format!("SPIR-V {}", need.name),
-        NeedKind::Capability => format!("the capability {}", need.name),
-        NeedKind::Extension => format!("the extension {}", need.name),
-    }
 }
 
 fn ways(need: &Need) -> String {

@@ -11,18 +11,19 @@
 //! # Ok::<(), spvet::text::AssemblyError>(())
 //! ```
 
-#[cfg(feature = "serde")]
 mod device;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::grammar::{Capability, MAGIC, Member as _, Op, Version};
+#[cfg(feature = "serde")]
+pub use crate::device::Profiles;
+use crate::device::Ways;
+pub use crate::device::{Device, DeviceError, Needs};
+use crate::grammar::{Capability, MAGIC, Op, Version};
 use crate::module::Inst;
 use crate::{Options, Validator};
-#[cfg(feature = "serde")]
-pub use device::{Device, DeviceError};
 
 include!(concat!(env!("OUT_DIR"), "/requirements.rs"));
 
@@ -87,22 +88,7 @@ pub struct Member {
     pub value: Option<&'static str>,
 }
 
-const fn core_version(version: Version) -> Alternative {
-    Alternative { version, extension: None, member: None }
-}
-
-/// From "Versions and Formats" in the Vulkan environment appendix; the registry does not say it.
-fn by_spirv_version(version: Version) -> &'static [Alternative] {
-    const SPIRV_1_4: Alternative = Alternative { extension: Some("VK_KHR_spirv_1_4"), ..core_version(Version::V1_1) };
-    match version {
-        Version::V1_0 => const { &[core_version(Version::V1_0)] },
-        Version::V1_1 | Version::V1_2 | Version::V1_3 => const { &[core_version(Version::V1_1)] },
-        Version::V1_4 => const { &[core_version(Version::V1_2), SPIRV_1_4] },
-        Version::V1_5 => const { &[core_version(Version::V1_2)] },
-        Version::V1_6 => const { &[core_version(Version::V1_3)] },
-        _ => &[],
-    }
-}
+const PLAIN_VULKAN: Alternative = Alternative { version: Version::V1_0, extension: None, member: None };
 
 impl Requirements {
     /// Reads the declarations of a module in either byte order. It does not validate the module.
@@ -113,11 +99,11 @@ impl Requirements {
             let version = Need {
                 kind: NeedKind::Version,
                 name: module.version.to_string(),
-                alternatives: by_spirv_version(module.version),
+                alternatives: Ways::of_spirv_version(module.version).rows(&ALTERNATIVES),
             };
             module.insts().filter_map(Need::declared_by).chain([version]).collect::<Vec<_>>()
         });
-        needs.retain(|need| !need.alternatives.contains(&core_version(Version::V1_0)));
+        needs.retain(|need| !need.alternatives.contains(&PLAIN_VULKAN));
         needs.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         needs.dedup();
         Self { needs }
@@ -132,20 +118,18 @@ impl Requirements {
 
 impl Need {
     fn declared_by(inst: Inst) -> Option<Self> {
-        let (kind, name, alternatives) = match inst.op {
+        let (kind, ways, name) = match inst.op {
             Op::Capability => {
                 let capability = Capability(inst.arg(0).word());
-                (NeedKind::Capability, capability.to_string(), BY_CAPABILITY.get(capability.place()))
+                (NeedKind::Capability, Ways::of_capability(capability), capability.to_string())
             }
             Op::Extension => {
                 let name = inst.arg(0).text().to_string();
-                let alternatives =
-                    BY_EXTENSION.iter().find(|(known, _)| *known == name).map(|(_, alternatives)| alternatives);
-                (NeedKind::Extension, name, alternatives)
+                (NeedKind::Extension, Ways::of_spirv_extension(&name), name)
             }
             _ => return None,
         };
-        Some(Self { kind, name, alternatives: alternatives.copied().unwrap_or_default() })
+        Some(Self { kind, name, alternatives: ways.rows(&ALTERNATIVES) })
     }
 }
 

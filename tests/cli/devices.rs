@@ -50,3 +50,16 @@ fn a_wrong_device_file_exits_2() {
     sandbox.run("--device missing.json a.spvasm").ends(2, "cannot read `missing.json`");
     sandbox.run("--profile phone a.spvasm").ends(2, "--device");
 }
+
+#[test]
+fn a_parent_is_found_in_the_files_beside_its_heir() {
+    let sandbox = sandbox();
+    let heir = |parent| {
+        let profile = json!({"api-version": "1.1.0", "capabilities": [], "profiles": [parent]});
+        json!({"capabilities": {}, "profiles": {"laptop": profile}}).to_string()
+    };
+    sandbox.file("heir.json", heir("desktop"));
+    sandbox.run("--device heir.json a.spvasm").is_clean();
+    sandbox.file("orphan.json", heir("mainframe"));
+    sandbox.run("--device orphan.json a.spvasm").ends(2, "laptop includes mainframe");
+}

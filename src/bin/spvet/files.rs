@@ -56,6 +56,18 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     }
 }
 
+/// The texts of the `.json` files in a file's folder, by name. Nothing is read before it is asked for.
+pub fn json_texts_beside(path: &Path) -> impl Iterator<Item = String> {
+    let list = || {
+        let entries = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) && path.is_file());
+        paths.sort();
+        paths
+    };
+    std::iter::once_with(list).flatten().filter_map(|path| read_text(&path).ok())
+}
+
 /// Only a file longer than its head is asked for its `size`, which may be 0 for unknown.
 fn read_from(source: impl Read, size: impl FnOnce() -> u64, buffer: &mut Vec<u8>) -> io::Result<bool> {
     buffer.clear();

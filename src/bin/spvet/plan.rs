@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use spvet::Options;
-use spvet::requirements::Device;
+use spvet::requirements::{Device, Profiles};
 
 use crate::choices::ModuleChoices;
 use crate::config::Config;
@@ -103,6 +103,7 @@ impl Plan {
 }
 
 fn read_device(path: &Path, profile: Option<&str>) -> Result<Device, String> {
-    Device::from_profiles(&files::read_text(path)?, profile)
+    Profiles::parse(&files::read_text(path)?)
+        .and_then(|profiles| profiles.with_parents_from(files::json_texts_beside(path)).device(profile))
         .map_err(|cause| format!("cannot take a device from {}: {cause}", printable(path)))
 }

@@ -1,0 +1,74 @@
+//! The numbers that a device gives.
+
+use alloc::collections::BTreeMap;
+use core::fmt;
+
+use super::tables::{Bound, LIMITS, Limit, LimitRow, Member, Shape};
+
+impl Limit {
+    fn row(self) -> &'static LimitRow {
+        &LIMITS[usize::from(self.0)]
+    }
+
+    pub fn member(self) -> Member {
+        self.row().member
+    }
+
+    pub fn bound(self) -> Bound {
+        self.row().bound
+    }
+
+    /// Whether its type has room for a value.
+    pub fn can_be(self, value: i64) -> bool {
+        (self.row().least.into()..=self.row().most).contains(&value)
+    }
+
+    /// Whether the value `offered` offers all that `needed` does.
+    pub fn covers(self, offered: i64, needed: i64) -> bool {
+        match self.bound() {
+            Bound::Upper => offered >= needed,
+            Bound::Lower => offered <= needed,
+        }
+    }
+}
+
+/// `maxTexelOffset`, `maxComputeWorkGroupSize[0]` or `maxBlockMatchRegion.width`; with `{:#}`, after its structure.
+impl fmt::Display for Limit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let row = self.member().row();
+        self.member().fmt(out)?;
+        match (row.shape, self.0 - row.indexes.indexes().start) {
+            (Shape::Array, component) => write!(out, "[{component}]"),
+            (Shape::Extent, 0) => out.write_str(".width"),
+            (Shape::Extent, _) => out.write_str(".height"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Limit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{self}")
+    }
+}
+
+/// A value for each of some limits.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LimitValues(pub BTreeMap<Limit, i64>);
+
+impl LimitValues {
+    pub fn get(&self, limit: Limit) -> Option<i64> {
+        self.0.get(&limit).copied()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Limit, i64)> + Clone {
+        self.0.iter().map(|(limit, value)| (*limit, *value))
+    }
+
+    /// Keeps whichever of the old and the new value offers more.
+    pub fn widen(&mut self, limit: Limit, value: i64) {
+        if self.get(limit).is_none_or(|old| limit.covers(value, old)) {
+            self.0.insert(limit, value);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What some modules need of a device, all together.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::limit::LimitValues;
+use super::model::Device;
+use super::tables::{Limit, Way};
+
+/// What one module or several need of a device. It starts empty, or from a module's
+/// [`Requirements`](crate::requirements::Requirements).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    /// One way of each is needed. None is empty, and the first way is preferred.
+    pub(super) choices: BTreeSet<Vec<Way>>,
+    pub(super) limits: LimitValues,
+    /// What no device offers.
+    pub(super) unmeetable: BTreeSet<String>,
+}
+
+impl Needs {
+    /// Adds the needs of other modules.
+    pub fn merge(&mut self, other: &Self) {
+        self.choices.extend(other.choices.iter().cloned());
+        self.unmeetable.extend(other.unmeetable.iter().cloned());
+        other.limits.iter().for_each(|(limit, value)| self.require_limit(limit, value));
+    }
+
+    /// Whether a device meets them all. A limit that it does not give counts as met.
+    pub fn are_met_by(&self, device: &Device) -> bool {
+        self.unmeetable.is_empty()
+            && self.choices.iter().all(|ways| ways.iter().any(|way| device.has_all(*way)))
+            && self.limits.iter().all(|(limit, needed)| device.shortfall(limit, needed).is_none())
+    }
+
+    /// Adds a need for one of some ways, the preferred one first. If there is none, `subject` names the need.
+    pub(crate) fn require(&mut self, ways: &[Way], subject: impl FnOnce() -> String) {
+        if ways.is_empty() {
+            self.unmeetable.insert(subject());
+        } else {
+            self.choices.insert(ways.into());
+        }
+    }
+
+    /// Adds a need for a limit to reach a value: upwards or downwards, as its bound says.
+    pub(crate) fn require_limit(&mut self, limit: Limit, value: i64) {
+        self.limits.widen(limit, value);
+    }
+}
