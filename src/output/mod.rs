@@ -17,6 +17,7 @@
 //! [`Report`]: crate::Report
 //! [`Validator::locate`]: crate::Validator::locate
 
+mod debug_info;
 mod dot;
 mod excerpt;
 mod github;

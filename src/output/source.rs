@@ -5,9 +5,11 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cell::LazyCell;
 
+use super::debug_info::{Structs, debug_instruction, string};
 use super::{Excerpt, SourceLine};
-use crate::grammar::{ExtSet, Op, OpSet, ShaderDebugOp};
+use crate::grammar::{Op, OpSet, ShaderDebugOp};
 use crate::module::{Arg, Id, Inst, Module, Offset, Text};
 use crate::wording::inert;
 
@@ -24,7 +26,7 @@ struct Place {
 }
 
 /// The source lines of the instructions at these offsets, for those that have one.
-pub fn find(module: &Module, offsets: BTreeSet<usize>) -> BTreeMap<usize, SourceLine> {
+pub fn find<'m>(module: &'m Module<'m>, offsets: BTreeSet<usize>) -> BTreeMap<usize, SourceLine> {
     let (mut places, mut declarations, mut texts) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let mut current = None;
     for inst in module.insts() {
@@ -48,10 +50,16 @@ pub fn find(module: &Module, offsets: BTreeSet<usize>) -> BTreeMap<usize, Source
     }
 
     let mut by_file: BTreeMap<Id, Vec<(usize, Place)>> = BTreeMap::new();
+    let structs = LazyCell::new(|| Structs::of(module));
     for (offset, place) in places {
         let inst = module.inst(Offset(offset as u32));
         let subject = if inst.is(OpSet::ANNOTATIONS) { inst.arg(0).id() } else { inst.result().id() };
-        if let Some(place) = declarations.get(&subject).copied().or(place).filter(|place| place.line != 0) {
+        let member = matches!(inst.op, Op::MemberDecorate | Op::MemberDecorateString).then(|| inst.arg(1).word());
+        let declared = match module.def(subject).op() {
+            Op::TypeStruct => structs.describing(subject, member).and_then(place_of),
+            _ => declarations.get(&subject).copied(),
+        };
+        if let Some(place) = declared.or(place).filter(|place| place.line != 0) {
             by_file.entry(place.file).or_default().push((offset, place));
         }
     }
@@ -60,7 +68,7 @@ pub fn find(module: &Module, offsets: BTreeSet<usize>) -> BTreeMap<usize, Source
     let mut budget = size_of_val(module.words);
     let mut found = BTreeMap::new();
     for (file, places) in by_file {
-        let Some(name) = string(module, file) else { continue };
+        let Some(name) = string(module.def(file)) else { continue };
         let name = String::from_utf8_lossy(&name.bytes().take(LONGEST_NAME).collect::<Vec<_>>()).into_owned();
         let bytes = texts.get(&file).map(|&offset| embedded_text(module.inst(offset), budget)).unwrap_or_default();
         budget -= bytes.len();
@@ -73,11 +81,6 @@ pub fn find(module: &Module, offsets: BTreeSet<usize>) -> BTreeMap<usize, Source
         }
     }
     found
-}
-
-fn debug_instruction(inst: Inst) -> Option<ShaderDebugOp> {
-    let (set, number) = inst.extended()?;
-    matches!(set, ExtSet::ShaderDebug | ExtSet::ShaderDebug100).then_some(ShaderDebugOp(number))
 }
 
 fn debug_place(source: Arg, line: Arg, column: Arg) -> Option<Place> {
@@ -97,21 +100,20 @@ fn declaration(inst: Inst) -> Option<(Id, Place)> {
         ShaderDebugOp::DebugDeclare => (inst.arg(1), inst.arg(0).def().inst()),
         _ => return None,
     };
-    let place = debug_place(record.arg(2), record.arg(3), record.arg(4))?;
-    variable.def().is_variable().then_some((variable.id(), place))
+    variable.def().is_variable().then_some((variable.id(), place_of(record)?))
 }
 
-fn string<'m>(module: &'m Module, id: Id) -> Option<Text<'m>> {
-    let def = module.def(id);
-    (def.op() == Op::String).then(|| def.inst().arg(0).last_text())
+/// Where the variable, struct or member that a debug instruction describes is declared.
+fn place_of(record: Inst) -> Option<Place> {
+    debug_place(record.arg(2), record.arg(3), record.arg(4))
 }
 
 /// The text of an OpSource or a DebugSource and of the instructions that continue it.
 fn embedded_text(first: Inst, most_bytes: usize) -> Vec<u8> {
     let module = first.module;
-    let start = if first.op == Op::Source { Some(first.arg(3).text()) } else { string(module, first.arg(1).id()) };
+    let start = if first.op == Op::Source { Some(first.arg(3).text()) } else { string(first.arg(1).def()) };
     let rest = module.insts_from(first.offset).skip(1).map_while(|inst| match debug_instruction(inst) {
-        Some(ShaderDebugOp::DebugSourceContinued) => string(module, inst.arg(0).id()),
+        Some(ShaderDebugOp::DebugSourceContinued) => string(inst.arg(0).def()),
         _ => (inst.op == Op::SourceContinued).then(|| inst.arg(0).text()),
     });
     start.into_iter().chain(rest).flat_map(Text::bytes).take(most_bytes).collect()

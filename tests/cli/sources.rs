@@ -97,3 +97,29 @@ fn output_stays_small_however_long_the_lines() {
     assert!(sandbox.run(".").ends(1, "a:1:901").stderr.len() < 4000);
     assert!(sandbox.run("--format json .").stdout.len() < 4000);
 }
+
+#[test]
+fn a_struct_and_its_members_are_found_by_their_names() {
+    let line = |struct_name: &str, member_name: &str, decoration: &str| {
+        let strings = [("text", SOURCE), ("Scene", "Scene"), ("Other", "Other"), ("tint", "tint")];
+        let strings: String = strings.iter().map(|(id, text)| format!("%{id}_ = OpString \"{text}\"\n")).collect();
+        let names = format!("OpName %Scene \"{struct_name}\"\nOpMemberName %Scene 0 \"{member_name}\"\n{decoration}");
+        let debug = |id, rest: &str| format!("%{id} = OpExtInst %void %debug {rest}\n");
+        let composite = |id, name, line| {
+            let head = format!("DebugTypeComposite {name} %one %source {line} %one %source {name} %ten %three");
+            debug(id, &format!("{head} %member"))
+        };
+        let types = "%one = OpConstant %uint 1\n%two = OpConstant %uint 2\n%Scene = OpTypeStruct %float\n".to_owned()
+            + &debug("member", "DebugTypeMember %tint_ %source %source %three %two %one %one %three")
+            + &composite("scene", "%Scene_", "%two")
+            + &composite("other", "%Other_", "%ten");
+        let text = with_debug_line(&(strings + &names), "%text_").replace("%main = ", &(types + "%main = "));
+        Sandbox::new().pipe("--format json", binary(&text)).rows()[0]["diagnostics"][0]["source"]["line"].as_u64()
+    };
+    let on_member = "OpMemberDecorate %Scene 0 Block";
+    assert_eq!(line("Scene", "tint", on_member), Some(3));
+    assert_eq!(line("Scene", "tint", "OpDecorate %Scene NoContraction"), Some(2));
+    assert_eq!(line("Other", "tint", "OpDecorate %Scene NoContraction"), Some(10));
+    assert_eq!(line("Scene_std140", "tint", on_member), None);
+    assert_eq!(line("Scene", "gain", on_member), None);
+}
