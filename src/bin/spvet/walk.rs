@@ -87,7 +87,10 @@ impl<'a> Walk<'a> {
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted)))
+    // `Path::extension` parses the path, which costs 400 instructions a file.
+    let mut parts = path.as_os_str().as_encoded_bytes().rsplitn(2, |&byte| byte == b'.');
+    let extension = parts.next().filter(|_| parts.next().is_some()).unwrap_or_default();
+    extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted.as_bytes()))
 }
 
 /// Groups the entries. Batches start small and grow with the run, so that a few large files still spread over threads.
