@@ -19,6 +19,7 @@
 //! [`validate`] and [`validate_bytes`] check one module; a [`Validator`] keeps its working memory for the next.
 //! [`Options`] names the [`Target`]: the default applies only the rules of SPIR-V itself. A [`Report`] lists each
 //! [`Diagnostic`] with its [`Rule`], and [`output`] formats it. [`compat`] has the interface of the `spirv-tools` crate.
+//! [`Checker`] goes from a file's content to all that the command says of it.
 //!
 //! # Features
 //!
@@ -63,6 +64,8 @@ fn rarely(holds: bool) -> bool {
 #[macro_use]
 mod module;
 mod check;
+#[cfg(feature = "serde")]
+mod checker;
 pub mod compat;
 mod device;
 mod flow;
@@ -77,6 +80,8 @@ pub mod text;
 mod validator;
 mod wording;
 
+#[cfg(feature = "serde")]
+pub use checker::{Checked, Checker};
 pub use options::{DescriptorLayout, Limits, OptionError, Options, Setting, ValueKind};
 pub use report::{Diagnostic, ErrorClass, Label, Level, LevelError, Levels, Location, Report, Rule, Severity};
 pub use specialize::{ParseSpecValueError, SpecValue, Specialization};

@@ -160,7 +160,7 @@ impl Located {
     }
 
     /// `shaders.h[blur]` for one module of several.
-    pub(super) fn printable_path(&self) -> String {
+    pub(crate) fn printable_path(&self) -> String {
         let path = inert(&self.path);
         self.name().map_or_else(|| path.to_string(), |name| format!("{path}[{name}]"))
     }

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod baseline;
+mod checker;
 mod ci;
 mod config;
 mod devices;

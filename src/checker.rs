@@ -1,0 +1,145 @@
+//! What the command does to one file, for programs that offer spvet to their own users.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::Serialize;
+
+use crate::grammar::Version;
+use crate::input::Input;
+use crate::output::{self, Located};
+use crate::requirements::{Device, Need, Requirements};
+use crate::{OptionError, Options, Report, Validator};
+
+/// Checks files as the command does, with options set by name and perhaps a device. Threads can share one.
+///
+/// The Python and JavaScript packages and the C library stand on it.
+///
+/// ```
+/// use spvet::{Checker, requirements::Device};
+///
+/// let profile = r#"{"capabilities": {}, "profiles": {"phone": {"api-version": "1.1.0", "capabilities": []}}}"#;
+/// let mut checker = Checker::new();
+/// checker.set("error-limit", "5")?;
+/// checker.set_device(Device::from_profiles(profile, None)?);
+///
+/// for checked in checker.check_file("a.spvasm", b"OpCapability Shader\nOpCapability Float64") {
+///     assert!(!checked.report().is_valid());
+///     assert!(checked.json().contains(r#""line":2,"column":14,"text":"OpCapability Float64""#));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Checker {
+    options: Options,
+    is_target_chosen: bool,
+    device: Option<Device>,
+    lists_requirements: bool,
+}
+
+impl Checker {
+    /// Has the default options and no device.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets an option, as [`Options::set`] does.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        self.options.set(name, value)?;
+        self.is_target_chosen |= name == "target-env";
+        Ok(())
+    }
+
+    /// Also checks each module against a device. Unless `target-env` is set, before or after, the device decides that.
+    pub fn set_device(&mut self, device: Device) {
+        if !self.is_target_chosen {
+            self.options.target = device.target();
+        }
+        self.device = Some(device);
+    }
+
+    /// Whether each result has the module's [requirements](Checked::requirements).
+    pub fn list_requirements(&mut self, is_wanted: bool) {
+        self.lists_requirements = is_wanted;
+    }
+
+    /// The options as they were set, with the target in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Checks the content of a file in any [form](crate::input), and gives a result for each of its modules: at least
+    /// one. `path` is only a name for it.
+    pub fn check_file(&self, path: &str, bytes: &[u8]) -> Vec<Checked> {
+        let mut validator = Validator::new();
+        Input::split(bytes, self.options.target).map(|input| self.check(&mut validator, path, &input)).collect()
+    }
+
+    /// Checks one module, in the working memory of `validator`.
+    pub fn check(&self, validator: &mut Validator, path: &str, input: &Input) -> Checked {
+        let report = self.validate(validator, input);
+        self.describe(validator, path, input, report)
+    }
+
+    /// The first half of [`check`](Self::check), for a caller that has nothing to say of a clean module.
+    pub fn validate(&self, validator: &mut Validator, input: &Input) -> Report {
+        match &self.device {
+            Some(device) => validator.validate_for_device(input, &self.options, device),
+            None => validator.validate_input(input, &self.options),
+        }
+    }
+
+    /// The second half of [`check`](Self::check): finds the lines of a report, and the requirements if they are wanted.
+    pub fn describe(&self, validator: &mut Validator, path: &str, input: &Input, report: Report) -> Checked {
+        let requirements = input.words().filter(|_| self.lists_requirements).map(Requirements::of);
+        Checked { located: validator.locate(path, input, report), requirements }
+    }
+}
+
+/// All that the command says of one module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The findings and their lines, for any format of [`output`].
+    pub located: Located,
+    /// What it needs from a device, if that was [asked for](Checker::list_requirements) and the input held a module.
+    pub requirements: Option<Requirements>,
+}
+
+impl Checked {
+    /// The verdict and the findings.
+    pub fn report(&self) -> &Report {
+        self.located.report()
+    }
+
+    /// The line that `--format json` prints, without its line break.
+    pub fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            #[serde(flatten)]
+            located: &'a Located,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            requirements: Option<RequirementsRow<'a>>,
+        }
+        #[derive(Serialize)]
+        struct RequirementsRow<'a> {
+            lowest_version: Version,
+            needs: &'a [Need],
+        }
+        let requirements = (self.requirements.as_ref())
+            .map(|it| RequirementsRow { lowest_version: it.lowest_version(), needs: &it.needs });
+        serde_json::to_string(&Row { located: &self.located, requirements }).unwrap_or_default()
+    }
+
+    /// The lines that `--requirements` prints, if there are requirements.
+    pub fn requirements_text(&self) -> Option<String> {
+        Some(format!("{}: {}\n", self.located.printable_path(), self.requirements.as_ref()?))
+    }
+
+    /// What the command prints by default: the requirements, then the findings. It is empty if there are neither.
+    #[cfg(feature = "render")]
+    pub fn text(&self) -> String {
+        self.requirements_text().unwrap_or_default() + &output::human(&self.located)
+    }
+}
