@@ -1,17 +1,19 @@
 //! The `rule` statements: every rule's id, level, explanation and VUIDs.
 
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::notation::{Cursor, Sources};
-use super::{Result, ident, name_map, read};
+use super::pool::Pools;
+use super::support::{Result, ident, read};
 
 struct Rule {
     id: String,
-    level: Ident,
+    level: Level,
     fatal: bool,
     isolated: bool,
     class: Ident,
@@ -20,7 +22,9 @@ struct Rule {
     /// The VUIDs that Rust code may cite.
     declared: Vec<u32>,
     /// Those and the VUIDs that rows cite.
-    vuids: BTreeSet<u32>,
+    vuids: RefCell<BTreeSet<u32>>,
+    /// Whether it, or a clause that cites it, is off by default.
+    is_optional: Cell<bool>,
 }
 
 pub struct Catalogue {
@@ -29,25 +33,57 @@ pub struct Catalogue {
     vuids: BTreeMap<u32, String>,
 }
 
-/// What a row says about its diagnostics: `as RULE`, `@VUID`, and `warn` or `allow`, each optional.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    Allow,
+    Warn,
+    Error,
+}
+
+/// What a clause says about its diagnostics: `as RULE`, `@VUID` and a level, each optional.
 #[derive(Clone, Default)]
 pub struct Citation {
     pub rule: Option<String>,
     pub vuid: Option<u32>,
-    pub level: Option<Ident>,
+    pub level: Option<Level>,
+}
+
+/// The same with all names looked up. It is emitted as the run-time type `Cite`.
+#[derive(Clone, Copy)]
+pub struct Cite {
+    rule: u16,
+    vuid: u32,
+    pub level: Level,
 }
 
 impl Citation {
     pub fn parse(cursor: &mut Cursor) -> Result<Self> {
         let rule = cursor.eat("as").then(|| cursor.word()).transpose()?;
         let vuid = cursor.eat("@").then(|| cursor.number()).transpose()?;
-        Ok(Self { rule, vuid, level: level(cursor) })
+        Ok(Self { rule, vuid, level: Level::parse(cursor) })
     }
 }
 
-fn level(cursor: &mut Cursor) -> Option<Ident> {
-    let levels = [("error", "Error"), ("warn", "Warn"), ("allow", "Allow")];
-    levels.iter().find(|(word, _)| cursor.eat(word)).map(|(_, variant)| ident(variant))
+impl Level {
+    pub fn parse(cursor: &mut Cursor) -> Option<Self> {
+        [Self::Error, Self::Warn, Self::Allow]
+            .into_iter()
+            .find(|level| cursor.eat(&format!("{level:?}").to_lowercase()))
+    }
+}
+
+impl ToTokens for Level {
+    fn to_tokens(&self, code: &mut TokenStream) {
+        let variant = ident(&format!("{self:?}"));
+        code.extend(quote!(crate::report::Level::#variant));
+    }
+}
+
+impl ToTokens for Cite {
+    fn to_tokens(&self, code: &mut TokenStream) {
+        let Self { rule, vuid, level } = self;
+        code.extend(quote!(crate::report::Cite { rule: crate::report::Rule(#rule), vuid: #vuid, level: #level }));
+    }
 }
 
 /// The class of error that the C library reports. `data` is the default.
@@ -72,15 +108,27 @@ impl Catalogue {
             return Err(format!("the rule `{id}` is declared twice"));
         }
         let fatal = cursor.eat("fatal");
-        let level = if fatal { ident("Error") } else { level(cursor).ok_or_else(|| cursor.unexpected("a level"))? };
+        let level =
+            if fatal { Level::Error } else { Level::parse(cursor).ok_or_else(|| cursor.unexpected("a level"))? };
         let (class, isolated) = (class(cursor), cursor.eat("isolated"));
         let source = if cursor.eat("instruction") { String::new() } else { cursor.text()? };
         let mut declared = Vec::new();
         while cursor.eat("@") {
             declared.push(self.known(cursor.number()?)?);
         }
-        let (explanation, vuids) = (cursor.text()?, declared.iter().copied().collect());
-        self.rules.push(Rule { id, level, fatal, isolated, class, source, explanation, declared, vuids });
+        let (explanation, vuids) = (cursor.text()?, RefCell::new(declared.iter().copied().collect()));
+        self.rules.push(Rule {
+            id,
+            level,
+            fatal,
+            isolated,
+            class,
+            source,
+            explanation,
+            declared,
+            vuids,
+            is_optional: Cell::new(level == Level::Allow),
+        });
         Ok(())
     }
 
@@ -88,45 +136,43 @@ impl Catalogue {
         if self.vuids.contains_key(&vuid) { Ok(vuid) } else { Err(format!("unknown VUID {vuid:05}")) }
     }
 
-    /// An expression of the run-time type `Cite`. `default_rule` serves where the citation names none.
-    pub fn cite(&mut self, citation: &Citation, default_rule: &str) -> Result<TokenStream> {
+    /// `default_rule` serves where the citation names none.
+    pub fn cite(&self, citation: &Citation, default_rule: &str) -> Result<Cite> {
         let id = citation.rule.as_deref().unwrap_or(default_rule);
         let index = self.rules.iter().position(|rule| rule.id == id).ok_or(format!("unknown rule `{id}`"))?;
-        let vuid = citation.vuid.map(|vuid| self.known(vuid)).transpose()?;
-        self.rules[index].vuids.extend(vuid);
-        Ok(self.cite_code(index, vuid, citation.level.as_ref()))
+        let (rule, vuid) = (&self.rules[index], citation.vuid.map(|vuid| self.known(vuid)).transpose()?);
+        rule.vuids.borrow_mut().extend(vuid);
+        rule.is_optional.update(|known| known || citation.level == Some(Level::Allow));
+        Ok(Cite { rule: index as u16, vuid: vuid.unwrap_or(0), level: citation.level.unwrap_or(rule.level) })
     }
 
-    fn cite_code(&self, index: usize, vuid: Option<u32>, level: Option<&Ident>) -> TokenStream {
-        let rule = &self.rules[index];
-        let (index, vuid, level) = (index as u16, vuid.unwrap_or(0), level.unwrap_or(&rule.level));
-        quote!(crate::report::Cite { rule: crate::report::Rule(#index), vuid: #vuid, level: crate::report::Level::#level })
-    }
-
-    pub fn emit_tables(&self) -> TokenStream {
+    pub fn emit_tables(&self, pools: &Pools) -> TokenStream {
         let rules =
-            self.rules.iter().map(|Rule { id, level, fatal, isolated, class, source, explanation, vuids, .. }| {
+            self.rules.iter().map(|Rule { id, level, fatal, isolated, class, source, explanation, vuids, is_optional, .. }| {
+let is_optional = is_optional.get();
+                let [id, source, explanation] = [id, source, explanation].map(|text| pools.text(text));
+                let vuids = pools.list("numbers", vuids.borrow().iter().map(|vuid| quote!(#vuid)));
                 quote!(RuleInfo {
-                    id: #id, level: Level::#level, fatal: #fatal, isolated: #isolated, class: ErrorClass::#class,
-                    source: #source, explanation: #explanation, vuids: &[#(#vuids),*],
+                    id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional, class: ErrorClass::#class,
+                    source: #source, explanation: #explanation, vuids: #vuids,
                 })
             });
-        let by_id = name_map(self.rules.iter().enumerate().map(|(index, rule)| (&*rule.id, format!("Rule({index})"))));
-        let cited: BTreeSet<_> = self.rules.iter().flat_map(|rule| &rule.vuids).collect();
-        let vuids = cited.into_iter().map(|number| (number, &self.vuids[number])).map(|(n, name)| quote!((#n, #name)));
+        let by_id = pools.name_map(self.rules.iter().enumerate().map(|(index, rule)| (&*rule.id, index)));
+        let cited: BTreeSet<_> = self.rules.iter().flat_map(|rule| rule.vuids.borrow().clone()).collect();
+        let names = cited.iter().map(|number| pools.text(&self.vuids[number]));
         quote! {
             static RULES: &[RuleInfo] = &[#(#rules),*];
-            static RULES_BY_ID: phf::Map<&str, Rule> = #by_id;
-            static VUIDS: &[(u32, &str)] = &[#(#vuids),*];
+            static RULES_BY_ID: phf::Map<Str, u16> = #by_id;
+            static VUIDS: &[(u32, Str)] = &[#((#cited, #names)),*];
         }
     }
 
     /// `rule!("id")` and `rule!("id" @ vuid)`: an undeclared rule or VUID does not compile.
     pub fn emit_macro(&self) -> TokenStream {
-        let arms = self.rules.iter().enumerate().map(|(index, rule)| {
-            let (id, plain) = (&rule.id, self.cite_code(index, None, None));
+        let arms = (0..).zip(&self.rules).map(|(index, rule)| {
+            let (id, plain) = (&rule.id, Cite { rule: index, vuid: 0, level: rule.level });
             let with_vuids = rule.declared.iter().map(|&vuid| {
-                let (number, cite) = (Literal::u32_unsuffixed(vuid), self.cite_code(index, Some(vuid), None));
+                let (number, cite) = (Literal::u32_unsuffixed(vuid), Cite { vuid, ..plain });
                 quote!((#id @ #number) => { #cite };)
             });
             quote!((#id) => { #plain }; #(#with_vuids)*)

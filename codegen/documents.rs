@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::fragment::{self, CORE, SUFFIX, set_of};
-use super::{Result, files, read};
+use super::support::{Result, files, read};
 
 /// Checks the form of one file by itself, while an error can still name its line.
 type CheckForm = fn(&str) -> serde_json::Result<()>;

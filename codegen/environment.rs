@@ -5,17 +5,21 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Result;
-use super::notation::{Scope, Sources};
+use super::khronos::Entry;
+use super::notation::{Condition, Qualifiers, Scope, Sources};
+use super::support::{Result, ident};
 use super::vulkan::Registry;
 
 /// Compiles the `permit` and `extension` statements, and adds the capabilities of each Vulkan version.
-pub fn compile(scope: &mut Scope, sources: &mut Sources, registry: &Registry) -> Result<TokenStream> {
+pub fn compile(scope: &Scope, sources: &mut Sources, registry: &Registry) -> Result<TokenStream> {
     let grammar = scope.grammar;
     let mut permits = Vec::new();
-    let mut permit = |members: Vec<_>, condition| {
-        let words = grammar.bits("Capability", members);
-        permits.push(quote!((crate::grammar::EnumSet::from_bits([#(#words),*]), #condition)));
+    let mut permit = |members: &[&Entry], when: Condition| {
+        let (members, api) =
+            (scope.enum_set("Capability", members), Condition::emit_api(when.api().ok_or("expected an API")?));
+        let when = scope.emit_condition(Some(&when));
+        permits.push(quote!(Permit { capabilities: #members, api: #api, when: #when }));
+        Result::Ok(())
     };
     let mut by_version: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (entry, first) in grammar.family("Capability").unwrap_or_default().iter().zip(registry.first_versions(grammar))
@@ -24,32 +28,32 @@ pub fn compile(scope: &mut Scope, sources: &mut Sources, registry: &Registry) ->
             by_version.entry(first).or_default().push(entry);
         }
     }
-    for ((major, minor), members) in by_version {
-        permit(members, quote!(Condition::Api(crate::Api::Vulkan, crate::grammar::Version::new(#major, #minor))));
-    }
+    by_version.into_iter().try_for_each(|(version, members)| permit(&members, Condition::Api("Vulkan", version)))?;
     sources.each("permit", |cursor| {
-        let members = cursor.parenthesized(|cursor| cursor.subjects(grammar, "Capability"))?;
+        let members = scope.subjects(cursor, "Capability")?;
+        cursor.expect(":")?;
         cursor.expect("when")?;
-        scope.condition(cursor).map(|condition| permit(members, condition))
+        permit(&members, scope.condition(cursor)?)
     })?;
 
     let mut extensions = Vec::new();
     sources.each("extension", |cursor| {
-        let names = cursor.parenthesized(|cursor| Ok(cursor.words()))?;
+        let names = cursor.words();
+        cursor.expect(":")?;
         cursor.expect("needs")?;
-        let condition = scope.condition(cursor)?;
-        let cite = scope.catalogue.cite(&super::catalogue::Citation::parse(cursor)?, "extension-needs")?;
+        let condition = scope.parse_condition(cursor)?;
+        let clause = scope.clause(cursor, (), "extension-needs", Qualifiers::default())?.emit(scope, &condition);
         for name in names {
             if !grammar.extensions.contains(&name) {
                 return Err(format!("unknown extension `{name}`: list it under `extensions`"));
             }
-            let name = super::ident(&name);
-            extensions.push(quote!((Extension::#name, #condition, #cite)));
+            let name = ident(&name);
+            extensions.push(quote!((Extension::#name, #clause)));
         }
         Ok(())
     })?;
     Ok(quote! {
-        static PERMITS: &[(Capabilities, Condition)] = &[#(#permits),*];
-        static EXTENSION_NEEDS: &[(Extension, Condition, Cite)] = &[#(#extensions),*];
+        static PERMITS: &[Permit] = &[#(#permits),*];
+        static EXTENSION_NEEDS: &[(Extension, Clause<Condition>)] = &[#(#extensions),*];
     })
 }

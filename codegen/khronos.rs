@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer};
 
 use super::documents::{Document, Documents};
-use super::{Result, fragment, read};
+use super::fragment;
+use super::support::{Result, read};
 
 #[derive(Deserialize)]
 struct File {
@@ -123,10 +124,6 @@ pub struct Grammar {
     pub kinds: Vec<Kind>,
     pub sets: Vec<ExtSet>,
     pub extensions: BTreeSet<String>,
-    /// Names that rules use and only a later grammar has, by kind (`Op`, `Capability`, `ExtSet`).
-    pub awaited: BTreeMap<String, BTreeSet<String>>,
-    /// Named groups of core opcodes.
-    pub op_sets: Vec<(String, BTreeSet<Number>)>,
 }
 
 impl Grammar {
@@ -155,8 +152,6 @@ impl Grammar {
             kinds: Vec::new(),
             sets: Vec::new(),
             extensions: BTreeSet::new(),
-            awaited: BTreeMap::new(),
-            op_sets: Vec::new(),
         };
         grammar.instructions = grammar.adopt(core, None, &documents.core)?;
         // An import takes the first set that fits, so `NAME.100` must come before `NAME`, as its file does.
@@ -220,17 +215,10 @@ impl Grammar {
         set.map(|set| &set.instructions[..]).or(self.kind(family).map(|kind| &kind.enumerants[..]))
     }
 
-    /// Looks a name or alias up. `Ok(None)` is a name that waits for a later grammar.
-    pub fn find(&self, family: &str, name: &str) -> Result<Option<&Entry>> {
+    /// Looks a name or alias up.
+    pub fn find(&self, family: &str, name: &str) -> Result<&Entry> {
         let found = self.family(family).unwrap_or_default().iter().find(|entry| entry.names().any(|own| own == name));
-        if found.is_some() || self.awaits(family, name) || self.awaits("ExtSet", family) {
-            return Ok(found);
-        }
-        Err(format!("the grammar has no {family} named `{name}`"))
-    }
-
-    pub fn awaits(&self, family: &str, name: &str) -> bool {
-        self.awaited.get(family).is_some_and(|names| names.contains(name))
+        found.ok_or(format!("the grammar has no {family} named `{name}`"))
     }
 
     /// The words of a bit set over a family, in which each entry has the bit of its place.

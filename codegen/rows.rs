@@ -1,197 +1,212 @@
-//! Rows: the signature, limits and functions of instructions and of enumerants with parameters.
+//! Rows: the signatures, limits and functions of instructions, and of enumerants with their parameters.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Result;
-use super::catalogue::Citation;
-use super::khronos::{Category, Entry, Grammar, Quantifier};
-use super::notation::{Cursor, Pattern, Scope, Section, Sort, Sources, Variables, function};
-use super::vocabulary::LATER_OPERAND;
+use super::catalogue::Level;
+use super::khronos::{Entry, ExtSet, Grammar};
+use super::notation::{
+    Clause, Condition, Cursor, Qualifiers, Scope, Section, Signature, Sort, Sources, Written, function,
+};
+use super::pool::list_at;
+use super::support::Result;
 
 /// An operand, as the serial number of its entry and its place among the arguments.
-pub type OperandKey = (usize, usize);
+type OperandKey = (usize, usize);
+
+/// One clause of a row, for one entry.
+pub type Step<'g> = Clause<'g, (Check, Guard)>;
+
+#[derive(Clone)]
+pub enum Check {
+    /// One of these must fit.
+    Signatures(Vec<Signature>),
+    /// An `EnumSet` of execution models.
+    Models(TokenStream),
+    Needs(Condition),
+    Call(TokenStream),
+}
+
+#[derive(Clone)]
+pub enum Guard {
+    Always,
+    /// Some operand has one of these `Traits`.
+    Any(TokenStream),
+    Fits(Signature),
+}
 
 #[derive(Default)]
-pub struct Rows {
-    /// Expressions of the run-time type `Step`, by serial number. Signatures come first.
-    steps: BTreeMap<usize, Vec<(Order, TokenStream)>>,
-    pub sorts: BTreeMap<OperandKey, Sort>,
-    pub forward: BTreeSet<OperandKey>,
+pub struct Rows<'g> {
+    /// By serial number, in the order in which they run.
+    steps: BTreeMap<usize, Vec<Step<'g>>>,
+    sorts: BTreeMap<OperandKey, Sort>,
+    forward: BTreeSet<OperandKey>,
     /// The entries that have a signature or a function of their own.
     pub covered: BTreeSet<usize>,
-    /// The functions of rows that wait for a later grammar. They are type-checked, and do not count as unused.
-    waiting: Vec<TokenStream>,
 }
 
-/// Errors come before warnings, and a function runs only on an instruction that fits its signatures.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Order {
-    Signature,
-    Limit,
-    Function,
-    Lenient,
-}
+impl Step<'_> {
+    /// Whether most instructions skip it: it is for operands of some kind, or its rule is off by default.
+    fn is_rare(&self) -> bool {
+        matches!(self.demand.1, Guard::Any(_)) || self.cite.level == Level::Allow
+    }
 
-struct Alternative {
-    /// Each with whether it may refer forward.
-    operands: Vec<(Pattern, bool)>,
-    /// Whether it ends in `..`.
-    open: bool,
-    result: Option<Pattern>,
-    condition: TokenStream,
-}
-
-pub fn compile(scope: &mut Scope, sources: &mut Sources) -> Result<Rows> {
-    let mut rows = Rows::default();
-    sources.each_row(|cursor, section| {
-        let subjects = cursor.subjects(scope.grammar, &section.family)?;
-        cursor.expect(":")?;
-        cursor.list(";", |cursor| rows.clause(scope, cursor, section, &subjects)).map(drop)
-    })?;
-    Ok(rows)
-}
-
-impl Rows {
-    /// `CHECK [when CONDITION] [as RULE] [@VUID] [LEVEL]`, or `then FUNCTION [when CONDITION]`.
-    fn clause(&mut self, scope: &mut Scope, cursor: &mut Cursor, section: &Section, subjects: &[&Entry]) -> Result<()> {
-        let same_for_all = |code: TokenStream| vec![code; subjects.len()];
-        let (order, rule, checks) = if cursor.eat("then") {
-            let function = function(cursor)?;
-            if subjects.is_empty() {
-                self.waiting.push(function.clone());
-            }
-            (Order::Function, None, same_for_all(quote!(Check::Call(#function))))
-        } else if cursor.eat("in") {
-            let models = scope.enum_set(cursor, "ExecutionModel")?;
-            (Order::Limit, Some("execution-model"), same_for_all(quote!(Check::Models(#models))))
-        } else if cursor.eat("needs") {
-            let condition = scope.condition(cursor)?;
-            (Order::Limit, Some("instruction-needs"), same_for_all(quote!(Check::Needs(&#condition))))
-        } else {
-            let alternatives = cursor.list("else", |cursor| Alternative::parse(scope, cursor, &section.family))?;
-            let checks = subjects.iter().map(|entry| self.signature(scope.grammar, entry, &alternatives));
-            (Order::Signature, Some(section.rule.as_str()), checks.collect::<Result<_>>()?)
+    /// Errors come before warnings, and a function runs only on an instruction that fits its signatures.
+    fn order(&self) -> (bool, bool, u8) {
+        let kind = match self.demand.0 {
+            Check::Signatures(_) => 0,
+            Check::Models(_) | Check::Needs(_) => 1,
+            Check::Call(_) => 2,
         };
-        let when = scope.optional_condition(cursor, "when")?;
-        let citation = if rule.is_some() { Citation::parse(cursor)? } else { Citation::default() };
-        let cite = scope.catalogue.cite(&citation, rule.unwrap_or("operand-type"))?;
-        let lenient = citation.level.is_some_and(|level| level != "Error");
-        for (entry, check) in subjects.iter().zip(checks) {
-            if order != Order::Limit {
-                self.covered.insert(entry.serial);
+        (self.is_rare(), self.cite.level != Level::Error, kind)
+    }
+
+    fn emit_step(&self, scope: &Scope) -> TokenStream {
+        let signatures = |all: &[Signature]| scope.pools.list("signatures", all.iter().map(|it| it.emit(scope)));
+        let (variant, field) = match &self.demand.0 {
+            Check::Signatures(alternatives) => (quote!(Signatures), signatures(alternatives)),
+            Check::Models(models) => (quote!(Models), models.clone()),
+            Check::Needs(condition) => (quote!(Needs), scope.emit_condition(Some(condition))),
+            Check::Call(function) => {
+                let index = scope.pools.index("row_functions", function.clone());
+                (quote!(Call), quote!(#index))
             }
-            if !check.is_empty() {
-                let step = quote!(Step { when: #when, check: #check, cite: #cite });
-                self.steps.entry(entry.serial).or_default().push((if lenient { Order::Lenient } else { order }, step));
+        };
+        let guard = match &self.demand.1 {
+            Guard::Always => quote!(Guard::Always),
+            Guard::Any(traits) => quote!(Guard::Any(#traits)),
+            Guard::Fits(signature) => {
+                let signature = signatures(std::slice::from_ref(signature));
+                quote!(Guard::Fits(#signature))
             }
+        };
+        self.emit(scope, &quote!(Step { check: Check::#variant(#field), guard: #guard }))
+    }
+}
+
+impl<'g> Rows<'g> {
+    pub fn compile(scope: &Scope<'g>, sources: &mut Sources) -> Result<Self> {
+        let mut rows = Self::default();
+        sources.each_row(|cursor, section| {
+            let subjects = scope.subjects(cursor, &section.family)?;
+            cursor.expect(":")?;
+            cursor.list(";", |cursor| rows.clause(scope, cursor, section, &subjects)).map(drop)
+        })?;
+        rows.steps.values_mut().for_each(|steps| steps.sort_by_key(Step::order));
+        Ok(rows)
+    }
+
+    /// `CHECK [with GUARD]`, and what follows the demand of any clause.
+    fn clause(&mut self, scope: &Scope<'g>, cursor: &mut Cursor, section: &Section, subjects: &[&Entry]) -> Result<()> {
+        let written = |cursor: &mut Cursor| Written::parse(scope, cursor, &section.family);
+        let (rule, check, alternatives) = if cursor.eat("then") {
+            ("operand-type", Check::Call(function(cursor, "rules")?), Vec::new())
+        } else if cursor.eat("in") {
+            ("execution-model", Check::Models(scope.parse_enum_set(cursor, "ExecutionModel")?), Vec::new())
+        } else if cursor.eat("needs") {
+            ("instruction-needs", Check::Needs(scope.condition(cursor)?), Vec::new())
+        } else {
+            (section.rule.as_str(), Check::Signatures(Vec::new()), cursor.list("else", written)?)
+        };
+        let (guard, fitting) = match cursor.eat("with") {
+            true if cursor.eat("any") => (Guard::Any(cursor.parenthesized(|it| scope.parse_traits(it))?), None),
+            true => (Guard::Always, Some(written(cursor)?)),
+            false => (Guard::Always, None),
+        };
+        let mut step =
+            scope.clause(cursor, (check, guard), rule, Qualifiers { of: true, stages: true, level: None })?;
+        if let (None, Some(hosts)) = (&step.hosts, &section.hosts) {
+            step.hosts = Some(scope.choices(&mut Cursor::of_word(hosts), "Op")?);
+        }
+        for entry in subjects {
+            let mut step = step.clone();
+            if let Some(fitting) = &fitting {
+                let mut guard = fitting.fit(scope.grammar, entry)?;
+                // Of a repeated operand, a guard sees only the first.
+                guard.slots.iter_mut().for_each(|slot| slot.stride = 0);
+                step.demand.1 = Guard::Fits(guard);
+            }
+            let is_own =
+                matches!(step.demand, (Check::Signatures(_) | Check::Call(_), Guard::Always)) && !step.is_rare();
+            self.covered.extend(is_own.then_some(entry.serial));
+            if let Check::Signatures(signatures) = &mut step.demand.0 {
+                *signatures = alternatives.iter().map(|it| it.fit(scope.grammar, entry)).collect::<Result<_>>()?;
+                signatures.iter().for_each(|signature| self.note_sorts(entry, signature));
+                if matches!(&signatures[..], [only] if only.is_trivial()) {
+                    continue;
+                }
+            }
+            self.steps.entry(entry.serial).or_default().push(step);
         }
         Ok(())
     }
 
-    /// Records the sorts that a signature implies, and returns its check: nothing where the sorts say it all.
-    fn signature(&mut self, grammar: &Grammar, entry: &Entry, alternatives: &[Alternative]) -> Result<TokenStream> {
-        let compiled = alternatives.iter().map(|alternative| self.alternative(grammar, entry, alternative));
-        let compiled = compiled.collect::<Result<Vec<_>>>().map_err(|cause| format!("{}: {cause}", entry.name))?;
-        if let [Alternative { operands, result, condition, .. }] = alternatives
-            && operands.iter().map(|(pattern, _)| pattern).chain(result).all(|pattern| pattern.trivial)
-            && condition.to_string() == "None"
-        {
-            return Ok(TokenStream::new());
-        }
-        Ok(quote!(Check::Signature(&[#(#compiled),*])))
-    }
-
-    fn alternative(&mut self, grammar: &Grammar, entry: &Entry, alternative: &Alternative) -> Result<TokenStream> {
-        let (arguments, given) = (entry.arguments(), alternative.operands.len());
-        let declared = arguments.iter().filter(|operand| operand.name != LATER_OPERAND).count();
-        if given > declared || given < declared && !alternative.open {
-            return Err(format!("the grammar has {declared} operands, the row {given}"));
-        }
-        let is_core = entry.serial < grammar.instructions.len();
-        if is_core && alternative.result.is_some() && !entry.has("IdResultType") {
-            return Err("it has no result type".into());
-        }
-        let stride = arguments.iter().filter(|operand| operand.quantifier == Quantifier::Repeated).count() as u8;
-        let (mut slots, mut fixed_place) = (Vec::new(), true);
-        for (place, (operand, (pattern, later))) in arguments.iter().zip(&alternative.operands).enumerate() {
-            let kind = &grammar.kinds[operand.kind_index];
-            if let Some(sort) = pattern.sort {
-                if kind.category != Category::Id {
-                    return Err(format!("operand {} is a {}, not an id", place + 1, kind.name));
-                }
-                let known = self.sorts.entry((entry.serial, place)).or_insert(sort);
+    fn note_sorts(&mut self, entry: &Entry, signature: &Signature) {
+        for slot in &signature.slots {
+            if let Some(sort) = slot.pattern.sort() {
+                let known = self.sorts.entry((entry.serial, slot.place)).or_insert(sort);
                 *known = if *known == sort { sort } else { Sort::Any };
             }
-            if *later {
-                self.forward.insert((entry.serial, place));
-            }
-            if !pattern.trivial {
-                if !fixed_place {
-                    return Err(format!("operand {} follows one of varying length: use a function", place + 1));
-                }
-                let stride = if operand.quantifier == Quantifier::Repeated { stride } else { 0 };
-                let (place, code) = (place as u8, &pattern.code);
-                slots.push(quote!(Slot::new(#place, #stride, const { #code })));
-            }
-            fixed_place &=
-                kind.name != "LiteralString" && kind.enumerants.iter().all(|value| value.operands.is_empty());
+            self.forward.extend(slot.may_be_later.then_some((entry.serial, slot.place)));
         }
-        let result = alternative.result.as_ref().map_or(quote!(Pattern::Any), |pattern| pattern.code.clone());
-        let condition = &alternative.condition;
-        Ok(quote!(Signature::new(const { #condition }, const { #result }, const { &[#(#slots),*] })))
+    }
+
+    /// What the id at a place among all operands must name, and whether it may be defined later.
+    pub fn demand_on(&self, grammar: &Grammar, entry: &Entry, place: usize) -> (Sort, bool) {
+        let key = (entry.serial, (place + entry.arguments().len()).wrapping_sub(entry.operands.len()));
+        let is_its_set = |set: &&ExtSet| {
+            set.instructions
+                .first()
+                .is_some_and(|first| (first.serial..first.serial + set.instructions.len()).contains(&entry.serial))
+        };
+        // What a non-semantic instruction names is its own affair unless a row says otherwise.
+        let default = match grammar.sets.iter().find(is_its_set) {
+            _ if entry.operands[place].kind == "IdResultType" => Sort::Type,
+            Some(set) if set.import.to_lowercase().starts_with("nonsemantic.") => Sort::Any,
+            _ => Sort::Value,
+        };
+        (self.sorts.get(&key).copied().unwrap_or(default), self.forward.contains(&key))
     }
 
     pub fn has_steps(&self, entry: &Entry) -> bool {
         self.steps.contains_key(&entry.serial)
     }
 
-    pub fn emit(&self, grammar: &Grammar) -> TokenStream {
-        // Rows name many entries at once, so equal lists are emitted once.
-        let mut lists: BTreeMap<String, (usize, TokenStream)> = BTreeMap::new();
-        let names: Vec<_> = (grammar.entries())
-            .map(|entry| {
-                let mut steps: Vec<_> = self.steps.get(&entry.serial).into_iter().flatten().collect();
-                steps.sort_by_key(|(order, _)| *order);
-                let steps = steps.iter().map(|(_, step)| step);
-                let (code, next) = (quote!(&[#(#steps),*]), lists.len());
-                quote::format_ident!("STEPS_{}", lists.entry(code.to_string()).or_insert((next, code)).0)
-            })
-            .collect();
-        let lists = lists.values().map(|(number, code)| {
-            let name = quote::format_ident!("STEPS_{number}");
-            quote!(static #name: &[Step] = #code;)
-        });
-        let (count, waiting) = (names.len(), &self.waiting);
-        quote! {
-            #(const _: Check = Check::Call(#waiting);)*
-            #(#lists)*
-            static STEPS: [&[Step]; #count] = [#(#names),*];
-        }
+    /// The usual steps of an entry and the rare ones, each with their places in the pool of steps.
+    pub fn steps(&self, scope: &Scope, entry: &Entry) -> [(&[Step<'g>], Range<u16>); 2] {
+        let all = self.steps.get(&entry.serial).map_or(&[][..], |steps| steps);
+        let (usual, rare) = all.split_at(all.partition_point(|step| !step.is_rare()));
+        [usual, rare].map(|steps| (steps, scope.pools.range("steps", steps.iter().map(|step| step.emit_step(scope)))))
     }
-}
 
-impl Alternative {
-    /// `(OPERAND, ...) [-> RESULT] [if CONDITION]`
-    fn parse(scope: &Scope, cursor: &mut Cursor, family: &str) -> Result<Self> {
-        let (mut variables, mut operands, mut open) = (Variables::new(family), Vec::new(), false);
-        cursor.expect("(")?;
-        while !cursor.eat(")") {
-            if open {
-                return Err("nothing may follow `..`".into());
-            }
-            if !operands.is_empty() {
-                cursor.expect(",")?;
-            }
-            open = cursor.eat("..");
-            if !open {
-                let later = cursor.eat("later");
-                operands.push((scope.pattern(cursor, &mut variables)?, later));
-            }
+    /// The `Traits` that the guards of some steps look for.
+    pub fn watched(steps: &[Step]) -> TokenStream {
+        let traits = steps.iter().filter_map(|step| if let Guard::Any(it) = &step.demand.1 { Some(it) } else { None });
+        quote!(crate::module::Traits::empty() #(.union(#traits))*)
+    }
+
+    /// The table of each entry's rows, by serial number.
+    pub fn emit(&self, scope: &Scope) -> TokenStream {
+        let rows = scope.grammar.entries().map(|entry| {
+            let [(_, usual), (rare_steps, rare)] = self.steps(scope, entry);
+            let (usual, rare, watched) = (list_at(usual), list_at(rare), Self::watched(rare_steps));
+            scope.pools.index("rows", quote!(Rows { usual: #usual, rare: #rare, watched: #watched }))
+        });
+        let guards = self.steps.values().flatten().filter_map(|step| {
+            let Guard::Any(traits) = &step.demand.1 else { return None };
+            let applies = step.when.as_ref().map_or(quote!(true), Condition::test);
+            let code = quote!(if #applies { #traits } else { Traits::empty() });
+            Some((code.to_string(), code))
+        });
+        let guards = guards.collect::<BTreeMap<_, _>>().into_values();
+        quote! {
+        static ROWS_BY_ENTRY: &[u16] = &[#(#rows),*];
+
+        #[allow(unused_parens, clippy::all)]
+        pub fn watched(module: &Module) -> Traits { Traits::empty() #(| #guards)* }
         }
-        let result = cursor.eat("->").then(|| scope.pattern(cursor, &mut variables)).transpose()?;
-        Ok(Self { operands, open, result, condition: scope.optional_condition(cursor, "if")? })
     }
 }

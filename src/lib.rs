@@ -29,7 +29,7 @@
 //! | `serde` | `Serialize` for reports, JSON and SARIF output, and device files |
 //! | `cli` (default) | The `spvet` command, with both of the above |
 //!
-//! With `default-features = false` the crate is `no_std` with `alloc`, and depends only on `phf` at run time. It has no
+//! With `default-features = false` the crate is `no_std` with `alloc`, and depends only on `phf` and `bitflags` at run time. It has no
 //! `unsafe` code. The minimum Rust version is 1.95.
 
 #![no_std]
@@ -38,42 +38,25 @@
 
 extern crate alloc;
 
-include!(concat!(env!("OUT_DIR"), "/rule_macro.rs"));
-
-/// A table with the result of a `const fn` for each opcode.
-macro_rules! by_opcode {
-    ($function:path) => {{
-        let (mut table, mut number) = ([$function(Op(0)); _], 0);
-        while number < table.len() {
-            table[number] = $function(Op(number as u16));
-            number += 1;
-        }
-        table
-    }};
-}
-
-/// Tells the compiler that something seldom holds, so that it moves the code for that out of the way.
-#[inline(always)]
-fn rarely(holds: bool) -> bool {
-    if holds {
-        core::hint::cold_path();
-    }
-    holds
-}
-
 #[macro_use]
-mod module;
-mod check;
+mod macros;
+#[macro_use]
+pub mod grammar;
+#[macro_use]
+mod report;
+
 #[cfg(feature = "serde")]
 mod checker;
 pub mod compat;
 mod device;
-mod flow;
-pub mod grammar;
+mod engine;
+mod facts;
+mod limits;
+mod module;
 mod options;
 pub mod output;
-mod report;
 pub mod requirements;
+mod rules;
 mod specialize;
 mod target;
 pub mod text;
@@ -82,10 +65,11 @@ mod wording;
 
 #[cfg(feature = "serde")]
 pub use checker::{Checked, Checker};
+pub use limits::MAX_MODULE_BYTES;
 pub use options::{DescriptorLayout, Limits, OptionError, Options, Setting, ValueKind};
 pub use report::{Diagnostic, ErrorClass, Label, Level, LevelError, Levels, Location, Report, Rule, Severity};
 pub use specialize::{ParseSpecValueError, SpecValue, Specialization};
 pub use target::{Api, Target};
-pub use validator::{MAX_MODULE_BYTES, Validator, validate, validate_bytes};
+pub use validator::{Validator, validate, validate_bytes};
 
 pub mod input;

@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::check::{self, Checker};
+use crate::engine::{Way, driver::Driver};
 use crate::grammar::MAGIC;
-use crate::module::{Checked, Findings, IdNames, Module, Tables};
+use crate::limits::MAX_MODULE_BYTES;
+use crate::module::{IdNames, Module, Tables};
+use crate::report::{Checked, Findings};
+use crate::rules::binary::header;
 use crate::specialize::Specializer;
 use crate::{Options, Report};
-
-/// The size of the largest module that is validated: 1 GiB. A larger one is reported as invalid at once.
-pub const MAX_MODULE_BYTES: usize = 1 << 30;
 
 /// Validates a module given as words, in either byte order.
 ///
@@ -32,7 +32,7 @@ pub fn validate_bytes(bytes: &[u8], options: &Options) -> Report {
 pub struct Validator {
     tables: Tables,
     findings: Findings,
-    checker: Checker,
+    driver: Driver,
     specializer: Specializer,
     /// The module in the host's byte order, where the caller's is not.
     words: Vec<u32>,
@@ -105,32 +105,24 @@ impl Validator {
     }
 
     fn check(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
-        let Some(report) = self.check_screened(words, options, names) else {
-            return self.check_in_full(words, options, names);
-        };
-        debug_assert_eq!(report, self.check_in_full(words, options, names), "the screen has changed the report");
-        // This leaves the tables as a release build has them, for specialization.
-        debug_assert!(self.check_screened(words, options, names).is_some());
+        let report = self.check_by(Way::Quick, words, options, names);
+        if cfg!(feature = "self-check") {
+            assert_eq!(
+                report,
+                self.check_by(Way::General, words, options, names),
+                "a fast path has changed the report"
+            );
+        }
         report
     }
 
-    /// The report of a valid module, unless the screen gives up.
-    fn check_screened(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Option<Report> {
-        self.checker.screen(words, options, &self.findings, &mut self.tables)?;
-        let module = Module::new(words, options, &self.tables, &self.findings, names);
-        let outcome = check::header(&module).ok().and_then(|()| self.checker.check_deferred(&module));
-        let report = self.findings.take_report(words);
-        outcome.map(|()| report)
-    }
-
-    #[cold]
-    fn check_in_full(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
+    fn check_by(&mut self, way: Way, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
         let framing = self.tables.index(words);
         let module = Module::new(words, options, &self.tables, &self.findings, names);
-        if check::header(&module).is_ok() {
+        if header::check(&module).is_ok() {
             match framing {
-                Ok(()) => self.checker.check_all(&module),
-                Err(fault) => _ = check::misframed(&module, fault),
+                Ok(()) => self.driver.check(&module, way),
+                Err(fault) => _ = header::misframed(&module, fault),
             }
         }
         self.findings.take_report(words)

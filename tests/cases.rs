@@ -36,10 +36,6 @@ fn findings(text: &str, options: &Options, marks: &[Mark]) -> Result<Vec<(Mark, 
 }
 
 fn faults(case: &Case) -> Result<Vec<String>, String> {
-    let awaited = case.text.lines().find_map(|line| line.strip_prefix("; awaits:"));
-    if awaited.is_some_and(|name| spvet::grammar::Capability::from_name(name.trim()).is_none()) {
-        return Ok(Vec::new());
-    }
     let found = findings(&case.text, &case.options, &case.marks)?;
     let missing = case.marks.iter().filter(|mark| found.iter().all(|(other, _)| other != *mark));
     let mut faults: Vec<_> =

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::codegen::Result;
-use crate::codegen::khronos::{Entry, Grammar};
+use crate::codegen::support::Result;
 
 #[derive(Clone, PartialEq)]
 enum Token {
@@ -30,7 +29,7 @@ pub fn statements(source: &str) -> Vec<(usize, Cursor)> {
             '#' => rest.find('\n').unwrap_or(rest.len()),
             '"' => rest[1..].find('"').map_or(1, |end| end + 2),
             _ if is_word_byte(first as u8) && first.is_ascii() => word_length(rest.as_bytes()),
-            _ if ["->", "..", ">="].iter().any(|sign| rest.starts_with(sign)) => 2,
+            _ if ["->", "..", ">=", "<="].iter().any(|sign| rest.starts_with(sign)) => 2,
             _ => first.len_utf8(),
         };
         let (text, after) = rest.split_at(length);
@@ -56,14 +55,14 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// A word may have `-`, `.` and `::` between its letters.
+/// A word may have `-`, `.` and `::` between its letters, and `*` after the first.
 fn word_length(bytes: &[u8]) -> usize {
     let mut length = 0;
     loop {
         length += match bytes[length..] {
             [next, ..] if is_word_byte(next) => 1,
             [b'-' | b'.', next, ..] if is_word_byte(next) => 2,
-            [b'*', next, ..] if is_word_byte(next) => 2,
+            [b'*', ..] => 1,
             [b':', b':', next, ..] if is_word_byte(next) => 3,
             _ => return length,
         };
@@ -139,41 +138,34 @@ impl Cursor {
         self.expect(")").map(|()| value)
     }
 
-    /// `A | B | ...`: entries of a family, without those that wait for a later grammar.
-    pub fn choices<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
-        Ok(self.list("|", |cursor| cursor.subject(grammar, family))?.concat())
-    }
-
-    /// `A B ...`, where `-C` takes entries out again.
-    pub fn subjects<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
-        let mut entries: Vec<&Entry> = Vec::new();
-        while self.peek() == "-" || matches!(self.tokens.front(), Some(Token::Word(_))) {
-            let remove = self.eat("-");
-            let named = self.subject(grammar, family)?;
-            entries.retain(|entry| named.iter().all(|other| other.serial != entry.serial));
-            entries.extend(named.into_iter().filter(|_| !remove));
-        }
-        Ok(entries)
-    }
-
-    /// A name, a set from `ops`, `class.NAME` for a printing class, `Prefix*` or `Prefix*Suffix`.
-    ///
-    /// Where `family` lists several, it is enough that one of them has the name.
-    fn subject<'g>(&mut self, grammar: &'g Grammar, family: &str) -> Result<Vec<&'g Entry>> {
-        let name = self.word()? + if self.eat("*") { "*" } else { "" };
-        let all = family.split(' ').flat_map(|family| grammar.family(family).unwrap_or_default());
-        let matches: Vec<_> = if let Some((prefix, suffix)) = name.split_once('*') {
-            all.filter(|entry| entry.names().any(|own| own.starts_with(prefix) && own.ends_with(suffix))).collect()
-        } else if let Some(class) = name.strip_prefix("class.") {
-            all.filter(|entry| entry.class == class).collect()
-        } else if let Some((_, members)) = grammar.op_sets.iter().find(|(set, _)| family == "Op" && *set == name) {
-            return Ok(all.filter(|entry| members.contains(&entry.value)).collect());
-        } else if family.contains(' ') {
-            all.filter(|entry| entry.names().any(|own| own == name)).collect()
-        } else {
-            return Ok(grammar.find(family, &name)?.into_iter().collect());
+    /// The arguments of a call, unread: what lies between the commas in the parentheses that come next.
+    pub fn arguments(&mut self) -> Result<Vec<Self>> {
+        let argument = |cursor: &mut Self| {
+            let (mut argument, mut depth) = (Self::default(), 0);
+            while depth > 0 || !matches!(cursor.peek(), "," | ")") {
+                depth += i32::from(matches!(cursor.peek(), "(" | "[")) - i32::from(matches!(cursor.peek(), ")" | "]"));
+                argument.tokens.push_back(cursor.tokens.pop_front().ok_or("expected `)`")?);
+            }
+            Ok(argument)
         };
-        if matches.is_empty() { Err(format!("`{name}` matches nothing")) } else { Ok(matches) }
+        self.parenthesized(|cursor| cursor.list(",", argument))
+    }
+
+    /// A copy in which `replace` may exchange each word for other text.
+    pub fn substituted(&self, replace: impl Fn(&str) -> Option<Self>) -> Self {
+        let replacement = |token: &Token| if let Token::Word(word) = token { replace(word) } else { None };
+        let each = |token: &Token| replacement(token).map_or_else(|| [token.clone()].into(), |text| text.tokens);
+        Self { tokens: self.tokens.iter().flat_map(each).collect(), within: Vec::new() }
+    }
+
+    pub fn is_at_word(&self) -> bool {
+        matches!(self.tokens.front(), Some(Token::Word(_)))
+    }
+
+    /// Takes `NAME =`, if that comes next.
+    pub fn label(&mut self) -> Option<String> {
+        let name = (self.tokens.get(1) == Some(&Token::Sign("=".into()))).then(|| self.word().ok())??;
+        self.eat("=").then_some(name)
     }
 
     /// Whether a `:` follows the leading names.
@@ -187,11 +179,11 @@ impl Cursor {
     }
 
     /// Parses all of `text`, the definition of the `name` that was just read.
-    pub fn expand<T>(&self, name: &str, text: &Self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn expand<T>(&self, name: &str, text: Self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.within.iter().any(|outer| outer == name) {
             return Err(format!("`{name}` is defined by itself"));
         }
-        let mut text = Self { tokens: text.tokens.clone(), within: [&self.within[..], &[name.into()]].concat() };
+        let mut text = Self { tokens: text.tokens, within: [&self.within[..], &[name.into()]].concat() };
         let parsed = parse(&mut text).and_then(|parsed| text.end().map(|()| parsed));
         parsed.map_err(|cause| format!("in `{name}`: {cause}"))
     }

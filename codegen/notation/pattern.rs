@@ -3,10 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Cursor, Scope, function};
-use crate::codegen::{Result, ident};
+use super::cursor::Cursor;
+use super::scope::{Scope, function, is_named};
+use crate::codegen::khronos::Category;
+use crate::codegen::support::{Result, ident, listed};
 
-/// Must equal the length of `Registers` in `src/check/pattern/mod.rs`.
+/// Must equal the length of `Registers` in `src/engine/pattern.rs`.
 const REGISTERS: usize = 8;
 
 /// The sort of thing that an id operand must name.
@@ -20,36 +22,75 @@ pub enum Sort {
     Any,
 }
 
-pub struct Pattern {
-    /// An expression of the run-time type `Pattern`.
-    pub code: TokenStream,
-    /// Nothing for `_`, which leaves the sort to other rows or the default.
-    pub sort: Option<Sort>,
-    /// Whether the sort is all that it asks.
-    pub trivial: bool,
+/// Each variant becomes the run-time `Node` of its name.
+#[derive(Clone)]
+pub enum Pattern {
+    Any,
+    /// The constant of `Scalars`, and the width.
+    Scalar(TokenStream, Number),
+    Lanes(Box<Self>, Number),
+    Shape(Vec<u16>, Box<Self>, Number),
+    Struct(Vec<Self>),
+    Pointer(Storage, Box<Self>),
+    Same(u8),
+    Bind(u8, Box<Self>),
+    OneOf(Vec<Self>),
+    All(Vec<Self>),
+    Not(Box<Self>),
+    Named(String, Box<Self>),
+    Sort(Sort),
+    Type(Box<Self>),
+    Constant(Box<Self>),
+    Fixed(Box<Self>),
+    DefinedBy(Vec<u16>),
+
+    /// A node without parts that only the interpreter tests, as code.
+    Other(TokenStream),
 }
 
-/// The variables of one alternative, in the order of their registers. `R` comes first.
+#[derive(Clone)]
+pub enum Number {
+    Any,
+    OneOf(Vec<u32>),
+    AtMost(u32),
+    Variable(u8),
+}
+
+#[derive(Clone)]
+pub enum Storage {
+    Any,
+    /// An `EnumSet`.
+    OneOf(TokenStream),
+    Variable(u8),
+}
+
+/// The variables of one signature, in the order of their registers. `R` comes first.
 pub struct Variables {
     /// Each with what it stands for.
     names: Vec<(String, Meaning)>,
+    /// Where `def(...)` looks names up.
     family: String,
+    /// How many `let`s have been expanded.
+    expansions: usize,
 }
 
 type Meaning = &'static str;
 
+/// One capital, perhaps with a digit. Those that are local to a `let` have a suffix that cannot be written.
+fn is_variable(word: &str) -> bool {
+    matches!(word.split('\'').next().unwrap_or(word).as_bytes(), [b'A'..=b'Z'] | [b'A'..=b'Z', b'0'..=b'9'])
+}
+
 impl Variables {
-    /// `family` is where `def(...)` looks names up.
     pub fn new(family: &str) -> Self {
-        Self { names: vec![("R".into(), "a type")], family: family.into() }
+        Self { names: vec![("R".into(), "a type")], family: family.into(), expansions: 0 }
     }
 
     fn parse(&mut self, cursor: &mut Cursor, meaning: Meaning) -> Result<Option<u8>> {
-        let name = cursor.peek().to_owned();
-        if !matches!(name.as_bytes(), [b'A'..=b'Z'] | [b'A'..=b'Z', b'0'..=b'9']) {
+        if !is_variable(cursor.peek()) {
             return Ok(None);
         }
-        cursor.word()?;
+        let name = cursor.word()?;
         let register = self.names.iter().position(|(known, _)| *known == name).unwrap_or(self.names.len());
         match self.names.get(register) {
             None => self.names.push((name, meaning)),
@@ -59,147 +100,196 @@ impl Variables {
         if register < REGISTERS { Ok(Some(register as u8)) } else { Err(format!("more than {REGISTERS} variables")) }
     }
 
-    /// `_`, a variable, or numbers with `|` between them, in parentheses where `bare` is not allowed.
-    fn number(&mut self, cursor: &mut Cursor, meaning: Meaning, bare: bool) -> Result<TokenStream> {
-        if cursor.eat("_") {
-            return Ok(quote!(Number::Any));
-        }
+    /// `_`, a variable, `<= N`, or numbers with `|` between them, in parentheses where `bare` is not allowed.
+    fn number(&mut self, cursor: &mut Cursor, meaning: Meaning, bare: bool) -> Result<Number> {
         if let Some(register) = self.parse(cursor, meaning)? {
-            return Ok(quote!(Number::Variable(#register)));
+            return Ok(Number::Variable(register));
         }
-        let several = |cursor: &mut Cursor| cursor.list("|", Cursor::number);
-        let values = match cursor.peek() {
-            "(" => cursor.parenthesized(several)?,
-            _ if bare => several(cursor)?,
-            _ => vec![cursor.number()?],
-        };
-        Ok(quote!(Number::OneOf(&[#(#values),*])))
+        match cursor.peek() {
+            "_" => cursor.word().map(|_| Number::Any),
+            "<=" => cursor.expect("<=").and_then(|()| cursor.number()).map(Number::AtMost),
+            "(" => cursor.parenthesized(|cursor| self.number(cursor, meaning, true)),
+            _ if bare => cursor.list("|", Cursor::number).map(Number::OneOf),
+            _ => Ok(Number::OneOf(vec![cursor.number()?])),
+        }
     }
 }
 
 impl Pattern {
-    fn value(code: TokenStream) -> Self {
-        Self { code, sort: Some(Sort::Value), trivial: false }
-    }
-
-    /// The code of a pattern that is only ever held against a whole type.
-    pub fn for_type(self) -> TokenStream {
-        let code = self.code;
-        quote!(Pattern::Quick(&const { crate::check::pattern::Flat::of(&#code) }, &#code))
-    }
-
-    fn of_sort(sort: Sort) -> Self {
-        let name = ident(&format!("{sort:?}"));
-        Self { code: quote!(Pattern::Sort(crate::grammar::Sort::#name)), sort: Some(sort), trivial: true }
-    }
-
-    fn join(variant: TokenStream, mut parts: Vec<Self>) -> Self {
-        if parts.len() == 1 {
-            return parts.remove(0);
+    /// Nothing for `_`, which leaves the sort to other rows or the default.
+    pub fn sort(&self) -> Option<Sort> {
+        match self {
+            Self::Any => None,
+            Self::Sort(sort) => Some(*sort),
+            Self::Type(_) => Some(Sort::Type),
+            Self::DefinedBy(_) => Some(Sort::Any),
+            Self::Named(_, inner) => inner.sort(),
+            Self::OneOf(parts) | Self::All(parts) => match parts.iter().all(|part| part.sort() == parts[0].sort()) {
+                true => parts[0].sort(),
+                false => Some(Sort::Any),
+            },
+            _ => Some(Sort::Value),
         }
-        let sort = if parts.iter().all(|part| part.sort == parts[0].sort) { parts[0].sort } else { Some(Sort::Any) };
-        let parts = parts.iter().map(|part| &part.code);
-        Self { code: quote!(Pattern::#variant(&[#(#parts),*])), sort, trivial: false }
+    }
+
+    /// Whether its sort is all that it asks.
+    pub fn is_trivial(&self) -> bool {
+        match self {
+            Self::Named(_, inner) => inner.is_trivial(),
+            _ => matches!(self, Self::Any | Self::Sort(_)),
+        }
     }
 }
 
 impl Scope<'_> {
     pub fn pattern(&self, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
-        let all = |cursor: &mut Cursor| {
-            Ok(Pattern::join(quote!(All), cursor.list("&", |cursor| self.prefixed(cursor, variables))?))
-        };
-        Ok(Pattern::join(quote!(OneOf), cursor.list("|", all)?))
+        let all =
+            |cursor: &mut Cursor| Ok(join(Pattern::All, cursor.list("&", |cursor| self.prefixed(cursor, variables))?));
+        Ok(join(Pattern::OneOf, cursor.list("|", all)?))
+    }
+
+    /// Parses one that stands alone into an expression of the run-time type `Pattern`.
+    pub fn parse_pattern(&self, cursor: &mut Cursor) -> Result<TokenStream> {
+        self.pattern(cursor, &mut Variables::new("Op")).map(|pattern| self.emit_pattern(&pattern))
     }
 
     fn prefixed(&self, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
-        for (keyword, variant) in [("const", quote!(Constant)), ("fixed", quote!(Fixed)), ("not", quote!(Not))] {
-            if cursor.eat(keyword) {
-                let inner = self.prefixed(cursor, variables)?.code;
-                return Ok(Pattern::value(quote!(Pattern::#variant(&#inner))));
-            }
+        let prefixes: [(_, fn(_) -> _); _] =
+            [("const", Pattern::Constant), ("fixed", Pattern::Fixed), ("not", Pattern::Not)];
+        if let Some((_, variant)) = prefixes.into_iter().find(|(keyword, _)| cursor.eat(keyword)) {
+            return Ok(variant(self.prefixed(cursor, variables)?.into()));
         }
         let primary = match variables.parse(cursor, "a type")? {
-            Some(register) if cursor.eat(":") => {
-                let inner = self.prefixed(cursor, variables)?.code;
-                Pattern::value(quote!(Pattern::Bind(#register, &#inner)))
-            }
-            Some(register) => Pattern::value(quote!(Pattern::Same(#register))),
+            Some(register) if cursor.eat(":") => Pattern::Bind(register, self.prefixed(cursor, variables)?.into()),
+            Some(register) => Pattern::Same(register),
             None if cursor.peek() == "(" => cursor.parenthesized(|cursor| self.pattern(cursor, variables))?,
             None => self.primary(cursor, variables)?,
         };
-        if !cursor.eat("x") {
-            return Ok(primary);
+        if cursor.eat("x") {
+            Ok(Pattern::Lanes(primary.into(), variables.number(cursor, "a count", false)?))
+        } else {
+            Ok(primary)
         }
-        let (component, count) = (primary.code, variables.number(cursor, "a count", false)?);
-        Ok(Pattern::value(quote!(Pattern::Lanes(&#component, #count))))
     }
 
     fn primary(&self, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
         let word = cursor.word()?;
+        if self.definition("let", &word).is_some() {
+            return self.expansion(&word, cursor, variables);
+        }
+        if cursor.peek() == "("
+            && let Some(pattern) = self.call(&word, cursor, variables)?
+        {
+            return Ok(pattern);
+        }
         Ok(match word.as_str() {
-            "_" => Pattern { code: quote!(Pattern::Any), sort: None, trivial: true },
-            "type" if cursor.peek() == "(" => {
-                let inner = cursor.parenthesized(|cursor| self.pattern(cursor, variables))?.code;
-                Pattern { code: quote!(Pattern::Type(&#inner)), sort: Some(Sort::Type), trivial: false }
-            }
-            "value" => Pattern::of_sort(Sort::Value),
-            "type" => Pattern::of_sort(Sort::Type),
-            "label" => Pattern::of_sort(Sort::Label),
-            "function" => Pattern::of_sort(Sort::Function),
-            "string" => Pattern::of_sort(Sort::String),
-            "id" => Pattern::of_sort(Sort::Any),
-            "op" | "def" => {
-                let family = if word == "op" { "Op" } else { &variables.family };
-                let found = cursor.parenthesized(|cursor| cursor.choices(self.grammar, family))?;
-                let serials = found.iter().map(|entry| entry.serial as u16);
-                Pattern { code: quote!(Pattern::DefinedBy(&[#(#serials),*])), sort: Some(Sort::Any), trivial: false }
-            }
-            "is" => {
-                let (test, text) = cursor.parenthesized(|cursor| Ok((function(cursor)?, cursor.text()?)))?;
-                Pattern::value(quote!(Pattern::Test(#test, #text)))
-            }
+            "_" => Pattern::Any,
+            "value" => Pattern::Sort(Sort::Value),
+            "type" => Pattern::Sort(Sort::Type),
+            "label" => Pattern::Sort(Sort::Label),
+            "function" => Pattern::Sort(Sort::Function),
+            "string" => Pattern::Sort(Sort::String),
+            "id" => Pattern::Sort(Sort::Any),
+            "global" => Pattern::Other(quote!(Node::Global)),
+            "ptr" => Pattern::Pointer(Storage::Any, Pattern::Any.into()),
             "bool" | "int" | "uint" | "sint" | "float" | "ieee" | "number" => {
-                let (kinds, mut width) = (ident(&word.to_uppercase()), quote!(Number::Any));
+                let (kinds, mut width) = (ident(&word.to_uppercase()), Number::Any);
                 if cursor.eat("<") {
                     width = variables.number(cursor, "a width", true)?;
                     cursor.expect(">")?;
                 }
-                Pattern::value(quote!(Pattern::Scalar(crate::module::Scalars::#kinds, #width)))
+                Pattern::Scalar(quote!(crate::module::Scalars::#kinds), width)
             }
-            "struct" if cursor.peek() == "(" => {
-                let member = |cursor: &mut Cursor| self.pattern(cursor, variables).map(|member| member.code);
-                let members = cursor.parenthesized(|cursor| cursor.list(",", member))?;
-                Pattern::value(quote!(Pattern::Struct(&[#(#members),*])))
-            }
-            "ptr" => Pattern::value(self.pointer(cursor, variables)?),
-            name if self.patterns.contains_key(name) => {
-                let (description, text) = &self.patterns[name];
-                let Pattern { code, sort, trivial } =
-                    cursor.expand(name, text, |text| self.pattern(text, variables))?;
-                let code = description.as_ref().map_or(code.clone(), |text| quote!(Pattern::Named(#text, &#code)));
-                Pattern { code, sort, trivial }
-            }
-            name => Pattern::value(self.shape(name, cursor, variables)?),
+            name => self.shape(name, cursor, variables)?,
         })
     }
 
-    /// `ptr`, or `ptr(storage, pointee)`.
-    fn pointer(&self, cursor: &mut Cursor, variables: &mut Variables) -> Result<TokenStream> {
-        if !cursor.eat("(") {
-            return Ok(quote!(Pattern::Pointer(Storage::Any, &Pattern::Any)));
-        }
-        let storage = match variables.parse(cursor, "a storage class")? {
-            Some(register) => quote!(Storage::Variable(#register)),
-            None if cursor.eat("_") => quote!(Storage::Any),
-            None => self.enum_set(cursor, "StorageClass").map(|set| quote!(Storage::OneOf(#set)))?,
+    /// The patterns of the form `WORD(...)`.
+    fn call(&self, word: &str, cursor: &mut Cursor, variables: &mut Variables) -> Result<Option<Pattern>> {
+        let parse: fn(&Self, &mut Cursor, &mut Variables) -> Result<Pattern> = match word {
+            "type" => |scope, cursor, variables| Ok(Pattern::Type(scope.pattern(cursor, variables)?.into())),
+            "struct" => {
+                |scope, cursor, variables| cursor.list(",", |it| scope.pattern(it, variables)).map(Pattern::Struct)
+            }
+            "op" => |scope, cursor, _| scope.defined_by(cursor, "Op"),
+            "def" => |scope, cursor, variables| scope.defined_by(cursor, &variables.family),
+            "ptr" => Self::pointer,
+            "is" => |scope, cursor, _| {
+                let index = scope.pools.index("type_tests", function(cursor, "facts")?);
+                let words = scope.pools.text(&cursor.text()?);
+                Ok(Pattern::Other(quote!(Node::Test(#index, #words))))
+            },
+            "holds" => |scope, cursor, _| scope.parse_traits(cursor).map(|it| Pattern::Other(quote!(Node::Holds(#it)))),
+            "decorated" => |scope, cursor, _| {
+                let kinds = scope.parse_values(cursor, "Decoration")?;
+                Ok(Pattern::Other(quote!(Node::Decorated(#kinds))))
+            },
+            "equal" => |scope, cursor, variables| {
+                let value = scope.emit_number(&variables.number(cursor, "a count", true)?);
+                Ok(Pattern::Other(quote!(Node::Equal(#value))))
+            },
+            "rank" => |scope, cursor, variables| {
+                let rank = scope.emit_number(&variables.number(cursor, "a count", true)?);
+                Ok(Pattern::Other(quote!(Node::Rank(#rank))))
+            },
+            "sizes" => |scope, cursor, variables| {
+                let sizes = cursor.list(",", |cursor| variables.number(cursor, "a count", true))?;
+                let sizes = scope.pools.list("pattern_numbers", sizes.iter().map(|size| scope.emit_number(size)));
+                Ok(Pattern::Other(quote!(Node::Sizes(#sizes))))
+            },
+            "shaped" => |_, cursor, variables| {
+                let register = variables.parse(cursor, "a shape")?.ok_or("expected a variable")?;
+                Ok(Pattern::Other(quote!(Node::Shaped(#register))))
+            },
+            _ => return Ok(None),
         };
-        cursor.expect(",")?;
-        let pointee = self.pattern(cursor, variables)?.code;
-        cursor.expect(")").map(|()| quote!(Pattern::Pointer(#storage, &#pointee)))
+        cursor.parenthesized(|cursor| parse(self, cursor, variables)).map(Some)
     }
 
-    /// A type by its opcode or a short name, with an optional `(element)` or `(element, count)`.
-    fn shape(&self, name: &str, cursor: &mut Cursor, variables: &mut Variables) -> Result<TokenStream> {
+    /// Parses `A | B | ...` into an expression of the run-time type `Traits`.
+    pub fn parse_traits(&self, cursor: &mut Cursor) -> Result<TokenStream> {
+        let names =
+            cursor.list("|", Cursor::word)?.into_iter().map(|name| ident(&name.to_uppercase().replace('-', "_")));
+        Ok(quote!(crate::module::Traits::empty() #(.union(crate::module::Traits::#names))*))
+    }
+
+    /// A use of a `let`. Of the variables in its text, only `R` and its parameters are shared with the user.
+    fn expansion(&self, name: &str, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
+        let definition = self.definition("let", name).expect("the caller has looked");
+        let arguments = if definition.parameters.is_empty() { Vec::new() } else { cursor.arguments()? };
+        if arguments.len() != definition.parameters.len() {
+            return Err(format!("`{name}` takes ({})", definition.parameters.join(", ")));
+        }
+        variables.expansions += 1;
+        let text = definition.text.substituted(|word| {
+            let argument = definition.parameters.iter().position(|parameter| parameter == word);
+            let local = || Cursor::of_word(&format!("{word}'{}", variables.expansions));
+            argument.map(|place| arguments[place].clone()).or((is_variable(word) && word != "R").then(local))
+        });
+        let pattern = cursor.expand(name, text, |text| self.pattern(text, variables))?;
+        Ok(match definition.words.clone() {
+            Some(words) => Pattern::Named(words, pattern.into()),
+            None => pattern,
+        })
+    }
+
+    fn defined_by(&self, cursor: &mut Cursor, family: &str) -> Result<Pattern> {
+        Ok(Pattern::DefinedBy(self.choices(cursor, family)?.iter().map(|entry| entry.serial as u16).collect()))
+    }
+
+    /// `STORAGE, POINTEE`
+    fn pointer(&self, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
+        let storage = match variables.parse(cursor, "a storage class")? {
+            Some(register) => Storage::Variable(register),
+            None if cursor.eat("_") => Storage::Any,
+            None => Storage::OneOf(self.parse_enum_set(cursor, "StorageClass")?),
+        };
+        cursor.expect(",")?;
+        Ok(Pattern::Pointer(storage, self.pattern(cursor, variables)?.into()))
+    }
+
+    /// A type by its opcode or a short name, with an optional `(element[, count])` and `[OPERAND = A | B, ...]`.
+    fn shape(&self, name: &str, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
         let names: &[&str] = match name {
             "vec" => &["TypeVector", "TypeVectorIdEXT"],
             "mat" => &["TypeMatrix"],
@@ -211,15 +301,99 @@ impl Scope<'_> {
             _ => return Err(format!("unknown pattern `{name}`")),
         };
         let found: Result<Vec<_>> = names.iter().map(|name| self.grammar.find("Op", name)).collect();
-        let ops = found?.into_iter().flatten().map(|entry| entry.value.0 as u16);
-        let (mut element, mut count) = (quote!(Pattern::Any), quote!(Number::Any));
+        let ops = found?.iter().map(|entry| entry.value.0 as u16).collect();
+        let (mut element, mut count) = (Pattern::Any, Number::Any);
         if cursor.eat("(") {
-            element = self.pattern(cursor, variables)?.code;
+            element = self.pattern(cursor, variables)?;
             if cursor.eat(",") {
                 count = variables.number(cursor, "a count", true)?;
             }
             cursor.expect(")")?;
         }
-        Ok(quote!(Pattern::Shape(&[#(crate::grammar::Op(#ops)),*], &#element, #count)))
+        let mut parts = vec![Pattern::Shape(ops, element.into(), count)];
+        if cursor.eat("[") {
+            parts.extend(cursor.list(",", |cursor| self.declared(names[0], cursor))?);
+            cursor.expect("]")?;
+        }
+        Ok(join(Pattern::All, parts))
     }
+
+    /// `OPERAND = A | B`: a literal or an enumerant in the declaration of a type.
+    fn declared(&self, op: &str, cursor: &mut Cursor) -> Result<Pattern> {
+        let name = cursor.label().ok_or_else(|| cursor.unexpected("an operand's name and `=`"))?;
+        let operands = self.grammar.find("Op", op)?.arguments();
+        let place = operands.iter().position(|it| is_named(it, &name)).ok_or(format!("{op} has no operand {name}"))?;
+        let kind = &self.grammar.kinds[operands[place].kind_index];
+        let (values, names): (Vec<_>, Vec<_>) = match kind.category {
+            Category::ValueEnum => {
+                self.choices(cursor, &kind.name)?.iter().map(|it| (it.value.0, it.name.clone())).unzip()
+            }
+            _ => cursor.list("|", Cursor::number)?.into_iter().map(|value| (value, value.to_string())).unzip(),
+        };
+        let words = self.pools.text(&format!("one whose {name} is {}", listed(names, "or")));
+        let (place, values) = (place as u8, self.numbers(values));
+        Ok(Pattern::Other(quote!(Node::Declared(#place, #values, #words))))
+    }
+
+    fn emit_number(&self, number: &Number) -> TokenStream {
+        match number {
+            Number::Any => quote!(Number::Any),
+            Number::OneOf(values) => {
+                let values = self.numbers(values.iter().copied());
+                quote!(Number::OneOf(#values))
+            }
+            Number::AtMost(most) => quote!(Number::AtMost(#most)),
+            Number::Variable(register) => quote!(Number::Variable(#register)),
+        }
+    }
+
+    /// An expression of the run-time type `Pattern`.
+    pub fn emit_pattern(&self, pattern: &Pattern) -> TokenStream {
+        let (one, number) = (|inner: &Pattern| self.emit_pattern(inner), |number| self.emit_number(number));
+        let many = |parts: &[Pattern]| self.pools.list("patterns", parts.iter().map(one));
+        let wide = |numbers: &[u16]| self.numbers(numbers.iter().map(|&number| number.into()));
+        let node = |variant: &str, fields: &[TokenStream]| {
+            let variant = ident(variant);
+            quote!(Node::#variant(#(#fields),*))
+        };
+        let node = match pattern {
+            Pattern::Any => quote!(Node::Any),
+            Pattern::Scalar(kinds, width) => node("Scalar", &[kinds.clone(), number(width)]),
+            Pattern::Lanes(component, count) => node("Lanes", &[one(component), number(count)]),
+            Pattern::Shape(ops, element, count) => node("Shape", &[wide(ops), one(element), number(count)]),
+            Pattern::Struct(members) => node("Struct", &[many(members)]),
+            Pattern::Pointer(Storage::Any, pointee) => node("Pointer", &[quote!(Storage::Any), one(pointee)]),
+            Pattern::Pointer(Storage::OneOf(set), pointee) => {
+                node("Pointer", &[quote!(Storage::OneOf(#set)), one(pointee)])
+            }
+            Pattern::Pointer(Storage::Variable(it), pointee) => {
+                node("Pointer", &[quote!(Storage::Variable(#it)), one(pointee)])
+            }
+            Pattern::Same(register) => node("Same", &[quote!(#register)]),
+            Pattern::Bind(register, inner) => node("Bind", &[quote!(#register), one(inner)]),
+            Pattern::OneOf(choices) => node("OneOf", &[many(choices)]),
+            Pattern::All(parts) => node("All", &[many(parts)]),
+            Pattern::Not(inner) => node("Not", &[one(inner)]),
+            Pattern::Named(words, inner) => node("Named", &[self.pools.text(words), one(inner)]),
+            Pattern::Sort(sort) => node("Sort", &[sort.emit()]),
+            Pattern::Type(inner) => node("Type", &[one(inner)]),
+            Pattern::Constant(inner) => node("Constant", &[one(inner)]),
+            Pattern::Fixed(inner) => node("Fixed", &[one(inner)]),
+            Pattern::DefinedBy(serials) => node("DefinedBy", &[wide(serials)]),
+            Pattern::Other(node) => node.clone(),
+        };
+        let index = self.pools.index("nodes", node);
+        quote!(crate::engine::Pattern(#index))
+    }
+}
+
+impl Sort {
+    pub fn emit(self) -> TokenStream {
+        let name = ident(&format!("{self:?}"));
+        quote!(crate::grammar::Sort::#name)
+    }
+}
+
+fn join(variant: fn(Vec<Pattern>) -> Pattern, mut parts: Vec<Pattern>) -> Pattern {
+    if parts.len() == 1 { parts.remove(0) } else { variant(parts) }
 }

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::names::{DeviceNames, Feature, Shape};
-use crate::codegen::{Result, read};
+use crate::codegen::support::{Result, read};
 
 #[derive(Default)]
 struct Guarantees {

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use tables::{TextPool, append, table};
 
 use super::khronos::Grammar;
-use super::{Result, read};
+use crate::codegen::support::{Result, read};
 
 /// From "Versions and Formats" in the Vulkan environment appendix; the registry does not say it.
 const BY_SPIRV_VERSION: [((u8, u8), &str); 7] = [

@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::extract::{Extract, Flag, StructureKind, core_version};
-use crate::codegen::Result;
+use crate::codegen::support::Result;
 
 /// Something that a device has or lacks. In `quote!` it is the run-time `Feature`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::extract::{Flag, StructureKind, core_version};
 use super::names::{DeviceNames, Feature, Limit, Member, Shape};
-use crate::codegen::{Result, ident};
+use crate::codegen::support::{Result, ident};
 
 /// One string that holds every name once.
 #[derive(Default)]

@@ -1,33 +1,33 @@
 //! The records of the tables.
 
-use super::generated::INSTRUCTIONS;
-use super::{Capability, Extension, OpSet, OperandKind, Version};
+use super::names::{Capability, Extension, OperandKind};
+use super::pool::{List, Str};
+use super::version::Version;
 
 /// What the grammar says of an instruction, an extended instruction or an enumerant.
 #[derive(Debug)]
 pub struct Entry {
-    pub(crate) name: &'static str,
-    pub(crate) aliases: &'static [&'static str],
+    pub(super) name: Str,
+    pub(super) aliases: List<&'static str>,
     pub(crate) value: u32,
-    pub(crate) class: &'static str,
-    pub(crate) operands: &'static [Operand],
-    pub(crate) capabilities: &'static [Capability],
-    pub(crate) extensions: &'static [Extension],
+    pub(super) class: Str,
+    pub(super) operands: List<Operand>,
+    pub(super) capabilities: List<Capability>,
+    pub(super) extensions: List<Extension>,
     pub(crate) first: Version,
     pub(crate) last: Version,
     /// Numbers all entries from 0, core instructions first.
     pub(crate) serial: u16,
     /// How many of the operands are the result type and the result id.
     pub(crate) leading: u8,
-    /// How many operands it has, if each is a literal of one word that must be there.
+    /// How many operands it has, if it has no rows and each is a literal of one word that must be there.
     pub(crate) literals: Option<u8>,
     /// What its result id names.
     pub(crate) result: Sort,
-    pub(crate) sets: u64,
-    /// Its capabilities in the form of [`Capabilities::core_bits`](super::Capabilities); all bits if it needs none.
-    pub(crate) enablers: u64,
-    /// Whether it depends on a capability, an extension or the version.
-    pub(crate) gated: bool,
+
+    /// A bit for each of its capabilities among the first 64; all bits if it needs none.
+    pub(super) enablers: u64,
+
     /// Whether its rows leave anything to check beyond the sorts of its operands.
     pub(crate) stepped: bool,
     pub(crate) covered: bool,
@@ -36,12 +36,12 @@ pub struct Entry {
 impl Entry {
     /// Its current name. For a core instruction this is without the leading `Op`.
     pub fn name(&self) -> &'static str {
-        self.name
+        self.name.get()
     }
 
     /// Its other names.
     pub fn aliases(&self) -> &'static [&'static str] {
-        self.aliases
+        self.aliases.get()
     }
 
     /// The opcode, the number within the extended set, or the enumerant's value.
@@ -51,22 +51,22 @@ impl Entry {
 
     /// The section of the specification that lists a core instruction, such as `Arithmetic`.
     pub fn class(&self) -> Option<&'static str> {
-        Some(self.class).filter(|class| !class.is_empty())
+        Some(self.class.get()).filter(|class| !class.is_empty())
     }
 
     /// An instruction's operands or an enumerant's parameters. A repeated pair is two repeated operands.
     pub fn operands(&self) -> &'static [Operand] {
-        self.operands
+        self.operands.get()
     }
 
     /// The capabilities that enable it; for a capability, those that it implies directly.
     pub fn capabilities(&self) -> &'static [Capability] {
-        self.capabilities
+        self.capabilities.get()
     }
 
     /// The extensions that provide it.
     pub fn extensions(&self) -> &'static [Extension] {
-        self.extensions
+        self.extensions.get()
     }
 
     /// The first version of SPIR-V that has it without an extension.
@@ -87,38 +87,32 @@ impl Entry {
     /// The operands after the result type and the result id.
     #[inline]
     pub(crate) fn arguments(&self) -> &'static [Operand] {
-        self.operands.get(usize::from(self.leading)..).unwrap_or_default()
+        self.operands().get(usize::from(self.leading)..).unwrap_or_default()
     }
 
+    /// Whether a version has it without an extension, and one of the first 64 capabilities enables it.
     #[inline]
-    pub(crate) const fn is(&self, set: OpSet) -> bool {
-        self.sets & set.0 != 0
+    pub(crate) fn is_in_core(&self, version: Version, capabilities: u64) -> bool {
+        self.first <= version && version <= self.last && self.enablers & capabilities != 0
     }
 
     /// Whether it is an enumerant of this kind.
     pub(crate) fn is_of(&self, kind: OperandKind) -> bool {
         kind.enumerants().as_ptr_range().contains(&&raw const *self)
     }
-
-    /// The entry with this serial number.
-    pub(crate) fn by_serial(serial: u16) -> Option<&'static Self> {
-        let extended = super::ExtSet::all().flat_map(|set| set.instructions());
-        INSTRUCTIONS.iter().chain(extended).find(|entry| entry.serial == serial)
-    }
 }
 
 /// A core instruction shows with its `Op`.
 impl core::fmt::Display for Entry {
     fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
-        let is_core = usize::from(self.serial) < INSTRUCTIONS.len();
-        write!(out, "{}{}", if is_core { "Op" } else { "" }, self.name)
+        write!(out, "{}{}", if self.is_core() { "Op" } else { "" }, self.name)
     }
 }
 
 /// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Debug)]
 pub struct Operand {
-    pub(crate) name: &'static str,
+    pub(super) name: Str,
     pub(crate) kind: OperandKind,
     /// The category of `kind`, which saves the decoder a look-up.
     pub(crate) category: Category,
@@ -127,27 +121,24 @@ pub struct Operand {
     pub(crate) sort: Sort,
     /// Whether an id may be defined later in the module.
     pub(crate) forward: bool,
+    /// Its place among the roles of the rule files, if its value has rules.
+    pub(crate) role: Option<u8>,
 }
 
 impl Operand {
     /// Its name in the specification, or else that of its kind.
     pub fn name(&self) -> &'static str {
         match self.kind {
-            _ if !self.name.is_empty() => self.name,
+            _ if self.has_name() => self.name.get(),
             OperandKind::IdResultType => "Result Type",
             OperandKind::IdResult => "Result",
+            OperandKind::IdRef => "Operand",
             kind => kind.name(),
         }
     }
 
-    /// Its name, and for a parameter that of its enumerant too.
-    pub(crate) fn full_name(&'static self) -> impl core::fmt::Display {
-        let mut enumerants = OperandKind::all().flat_map(OperandKind::enumerants);
-        let owner = enumerants.find(|entry| entry.operands.as_ptr_range().contains(&&raw const *self));
-        core::fmt::from_fn(move |out| match owner {
-            Some(owner) => write!(out, "{} of {owner}", self.name()),
-            None => out.write_str(self.name()),
-        })
+    pub(crate) fn has_name(&self) -> bool {
+        !self.name.is_empty()
     }
 
     /// Its kind.
@@ -218,6 +209,12 @@ pub(crate) enum Sort {
 }
 
 impl Sort {
+    /// Whether an id of this sort will do where `wanted` is asked for.
+    #[inline]
+    pub fn fits(self, wanted: Self) -> bool {
+        if wanted == Self::Any { self != Self::None } else { self == wanted }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Value => "a value",

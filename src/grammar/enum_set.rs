@@ -3,11 +3,8 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::generated::EXTENSION_COUNT;
-use super::{Capability, ExecutionModel, Extension, StorageClass};
-
 /// An enumeration whose members are numbered from 0 without gaps.
-pub(crate) trait Member: Copy {
+pub trait Member: Copy {
     const COUNT: usize;
 
     /// At least `COUNT` for a value that the grammar lacks.
@@ -16,50 +13,34 @@ pub(crate) trait Member: Copy {
     fn at(place: usize) -> Self;
 }
 
-/// By value, its place in `values`.
-pub(super) const fn places<const LIMIT: usize>(values: &[u32]) -> [u16; LIMIT] {
-    let (mut places, mut place) = ([u16::MAX; LIMIT], 0);
-    while place < values.len() {
-        places[values[place] as usize] = place as u16;
-        place += 1;
-    }
-    places
-}
-
-impl Member for Extension {
-    const COUNT: usize = EXTENSION_COUNT;
-
-    #[inline]
-    fn place(self) -> usize {
-        self.0.into()
-    }
-
-    fn at(place: usize) -> Self {
-        Self(place as u16)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct EnumSet<T, const WORDS: usize>([u64; WORDS], PhantomData<T>);
+pub struct EnumSet<T, const WORDS: usize>([u64; WORDS], PhantomData<T>);
 
-pub(crate) type Capabilities = EnumSet<Capability, { Capability::COUNT.div_ceil(64) }>;
-pub(crate) type Extensions = EnumSet<Extension, { Extension::COUNT.div_ceil(64) }>;
-pub(crate) type Models = EnumSet<ExecutionModel, { ExecutionModel::COUNT.div_ceil(64) }>;
-pub(crate) type StorageClasses = EnumSet<StorageClass, { StorageClass::COUNT.div_ceil(64) }>;
-
-impl<T: Member, const WORDS: usize> EnumSet<T, WORDS> {
+impl<T, const WORDS: usize> EnumSet<T, WORDS> {
     pub const fn from_bits(words: [u64; WORDS]) -> Self {
         Self(words, PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
+    pub const fn has_place(&self, place: usize) -> bool {
+        place / 64 < WORDS && self.0[place / 64] >> (place % 64) & 1 != 0
+    }
+}
+
+impl<T: Member, const WORDS: usize> EnumSet<T, WORDS> {
+    pub fn of(member: T) -> Self {
+        let mut set = Self::default();
+        set.insert(member);
+        set
+    }
+
+    #[inline]
     pub fn contains(&self, member: T) -> bool {
-        let place = member.place();
-        self.0.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 != 0)
+        self.has_place(member.place())
     }
 
     /// A bit for each of the first 64 enumerants, among which are the commonest.
-    #[inline(always)]
+    #[inline]
     pub const fn core_bits(&self) -> u64 {
         self.0[0]
     }
@@ -85,6 +66,16 @@ impl<T: Member, const WORDS: usize> EnumSet<T, WORDS> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0 == [0; WORDS]
+    }
+
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        self.without(self.without(other))
+    }
+
+    #[inline]
+    pub fn is_within(self, other: Self) -> bool {
+        self.without(other).is_empty()
     }
 
     pub fn iter(self) -> impl Iterator<Item = T> + Clone {

@@ -14,29 +14,20 @@
 //! ```
 
 #[macro_use]
-mod newtypes;
+mod pool;
+
 mod entry;
 mod enum_set;
-mod families;
-mod gate;
+mod lookups;
+mod names;
+mod tables;
 mod version;
 pub(crate) mod walk;
 
-#[allow(non_upper_case_globals, dead_code, clippy::all)]
-mod generated {
-    use super::entry::*;
-    use super::enum_set::*;
-    use super::families::*;
-    use super::version::*;
-
-    include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
-}
-
 pub(crate) use entry::Sort;
 pub use entry::{Category, Entry, Operand, Quantity};
-pub(crate) use enum_set::{Capabilities, EnumSet, Extensions, Member, Models, StorageClasses};
-pub(crate) use families::OpSet;
-pub use families::{ExtSet, Extension, Op, OperandKind};
-pub(crate) use gate::Gate;
-pub use generated::*;
+pub(crate) use enum_set::{EnumSet, Member};
+pub use names::*;
+pub(crate) use pool::{List, Pooled, Str};
+pub(crate) use tables::{Capabilities, Extensions, Models, OpSet, StorageClasses};
 pub use version::Version;

@@ -1,6 +1,8 @@
 //! Splits the words of an instruction into operands, as the grammar lays them out.
 
-use super::{Category, Entry, ExtSet, Op, Operand, OperandKind, Quantity};
+use super::entry::{Category, Entry, Operand, Quantity, Sort};
+use super::names::{ExtSet, Op, OperandKind};
+use super::pool::Str;
 
 /// What the layout of an instruction depends on, beyond its own words.
 pub(crate) trait Surroundings {
@@ -35,12 +37,13 @@ pub(crate) enum Malformed {
 
 /// The operands of an instruction whose set or number the grammar lacks: ids of any sort.
 pub(crate) static OPAQUE: [Operand; 1] = [Operand {
-    name: "Operand",
+    name: Str::new(0, 0),
     kind: OperandKind::IdRef,
     category: Category::Id,
     quantity: Quantity::Repeated,
-    sort: super::Sort::Any,
+    sort: Sort::Any,
     forward: false,
+    role: None,
 }];
 
 struct Walk<'a, S, V> {
@@ -57,7 +60,7 @@ pub(crate) fn walk(
     visitor: &mut impl Visitor,
 ) -> Result<(), Malformed> {
     let mut walk = Walk { words, surroundings, visitor };
-    let end = walk.list(entry.operands, 1)?;
+    let end = walk.list(entry.operands(), 1)?;
     if end < words.len() { walk.surplus(end) } else { Ok(()) }
 }
 
@@ -69,7 +72,7 @@ impl<S: Surroundings, V: Visitor> Walk<'_, S, V> {
     /// A later version of a non-semantic set may give an instruction more operands, which are always ids.
     #[cold]
     fn surplus(&mut self, start: usize) -> Result<(), Malformed> {
-        let import = self.words.get(3).filter(|_| matches!(self.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR));
+        let import = self.words.get(3).filter(|_| self.op().is_extended());
         if !import.and_then(|&import| self.surroundings.ext_set(import)).is_some_and(ExtSet::is_non_semantic) {
             return Err(Malformed::Surplus(start));
         }
@@ -142,7 +145,7 @@ impl<S: Surroundings, V: Visitor> Walk<'_, S, V> {
         let entry = operand.kind.enumerant(value).ok_or(Malformed::Unknown(operand, place, value))?;
         self.visitor.entry(entry, operand, place, next);
         // This nests as deep as the grammar's parameters do, whatever the input.
-        self.list(entry.operands, next)
+        self.list(entry.operands(), next)
     }
 
     /// The operands of the instruction that OpExtInst or OpSpecConstantOp names at `place`.
@@ -168,21 +171,4 @@ impl<S: Surroundings, V: Visitor> Walk<'_, S, V> {
 pub(crate) fn string_words(words: &[u32]) -> Option<usize> {
     let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
     words.iter().position(has_zero_byte).map(|last| last + 1)
-}
-
-/// How many words the string at the start of a range of a module takes, looking at four at a time. The count may exceed the
-/// range if the string does. Nothing if it goes on further, or if the module ends within three words of the range.
-#[inline(always)]
-pub(crate) fn string_words_in(module: &[u32], range: core::ops::Range<usize>) -> Option<usize> {
-    const ONES: u128 = u128::MAX / 0xff;
-    let (mut rest, mut passed) = (module.get(range.start..range.end + 3)?, 0);
-    while let Some((&[a, b, c, d], later)) = rest.split_first_chunk() {
-        let bytes = u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64 | u128::from(d) << 96;
-        let zeros = bytes.wrapping_sub(ONES) & !bytes & ONES << 7;
-        if zeros != 0 {
-            return Some(passed + zeros.trailing_zeros() as usize / 32 + 1);
-        }
-        (rest, passed) = (later, passed + 4);
-    }
-    None
 }

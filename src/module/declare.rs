@@ -1,34 +1,24 @@
 //! Fills the records of types, as the index meets them.
 
-use core::cell::Cell;
-
-use super::index::word_at;
-use super::table::Record;
-use super::types::UNKNOWN_COUNT;
-use super::{Flags, Form, Id, Offset, Scalars, Tables, Traits};
+use super::framing::Frame;
+use super::ids::Id;
+use super::record::{Detail, Record};
+use super::tables::Tables;
+use super::traits::{Flags, Scalars, Traits};
 use crate::grammar::{FPEncoding, Op, OpSet, Sort, StorageClass};
 
-fn is_array(op: Op) -> bool {
-    matches!(op, Op::TypeArray | Op::TypeRuntimeArray)
-}
-
-fn pointer_traits(storage: u32) -> Traits {
-    if StorageClass(storage) == StorageClass::PhysicalStorageBuffer { Traits::DEVICE_POINTER } else { Traits::POINTER }
-}
-
-/// The id of the innermost element of an array of `element`.
-fn innermost(element: &Record) -> u32 {
-    if is_array(element.op) { element.detail.get() } else { element.id.0 }
+fn pointer_traits(storage: StorageClass) -> Traits {
+    if storage == StorageClass::PhysicalStorageBuffer { Traits::DEVICE_POINTER } else { Traits::POINTER }
 }
 
 impl Tables {
     /// Lets the types before a pointer's declaration use it. It takes its index now, and stays undefined.
-    pub(super) fn forward_pointer(&mut self, inst: &[u32]) {
-        let &[_, id, storage] = inst else { return };
-        let (id, link) = (Id(id), self.types.len() as u32);
-        if let Some(held) = self.ids.vacant(id).filter(|held| held.link == 0) {
-            (held.id, held.link, held.op, held.traits) = (id, link, Op::TypePointer, pointer_traits(storage));
-            self.types.push(id);
+    pub(super) fn forward_pointer(&mut self, frame: Frame) {
+        let &[_, id, storage] = frame.words else { return };
+        if let Some(held) = self.ids.vacant(Id(id)).filter(|held| held.type_index() == 0) {
+            (held.id, held.op, held.traits) = (Id(id), Op::TypePointer, pointer_traits(StorageClass(storage)));
+            held.set_index(self.types.len());
+            self.types.push(Id(id));
             self.has_forward_pointers = true;
         }
     }
@@ -41,141 +31,158 @@ impl Tables {
             if !records[own].is_defined() {
                 records[own] = Record::default();
             }
-            if records[own].sort != Sort::Type || records[own].link != index {
+            if records[own].sort != Sort::Type || records[own].type_index() != index {
                 *id = Id(0);
                 continue;
             }
-            let part = &records[records[own].part as usize];
-            let is_part = part.sort == Sort::Type && (part.link < index || records[own].op == Op::TypePointer);
-            let part = if is_part { part } else { &records[0] };
-            if is_array(records[own].op) {
-                records[own].detail.set(innermost(part));
-            }
-            records[own].part = part.id.0;
+            let part = &records[records[own].element().0 as usize];
+            let is_part = part.sort == Sort::Type && (part.type_index() < index || records[own].op == Op::TypePointer);
+            let (element, innermost) = if is_part { (part.id, part.innermost()) } else { (Id(0), Id(0)) };
+            records[own].set_element(element, innermost);
         }
     }
 
-    /// For a constant `op`, this folds to the code for that type.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn declare_type(&mut self, op: Op, inst: &[u32], at: Offset) {
-        let mut record = self.type_record(op, inst, at);
-        let (id, pointee) = (record.id, self.part(word_at(inst, 3)).op);
-        let is_pointer = matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR);
-        let announced = Some(self.ids.get(id).link).filter(|&link| is_pointer && link != 0);
-        (record.block, record.link) = (self.scope, announced.unwrap_or(self.types.len() as u32));
-        record.flags.set(if announced.is_some() { Flags::FORWARD } else { Flags(0) });
-        let is_local = StorageClass(record.detail.get()) == StorageClass::Function;
-        if !self.ids.define(record) {
+    /// OpTypePointer or OpTypeUntypedPointerKHR.
+    #[inline]
+    pub(super) fn pointer_type(&mut self, frame: Frame) {
+        let mut record = Record::new(Id(frame.word(1)), frame.offset, frame.op, Sort::Type, self.scope);
+        let (storage, is_typed) = (StorageClass(frame.word(2)), frame.op == Op::TypePointer);
+        let pointee = self.part(if is_typed { frame.word(3) } else { 0 });
+        record.traits = pointer_traits(storage) | pointee.traits & Traits::TEXTURE;
+        record.traits.set(Traits::UNTYPED_POINTER, !is_typed);
+        record.set_parts(pointee.id, Some(1), Detail::Storage(storage));
+        self.has_local_aggregates |=
+            (storage == StorageClass::Function) & (pointee.is_array() | (pointee.op == Op::TypeStruct));
+        let announced = self.ids.get(record.id).type_index() as usize;
+        if announced == 0 {
+            self.add_type(record);
+        } else {
+            record.set_index(announced);
+            record.flags.set(Flags::FORWARD);
+            self.ids.define(record);
+        }
+    }
+
+    /// Any other type.
+    #[inline]
+    pub(super) fn other_type(&mut self, frame: Frame) {
+        let record = self.type_record(frame);
+        let (id, is_aggregate) = (record.id, record.is_array() || frame.op == Op::TypeStruct);
+        if !self.add_type(record) {
             return;
         }
-        match op {
-            Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => self.aggregates.push(id),
-            Op::TypePointer => {
-                self.has_local_aggregates |= is_local & (is_array(pointee) | (pointee == Op::TypeStruct))
-            }
-            _ => {
-                let mix = |hash: u32, word: &u32| (hash.rotate_left(7) ^ word).wrapping_mul(0x9e37_79b9);
-                let hash = inst.iter().skip(2).fold(mix(0, &op.0.into()), mix);
-                let (word, bits) =
-                    (&mut self.type_hashes[hash as usize >> 28], 1 << (hash >> 22 & 63) | 1 << (hash >> 16 & 63));
-                self.may_repeat_type |= *word & bits == bits;
-                *word |= bits;
-            }
+        if is_aggregate {
+            return self.aggregates.push(id);
         }
-        if announced.is_none() {
+        let mix = |hash: u32, word: &u32| (hash.rotate_left(7) ^ word).wrapping_mul(0x9e37_79b9);
+        let hash = frame.words.iter().skip(2).fold(mix(0, &frame.op.0.into()), mix);
+        let (word, bits) =
+            (&mut self.type_hashes[hash as usize >> 28], 1 << (hash >> 22 & 63) | 1 << (hash >> 16 & 63));
+        self.may_repeat_type |= *word & bits == bits;
+        *word |= bits;
+    }
+
+    /// Returns whether it is the first definition of its id.
+    #[inline]
+    fn add_type(&mut self, mut record: Record) -> bool {
+        let id = record.id;
+        record.set_index(self.types.len());
+        let is_first = self.ids.define(record);
+        if is_first {
             self.types.push(id);
         }
+        is_first
     }
 
     /// The record of an earlier type or an announced pointer, or else the unknown type.
-    #[inline(always)]
+    #[inline]
     fn part(&self, id: u32) -> &Record {
-        match self.ids.records.get(id as usize) {
-            Some(record @ Record { sort: Sort::Type | Sort::None, .. }) => record,
-            _ => {
-                core::hint::cold_path();
-                self.ids.get(Id(0))
-            }
-        }
+        let record = self.ids.get(Id(id));
+        if matches!(record.sort, Sort::Type | Sort::None) { record } else { self.ids.get(Id(0)) }
     }
 
-    /// The count that a length operand gives, and the trait of a length that is not known.
-    fn length(&self, id: u32) -> (u32, Traits) {
-        let constant = self.ids.get(Id(id));
-        let ty = Some(self.ids.get(constant.ty)).filter(|ty| ty.form.is_made_of(Scalars::NUMBER));
-        match ty.and_then(|ty| constant.bits(ty.detail.get())).filter(|_| constant.op != Op::SpecConstant) {
-            Some(value) => (value.min(u64::from(UNKNOWN_COUNT - 1)) as u32, Traits(0)),
-            None => (UNKNOWN_COUNT, Traits::SPEC_SIZED),
-        }
+    /// The count that a length operand gives, unless that waits for specialization.
+    fn length(&self, id: u32) -> Option<u32> {
+        let constant = Some(self.ids.get(Id(id))).filter(|constant| constant.op != Op::SpecConstant)?;
+        let ty = Some(self.ids.get(constant.ty)).filter(|ty| ty.scalars.intersects(Scalars::NUMBER))?;
+        Some(constant.bits(ty.width())?.try_into().unwrap_or(u32::MAX))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn type_record(&self, op: Op, inst: &[u32], at: Offset) -> Record {
-        let word = |place: usize| word_at(inst, place);
-        let with = |traits, detail| Record {
-            traits,
-            detail: Cell::new(detail),
-            count: 1,
-            ..Record::new(Id(word(1)), at, op, Sort::Type)
-        };
-        let scalar = |kind, traits| Record { form: Form::scalar(kind, word(2)), ..with(traits, word(2)) };
-        let by_width = |width, traits| if word(2) == width { traits } else { Traits(0) };
-        let opaque = || if op.is(OpSet::OPAQUE_TYPES) { Traits::OPAQUE } else { Traits::UNCOMMON };
-        let (count, traits) = match op {
-            Op::TypeVoid => return with(Traits::VOID, 0),
-            Op::TypeBool => return scalar(Scalars::BOOL, Traits::BOOL),
+    #[inline]
+    fn type_record(&self, frame: Frame) -> Record {
+        let (op, word) = (frame.op, |place| frame.word(place));
+        let mut record = Record::new(Id(word(1)), frame.offset, op, Sort::Type, self.scope);
+        let by_width = |width, traits| if word(2) == width { traits } else { Traits::empty() };
+        let (mut element, mut count, mut detail) = (Id(0), Some(1), Detail::None);
+        match op {
+            Op::TypeVoid => record.traits = Traits::VOID,
+            Op::TypeBool => (record.scalars, record.traits) = (Scalars::BOOL, Traits::BOOL),
             Op::TypeInt => {
-                let traits = by_width(8, Traits::INT8) | by_width(16, Traits::INT16) | by_width(64, Traits::INT64);
-                let record = scalar(if word(3) == 0 { Scalars::UINT } else { Scalars::SINT }, traits);
-                return if word(3) <= 1 { record } else { Record { form: record.form.without_shape(), ..record } };
+                (record.scalars, detail) =
+                    (if word(3) == 0 { Scalars::UINT } else { Scalars::SINT }, Detail::Width(word(2)));
+                record.traits = by_width(8, Traits::INT8) | by_width(16, Traits::INT16) | by_width(64, Traits::INT64);
             }
             Op::TypeFloat => {
-                return match inst.get(3).copied().map(FPEncoding) {
-                    None => scalar(Scalars::IEEE, by_width(16, Traits::FLOAT16) | by_width(64, Traits::FLOAT64)),
-                    Some(FPEncoding::BFloat16KHR) => scalar(Scalars::ENCODED, Traits::BFLOAT16),
-                    Some(_) => scalar(Scalars::ENCODED, Traits::FLOAT8),
+                detail = Detail::Width(word(2));
+                (record.scalars, record.traits) = match frame.words.get(3).copied().map(FPEncoding) {
+                    None => (Scalars::IEEE, by_width(16, Traits::FLOAT16) | by_width(64, Traits::FLOAT64)),
+                    Some(FPEncoding::BFloat16KHR) => (Scalars::ENCODED, Traits::BFLOAT16),
+                    Some(_) => (Scalars::ENCODED, Traits::FLOAT8),
                 };
             }
             Op::TypeStruct => {
-                let (mut traits, mut depth) = (Traits(0), 0);
-                for member in inst.iter().skip(2).map(|&id| self.part(id)) {
-                    (traits, depth) = (traits | member.traits, member.depth.max(depth));
+                for member in frame.words.iter().skip(2).map(|&id| self.part(id)) {
+                    (record.traits, record.depth) = (record.traits | member.traits, member.depth.max(record.depth));
                 }
-                let count = inst.len().saturating_sub(2) as u32;
-                return Record { depth: depth.saturating_add(1), count, ..with(traits, at.0 + 2) };
+                record.depth = record.depth.saturating_add(1);
+                (count, detail) =
+                    (Some(frame.words.len().saturating_sub(2) as u32), Detail::Members(frame.offset.0 + 2));
             }
-            Op::TypePointer => {
-                return Record { part: self.part(word(3)).id.0, ..with(pointer_traits(word(2)), word(2)) };
-            }
-            Op::TypeUntypedPointerKHR => return with(pointer_traits(word(2)) | Traits::UNTYPED_POINTER, word(2)),
             Op::TypeFunction => {
-                let count = inst.len().saturating_sub(3) as u32;
-                return Record { count, part: self.part(word(2)).id.0, ..with(Traits::FUNCTION, at.0 + 3) };
+                (record.traits, element) = (Traits::FUNCTION, self.part(word(2)).id);
+                (count, detail) =
+                    (Some(frame.words.len().saturating_sub(3) as u32), Detail::Members(frame.offset.0 + 3));
             }
             Op::TypeImage | Op::TypeSampledImage => {
                 let own = if op == Op::TypeImage { Traits::IMAGE } else { Traits::SAMPLED_IMAGE };
-                return Record { part: self.part(word(2)).id.0, ..with(own | opaque(), 0) };
+                (record.traits, element) = (own | Traits::OPAQUE | Traits::TEXTURE, self.part(word(2)).id);
             }
-            Op::TypeSampler => return with(Traits::SAMPLER | opaque(), 0),
-            Op::TypeVector => (word(3).min(UNKNOWN_COUNT - 1), Traits(0)),
-            Op::TypeMatrix => (word(3).min(UNKNOWN_COUNT - 1), Traits::MATRIX),
-            Op::TypeRuntimeArray => (UNKNOWN_COUNT, Traits::ARRAY | Traits::RUNTIME_ARRAY),
+            Op::TypeSampler => record.traits = Traits::SAMPLER | Traits::OPAQUE | Traits::TEXTURE,
+            Op::TypeVector => return self.sequence(record, word(2), Some(word(3)), Traits::empty()),
+            Op::TypeMatrix => return self.sequence(record, word(2), Some(word(3)), Traits::MATRIX),
+            Op::TypeRuntimeArray => return self.sequence(record, word(2), None, Traits::ARRAY | Traits::RUNTIME_ARRAY),
             Op::TypeArray | Op::TypeVectorIdEXT => {
-                let (count, traits) = self.length(word(3));
-                (count, traits | if op == Op::TypeArray { Traits::ARRAY } else { Traits::VECTOR_ID })
+                let (count, mut traits) =
+                    (self.length(word(3)), if op == Op::TypeArray { Traits::ARRAY } else { Traits::VECTOR_ID });
+                traits.set(Traits::SPEC_SIZED, count.is_none());
+                return self.sequence(record, word(2), count, traits);
             }
-            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => (UNKNOWN_COUNT, Traits::COOPERATIVE_MATRIX),
-            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => (UNKNOWN_COUNT, opaque()),
-            _ => return with(opaque(), 0),
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
+                return self.sequence(record, word(2), None, Traits::COOPERATIVE_MATRIX);
+            }
+            Op::TypeNodePayloadArrayAMDX => return self.sequence(record, word(2), None, Traits::UNCOMMON),
+            Op::TypeTensorARM => return self.sequence(record, word(2), None, Traits::OPAQUE),
+            _ => record.traits = if op.is(OpSet::OPAQUE_TYPES) { Traits::OPAQUE } else { Traits::UNCOMMON },
+        }
+        record.set_parts(element, count, detail);
+        record
+    }
+
+    /// A type of `count` parts of the type `element`.
+    #[inline]
+    fn sequence(&self, mut record: Record, element: u32, count: Option<u32>, own: Traits) -> Record {
+        let element = self.part(element);
+        let detail = match record.op {
+            Op::TypeArray | Op::TypeRuntimeArray => Detail::Innermost(element.innermost()),
+            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => Detail::None,
+            Op::TypeVector if element.element() != Id(0) => Detail::None,
+            _ => {
+                record.scalars = element.scalars;
+                Detail::Width(element.width())
+            }
         };
-        let element = self.part(word(2));
-        let (form, detail) = match op {
-            Op::TypeArray | Op::TypeRuntimeArray => (Form(0), innermost(element)),
-            Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM => (Form(0), 0),
-            Op::TypeVector if element.part != 0 => (Form(0), 0),
-            Op::TypeVector => (element.form.vector(count), element.detail.get()),
-            _ => (element.form.without_shape(), element.detail.get()),
-        };
-        Record { part: element.id.0, depth: element.depth, count, form, ..with(element.traits | traits, detail) }
+        (record.traits, record.depth) = (element.traits | own, element.depth);
+        record.set_parts(element.id, count, detail);
+        record
     }
 }

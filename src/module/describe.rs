@@ -3,16 +3,12 @@
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use super::{Arg, Decorated, Def, EntryPoint, Id, Inst, Module, Offset, Scalars, Text, Type};
+use super::decorations::Decorated;
+use super::handles::{Arg, Def, EntryPoint, Inst, Module, Name, Type};
+use super::ids::Id;
+use super::text::Text;
+use super::traits::Scalars;
 use crate::grammar::{Entry, FPEncoding, Op, Sort, StorageClass};
-
-/// An OpName.
-pub(super) struct Name {
-    id: Id,
-    offset: Offset,
-    /// Whether another id has the same.
-    is_shared: bool,
-}
 
 impl<'m> Module<'m> {
     fn name_entry(&self, id: Id) -> Option<&Name> {
@@ -199,6 +195,16 @@ impl Display for Arg<'_> {
 impl Display for Decorated<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.kind().fmt(out)
+    }
+}
+
+impl Decorated<'_> {
+    /// "`%name`" or "member 2 of `%name`".
+    pub fn bearer(self) -> impl Display {
+        fmt::from_fn(move |out| match self.member() {
+            Some(member) => write!(out, "member {member} of {}", self.target()),
+            None => self.target().fmt(out),
+        })
     }
 }
 

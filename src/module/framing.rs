@@ -1,6 +1,6 @@
 //! Cuts a module's words into instructions.
 
-use super::{HEADER_WORDS, Offset};
+use super::ids::{HEADER_WORDS, Offset};
 use crate::grammar::Op;
 
 /// The instruction at this offset has a word count of 0, or runs past the end of the module.
@@ -15,50 +15,57 @@ pub struct Frame<'w> {
     pub offset: Offset,
 }
 
-/// The instructions of a module, as far as it is framed.
-#[derive(Clone, Copy)]
-pub struct Frames<'w> {
-    module: &'w [u32],
-    next: Offset,
-}
-
 impl<'w> Frame<'w> {
-    #[inline(always)]
-    pub fn new(words: &'w [u32], offset: Offset) -> Self {
-        Self { op: Op(words.first().map_or(0, |&head| head as u16)), words, offset }
-    }
-
-    /// The instruction at an offset, unless it is misframed.
-    #[inline(always)]
-    pub fn at(module: &'w [u32], offset: Offset) -> Option<Self> {
-        let rest = module.get(offset.0 as usize..)?;
-        let words @ [_, ..] = rest.get(..(*rest.first()? >> 16) as usize)? else { return None };
-        Some(Self::new(words, offset))
+    /// The word at a place counted from the opcode, or 0.
+    #[inline]
+    pub fn word(self, place: usize) -> u32 {
+        self.words.get(place).copied().unwrap_or(0)
     }
 
     /// Where the next instruction starts.
-    #[inline(always)]
+    #[inline]
     pub fn end(self) -> Offset {
         Offset(self.offset.0 + self.words.len() as u32)
     }
 }
 
+/// The instructions of a module, as far as it is framed.
+#[derive(Clone, Copy)]
+pub struct Frames<'w> {
+    rest: &'w [u32],
+    next: Offset,
+}
+
 impl<'w> Frames<'w> {
     pub fn of(module: &'w [u32]) -> Self {
-        Self { module, next: Offset(HEADER_WORDS as u32) }
+        Self::starting_at(module, Offset(HEADER_WORDS as u32))
+    }
+
+    pub fn starting_at(module: &'w [u32], next: Offset) -> Self {
+        Self { rest: module.get(next.0 as usize..).unwrap_or_default(), next }
     }
 
     /// Once there is no further instruction, whether that is because the module ends.
     pub fn end(&self) -> Result<(), Misframed> {
-        if (self.next.0 as usize) < self.module.len() { Err(Misframed(self.next)) } else { Ok(()) }
+        if self.rest.is_empty() { Ok(()) } else { Err(Misframed(self.next)) }
     }
 }
 
 impl<'w> Iterator for Frames<'w> {
     type Item = Frame<'w>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Frame<'w>> {
-        Frame::at(self.module, self.next).inspect(|frame| self.next = frame.end())
+        let head = *self.rest.first()?;
+        let (words @ [_, ..], rest) = self.rest.split_at_checked((head >> 16) as usize)? else { return None };
+        let frame = Frame { op: Op(head as u16), words, offset: self.next };
+        (self.rest, self.next) = (rest, frame.end());
+        Some(frame)
     }
+}
+
+/// The words of a module, swapped if its magic number is.
+pub fn in_host_order(words: &[u32]) -> alloc::borrow::Cow<'_, [u32]> {
+    let is_swapped = words.first() == Some(&crate::grammar::MAGIC.swap_bytes());
+    if is_swapped { words.iter().map(|word| word.swap_bytes()).collect() } else { words.into() }
 }

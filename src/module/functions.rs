@@ -1,64 +1,10 @@
 //! Functions, their blocks and calls, and entry points.
 
-use core::ops::Range;
-
-use super::{Arg, Def, Id, Inst, Module, Offset, Text, Type};
+use super::handles::{Arg, Def, EntryPoint, Inst, Module, Type};
+use super::ids::{FunctionIndex, Id, Offset};
+use super::tables::{Function, mode_hash};
+use super::text::Text;
 use crate::grammar::{ExecutionMode, ExecutionModel, Op};
-
-/// A place in [`Tables::functions`](super::Tables::functions).
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FunctionIndex(pub u32);
-
-/// A place in [`Tables::blocks`](super::Tables::blocks).
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BlockIndex(pub u32);
-
-impl BlockIndex {
-    /// The scope of everything outside functions.
-    pub const MODULE: Self = Self(0);
-}
-
-pub struct Function {
-    pub id: Id,
-    pub offset: Offset,
-    /// Its Result Type and its Function Type.
-    pub returned: Id,
-    pub signature: Id,
-    /// Its places among the blocks; empty for a declaration.
-    pub blocks: Range<u32>,
-    /// Its places among the calls.
-    pub calls: Range<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Block {
-    /// Its OpLabel.
-    pub label: Offset,
-    /// Its OpSelectionMerge or OpLoopMerge, if it has one.
-    pub merge: Offset,
-    /// Its first terminating instruction, if it has one.
-    pub terminator: Offset,
-}
-
-#[derive(Clone, Copy)]
-pub struct Call {
-    pub offset: Offset,
-    pub caller: FunctionIndex,
-    pub callee: Id,
-}
-
-/// An OpEntryPoint or OpConditionalEntryPointINTEL. It displays as its model and name.
-#[derive(Clone, Copy)]
-pub struct EntryPoint<'m> {
-    /// Its arguments are those of OpEntryPoint.
-    pub inst: Inst<'m>,
-}
-
-/// One bit, which few other modes share.
-#[inline]
-pub(super) fn mode_hash(mode: u32) -> u64 {
-    1 << (mode % 64)
-}
 
 impl Function {
     /// Its OpTypeFunction, unless that is none or disagrees with its result type.
@@ -127,7 +73,7 @@ impl<'m> EntryPoint<'m> {
     }
 
     /// The first instruction that gives it this mode. The mode's parameters start at argument 2.
-    #[inline(always)]
+    #[inline]
     pub fn mode(self, mode: ExecutionMode) -> Option<Inst<'m>> {
         if self.inst.module.mode_hashes & mode_hash(mode.0) == 0 { None } else { self.find_mode(mode) }
     }

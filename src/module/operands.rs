@@ -1,15 +1,17 @@
 //! The operands of an instruction, as the grammar lays them out.
 
-use super::{Arg, Checked, Id, Inst, Module};
+use super::handles::{Arg, Inst, Module};
+use super::ids::Id;
 use crate::grammar::walk::{Surroundings, Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, Sort};
+use crate::report::findings::Checked;
 
 #[derive(Clone, Copy)]
-pub enum Item {
+enum Item {
     /// An operand with its place.
     Operand(&'static Operand, usize),
-    /// An enumerant or embedded instruction that `operand` names. Its own operands start at `next`.
-    Entry { entry: &'static Entry, operand: &'static Operand, next: usize },
+    /// An enumerant or embedded instruction, whose own operands follow.
+    Entry(&'static Entry),
 }
 
 impl Surroundings for Module<'_> {
@@ -46,19 +48,19 @@ impl Visitor for Items<'_> {
         self.pass_on(Item::Operand(operand, place));
     }
 
-    fn entry(&mut self, entry: &'static Entry, operand: &'static Operand, _: usize, next: usize) {
-        self.pass_on(Item::Entry { entry, operand, next });
+    fn entry(&mut self, entry: &'static Entry, _: &'static Operand, _: usize, _: usize) {
+        self.pass_on(Item::Entry(entry));
     }
 }
 
 impl<'m> Inst<'m> {
-    /// How many words a literal takes whose type word 1 names or has.
+    /// How many words a literal takes whose  type word 1 names or has.
     pub fn number_words(self) -> usize {
         self.module.number_words(self.word(1))
     }
 
     /// Calls `visit` with each item in order, until it fails or the instruction stops fitting the grammar.
-    pub fn try_each_item(self, visit: &mut dyn FnMut(Item) -> Checked) -> Checked {
+    fn try_each_item(self, visit: &mut dyn FnMut(Item) -> Checked) -> Checked {
         let mut items = Items { visit, outcome: Ok(()) };
         if let Some(entry) = Op(self.word(0) as u16).entry() {
             let _ = walk(entry, self.words, self.module, &mut items);
@@ -72,6 +74,11 @@ impl<'m> Inst<'m> {
             Item::Operand(Operand { category: Category::Id, .. }, place) => visit(self.at(place)),
             _ => Ok(()),
         })
+    }
+
+    /// Calls `visit` with each operand that names a value, until it fails.
+    pub fn try_each_value(self, mut visit: impl FnMut(Arg<'m>) -> Checked) -> Checked {
+        self.try_each_id(|arg| if arg.def().sort() == Sort::Value { visit(arg) } else { Ok(()) })
     }
 
     /// The first argument that is an id and passes a test.
@@ -91,7 +98,7 @@ impl<'m> Inst<'m> {
         let _ = self.try_each_item(&mut |item| {
             match item {
                 Item::Operand(operand, place) => visit(operand, place, owner),
-                Item::Entry { entry, .. } => owner = Some(entry),
+                Item::Entry(entry) => owner = Some(entry),
             }
             Ok(())
         });
@@ -105,7 +112,7 @@ impl Arg<'_> {
         self.inst.each_operand(|operand, place, owner| {
             if place == self.place {
                 let owner = owner.filter(|owner| {
-                    operand.name.is_empty() && owner.operands.as_ptr_range().contains(&&raw const *operand)
+                    !operand.has_name() && owner.operands().as_ptr_range().contains(&&raw const *operand)
                 });
                 found = Some((
                     operand,

@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Frame, Frames, Id, Text};
+use super::framing::{Frame, Frames};
+use super::ids::Id;
+use super::text::Text;
 use crate::grammar::walk::{Surroundings, Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, Sort};
 

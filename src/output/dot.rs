@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Display, Write};
 
 use crate::Diagnostic;
-use crate::flow::{Cfg, ConstructIndex, ConstructKind, Graph, Node, Structure, branch_targets};
+use crate::facts::flow::{Cfg, ConstructIndex, ConstructKind, Graph, Node, Structure, branch_targets};
 use crate::grammar::Op;
 use crate::module::{Arg, Inst, Module, Offset};
 
@@ -20,6 +20,7 @@ pub(crate) fn control_flow_dot(module: &Module, diagnostic: &Diagnostic) -> Opti
         return None;
     }
     let (mut cfg, mut structure) = (Cfg::default(), Structure::default());
+    cfg.reset(module);
     cfg.build(module, function);
     structure.declare(module, &cfg);
     structure.analyze(&mut cfg);

@@ -89,17 +89,11 @@ impl Levels {
         Ok(())
     }
 
-    /// False only if every rule that is off by default stays off.
+    /// False only if every rule and clause that is off by default stays off.
     #[inline]
     pub(crate) fn may_raise(&self) -> bool {
-        self.strict || self.changes.iter().any(|change| change.level != Level::Allow && !change.only_warnings)
-    }
-
-    /// False only if every error stays one.
-    #[inline]
-    pub(crate) fn may_lower_errors(&self) -> bool {
-        let mut lowered = self.changes.iter().filter(|change| change.level != Level::Error && !change.only_warnings);
-        lowered.any(|change| !matches!(change.name, Name::Rule(rule) if rule.default_level() != Level::Error))
+        let mut raised = self.changes.iter().filter(|change| change.level != Level::Allow && !change.only_warnings);
+        self.strict || raised.any(|change| !matches!(change.name, Name::Rule(rule) if !rule.is_optional()))
     }
 
     #[inline]

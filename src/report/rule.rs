@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+use crate::grammar::{List, Str};
+
+include!(generated!(path "rules"));
 
 /// A rule, known by a stable kebab-case id. Its order and hash may change between releases.
 ///
@@ -48,14 +50,15 @@ pub enum ErrorClass {
 }
 
 struct RuleInfo {
-    id: &'static str,
+    id: Str,
     level: Level,
     fatal: bool,
     isolated: bool,
+    is_optional: bool,
     class: ErrorClass,
-    source: &'static str,
-    explanation: &'static str,
-    vuids: &'static [u32],
+    source: Str,
+    explanation: Str,
+    vuids: List<u32>,
 }
 
 impl Rule {
@@ -66,7 +69,12 @@ impl Rule {
 
     /// Looks an id up.
     pub fn from_id(id: &str) -> Option<Self> {
-        RULES_BY_ID.get(id).copied()
+        RULES_BY_ID.get(id).copied().map(Self)
+    }
+
+    /// Whether it, or one of its clauses, is off by default.
+    pub(crate) fn is_optional(self) -> bool {
+        self.info().is_optional
     }
 
     fn info(self) -> &'static RuleInfo {
@@ -75,7 +83,7 @@ impl Rule {
 
     /// Its id, such as `operand-type`.
     pub fn id(self) -> &'static str {
-        self.info().id
+        self.info().id.get()
     }
 
     /// Its level where no option changes it. Cases that `spirv-val` does not check may have a lower one.
@@ -95,12 +103,12 @@ impl Rule {
 
     /// What it demands, in a few sentences.
     pub fn explanation(self) -> &'static str {
-        self.info().explanation
+        self.info().explanation.get()
     }
 
     /// Where it is specified; nothing if each instruction's own description does that.
     pub fn specification(self) -> Option<&'static str> {
-        Some(self.info().source).filter(|source| !source.is_empty())
+        Some(self.info().source.get()).filter(|source| !source.is_empty())
     }
 
     /// The Vulkan valid-usage ids that it can report.
@@ -137,12 +145,12 @@ impl fmt::Display for Level {
 }
 
 fn vuid_name(number: u32) -> Option<&'static str> {
-    VUIDS.binary_search_by_key(&number, |&(known, _)| known).ok().map(|place| VUIDS[place].1)
+    VUIDS.binary_search_by_key(&number, |&(known, _)| known).ok().map(|place| VUIDS[place].1.get())
 }
 
 /// The number of a VUID that some rule reports.
 pub(super) fn vuid_number(name: &str) -> Option<u32> {
-    VUIDS.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|&(number, _)| number)
+    VUIDS.iter().find(|(_, known)| known.get().eq_ignore_ascii_case(name)).map(|&(number, _)| number)
 }
 
 /// A rule as one check uses it: with the VUID and the default level of that check.

@@ -25,7 +25,7 @@ use crate::grammar::{Capability, MAGIC, Op, Version};
 use crate::module::Inst;
 use crate::{Options, Validator};
 
-include!(concat!(env!("OUT_DIR"), "/requirements.rs"));
+include!(generated!(path "requirements"));
 
 /// Everything that a module's version, capabilities and extensions ask for beyond plain Vulkan 1.0.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -44,7 +44,7 @@ pub fn of_each_rule() -> BTreeMap<Rule, Shown> {
 
 fn findings(text: &str, options: &Options) -> Vec<Finding> {
     let (mut validator, input) = (Validator::new(), Input::new(text.as_bytes(), options.target));
-    // A case that awaits a later grammar does not assemble.
+    // Some cases are about text that does not assemble.
     let report = input.words().map(|_| validator.validate_input(&input, options)).unwrap_or_default();
     let located = validator.locate("", &input, report);
     let finding = |diagnostic: &Diagnostic| {

@@ -1,0 +1,74 @@
+//! Judges the instructions in order, each function after its last one, and then the module.
+
+use alloc::vec::Vec;
+
+use super::context::{Context, Way};
+use super::interpreter::interpret;
+use super::{decoders, rows};
+use crate::facts::Facts;
+use crate::facts::flow::{CallGraph, Cfg};
+use crate::facts::reach::GlobalUse;
+use crate::grammar::Models;
+use crate::module::{BlockIndex, Frames, FunctionIndex, HEADER_WORDS, Module, Offset};
+use crate::rules::passes::Passes;
+use crate::rules::scratch::Scratch;
+
+/// All memory of this pass, kept from one module to the next.
+#[derive(Default)]
+pub struct Driver {
+    facts: Facts,
+    cfg: Cfg,
+    calls: CallGraph,
+    global_uses: Vec<GlobalUse>,
+    scratch: Scratch,
+    passes: Passes,
+}
+
+impl Driver {
+    /// The module must be framed.
+    pub fn check(&mut self, module: &Module, way: Way) {
+        self.facts.reset(module);
+        self.cfg.reset(module);
+        self.calls.build(module);
+        self.global_uses.clear();
+        self.scratch.reset();
+        let cx = &mut Context {
+            module,
+            // Only the interpreter looks at result ids.
+            way: if module.has_bad_result { Way::General } else { way },
+            runs_optional_rules: module.options.levels.may_raise(),
+            watched: rows::watched(module),
+            facts: &self.facts,
+            cfg: &mut self.cfg,
+            calls: &self.calls,
+            global_uses: &mut self.global_uses,
+            scratch: &mut self.scratch,
+            function: None,
+            block: BlockIndex::MODULE,
+            models: Models::default(),
+        };
+        self.passes.before_instructions(cx);
+        let mut next = Offset(HEADER_WORDS as u32);
+        for (index, function) in (0..).map(FunctionIndex).zip(&module.functions) {
+            instructions(cx, next, function.offset);
+            (cx.function, cx.block, cx.models) =
+                (Some(index), BlockIndex(function.blocks.start), cx.calls.models(index));
+            cx.cfg.build(module, function);
+            instructions(cx, function.offset, function.end);
+            self.passes.after_function(cx, index);
+            cx.cfg.leave();
+            (cx.function, cx.block, cx.models, next) = (None, BlockIndex::MODULE, Models::default(), function.end);
+        }
+        instructions(cx, next, Offset(module.words.len() as u32));
+        self.passes.after_instructions(cx);
+    }
+}
+
+/// An error ends the checks of its instruction only.
+fn instructions(cx: &mut Context, start: Offset, end: Offset) {
+    let frames = Frames::starting_at(cx.module.words.get(..end.0 as usize).unwrap_or(cx.module.words), start);
+    match cx.way {
+        Way::Quick => frames.for_each(|frame| _ = decoders::decode(cx, frame)),
+        Way::General => frames.for_each(|frame| _ = interpret(cx, frame.words, frame.offset)),
+    }
+}

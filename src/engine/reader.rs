@@ -1,0 +1,135 @@
+//! The steps from which decoders are made. Each reads one operand, and fails unless that has a usual form.
+//!
+//! A reader reports nothing and changes nothing, so the interpreter can take over at any point.
+
+use super::context::Context;
+use super::operands::{is_plain_use, traits_as_operand};
+use crate::grammar::walk::{Surroundings, string_words};
+use crate::grammar::{Category, Entry, Operand, OperandKind, Sort};
+use crate::module::{Def, Flags, Id, Offset, Traits};
+use crate::rules::environment::availability::is_available;
+
+pub struct Reader<'a, 'm> {
+    cx: &'a Context<'m>,
+    words: &'m [u32],
+    /// The words that are still to be read.
+    rest: &'m [u32],
+    offset: Offset,
+    marks: Flags,
+    seen: Seen,
+}
+
+/// What the operands of an instruction add up to.
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    pub traits: Traits,
+    /// Its first argument, if that is a global variable.
+    pub global: Option<Id>,
+}
+
+impl<'a, 'm> Reader<'a, 'm> {
+    /// For an instruction of at least `shortest` words.
+    #[inline]
+    pub fn new(cx: &'a Context<'m>, words: &'m [u32], offset: Offset, shortest: usize) -> Option<Self> {
+        let rest = words.get(1..).filter(|_| words.len() >= shortest)?;
+        Some(Self { cx, words, rest, offset, marks: Flags::empty(), seen: Seen::default() })
+    }
+
+    #[inline]
+    pub fn is_done(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// Fails if words are left, or if an id is poison or a use of a global variable that [`Seen`] does not have.
+    #[inline]
+    pub fn end(self) -> Option<Seen> {
+        let is_usual = !self.marks.intersects(Flags::BROKEN | Flags::SUSPECT | Flags::GLOBAL)
+            || !self.marks.intersects(Flags::BROKEN | Flags::SUSPECT) && self.cx.function.is_none();
+        (self.is_done() && is_usual).then_some(self.seen)
+    }
+
+    /// For an operand that only the interpreter can judge.
+    pub fn unusual(&self) -> Option<()> {
+        None
+    }
+
+    /// Demands that the module may use the instruction with this serial number.
+    #[inline]
+    pub fn available(&self, serial: u16) -> Option<()> {
+        is_available(self.cx.module, Entry::by_serial(serial)?).then_some(())
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> Option<u32> {
+        self.rest.split_off_first().copied()
+    }
+
+    #[inline]
+    fn skip(&mut self, words: usize) -> Option<()> {
+        self.rest.split_off(..words).map(drop)
+    }
+
+    #[inline]
+    pub fn typed_number(&mut self) -> Option<()> {
+        self.skip(self.cx.module.number_words(*self.words.get(1)?))
+    }
+
+    #[inline]
+    pub fn string(&mut self) -> Option<()> {
+        self.skip(string_words(self.rest)?)
+    }
+
+    #[inline]
+    fn def(&mut self, sort: Sort, may_be_later: bool) -> Option<Def<'m>> {
+        let def = self.cx.module.def(Id(self.word()?));
+        self.seen.traits |= traits_as_operand(def, sort);
+        is_plain_use(self.cx, def, self.offset, sort, may_be_later).then_some(def)
+    }
+
+    #[inline]
+    pub fn id(&mut self, sort: Sort, may_be_later: bool) -> Option<()> {
+        self.def(sort, may_be_later).map(|def| self.marks |= def.marks())
+    }
+
+    /// A first argument that is a value. That is where instructions name global variables.
+    #[inline]
+    pub fn first_value(&mut self) -> Option<()> {
+        let def = self.def(Sort::Value, false)?;
+        self.marks |= def.marks() - Flags::GLOBAL;
+        self.seen.global = def.marks().contains(Flags::GLOBAL).then(|| def.id());
+        Some(())
+    }
+
+    #[inline]
+    pub fn enumerant(&mut self, kind: OperandKind) -> Option<()> {
+        let value = self.word()?;
+        self.parameters(kind, value)
+    }
+
+    #[inline]
+    pub fn mask(&mut self, kind: OperandKind) -> Option<()> {
+        let mut bits = self.word()?;
+        while bits != 0 {
+            self.parameters(kind, 1 << bits.trailing_zeros())?;
+            bits &= bits - 1;
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn available_enumerant(&self, kind: OperandKind, value: u32) -> Option<&'static Entry> {
+        kind.enumerant(value).filter(|entry| is_available(self.cx.module, entry))
+    }
+
+    /// Those of an enumerant without rows: literals, or one further enumerant.
+    #[inline]
+    fn parameters(&mut self, kind: OperandKind, value: u32) -> Option<()> {
+        let entry = self.available_enumerant(kind, value)?;
+        if let Some(literals) = entry.literals {
+            return self.skip(literals.into());
+        }
+        let [parameter @ Operand { category: Category::Enum, role: None, .. }] = entry.operands() else { return None };
+        let value = self.word().filter(|_| !entry.stepped)?;
+        self.skip(self.available_enumerant(parameter.kind, value)?.literals?.into())
+    }
+}

@@ -1,0 +1,24 @@
+//! The facts of one module. The tables among them are filled only for a module that asks.
+
+use super::likeness::Likenesses;
+use super::pointers::Trails;
+use super::types::{TypeTable, storage_only};
+use crate::module::{Module, Traits};
+
+#[derive(Default)]
+pub struct Facts {
+    pub types: TypeTable,
+    pub likeness: Likenesses,
+    pub pointers: Trails,
+    /// The narrow numbers that the module can store but not compute with.
+    pub storage_only: Traits,
+}
+
+impl Facts {
+    pub fn reset(&mut self, module: &Module) {
+        self.types.clear();
+        self.likeness.clear();
+        self.pointers.clear();
+        self.storage_only = storage_only(module);
+    }
+}

@@ -1,0 +1,13 @@
+//! What several rules want to know of a module. Nothing here reports an error or recurses.
+
+pub mod flow;
+pub mod interface;
+mod known;
+pub mod likeness;
+pub mod pointers;
+pub mod reach;
+pub mod source_text;
+pub mod tensors;
+pub mod types;
+
+pub use known::Facts;

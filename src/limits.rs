@@ -1,0 +1,35 @@
+//! Every cap on spvet's work, with its reason. The universal limits of SPIR-V are options instead.
+
+/// The size of the largest module that is validated: 1 GiB. A larger one is reported as invalid at once.
+pub const MAX_MODULE_BYTES: usize = 1 << 30;
+
+/// A module with a larger id is checked on a renumbered copy, so that memory follows its size and not its id bound.
+pub fn largest_plain_id(words: usize) -> usize {
+    words / 2 + (1 << 15)
+}
+
+/// How many words the decoration groups may take when they are written out for each target: four times the module
+/// plus 4 MiB. A module that needs more is refused.
+pub fn spread_words(words: usize) -> usize {
+    4 * words + (1 << 20)
+}
+
+/// The steps that all checks together may spend on work that a module could make them repeat without bound.
+pub fn budget(words: usize) -> usize {
+    words.saturating_mul(8) + (1 << 17)
+}
+
+/// How many related places a diagnostic shows.
+pub const MOST_LABELS: usize = 8;
+
+/// How many calls between an entry point and a fault get a label.
+pub const SHOWN_CALLS: usize = 4;
+
+/// An interface variable with this many members and decorations is looked at without charge to the budget.
+pub const FREE_PARTS: usize = 64;
+
+/// The longest list of used variables that is always copied from a function to its callers.
+pub const LONGEST_COPIED: usize = 32;
+
+/// With up to this many entry points and no calls, each can go through all uses of variables.
+pub const FEW_ENTRY_POINTS: usize = 8;

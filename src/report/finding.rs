@@ -1,0 +1,313 @@
+//! A finding on its way into the report, and how one cause is kept to one diagnostic.
+//!
+//! - An error marks its instruction's result as suspect, and a finding that blames a suspect id is dropped.
+//! - Findings of one rule with the same cause are folded into the first, as labels.
+//! - Nothing is formatted for a finding that is off, dropped or past the limit.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+use super::diagnostic::{Diagnostic, Label, Location, Severity};
+use super::findings::{Checked, Reported};
+use super::rule::{Cite, ErrorClass, Level};
+use crate::grammar::{Op, Sort};
+use crate::limits::{self, MOST_LABELS};
+use crate::module::{Arg, Decorated, Def, EntryPoint, Flags, Inst, Module, Offset, Type};
+
+/// Starts a [`Finding`]: `fault!("rule-id" @ vuid, site, "message", ...)`, ended by `.emit()`.
+///
+/// The VUID is optional, and a variable that holds a `Cite` may stand for both. The message takes copies of what it
+/// names, so that a check which passes can keep those in registers.
+macro_rules! fault {
+    ($rule:tt $(@ $vuid:tt)?, $site:expr, $($message:tt)+) => {
+        $crate::report::Finding::new(rule!($rule $(@ $vuid)?), $site.into(), &text!($($message)+))
+    };
+}
+
+/// Reports a fault unless a condition holds, and returns from the check if that is an error.
+macro_rules! ensure {
+    ($condition:expr, $($fault:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            fault!($($fault)+).emit()?;
+        }
+    };
+}
+
+/// Like `format_args!`, but with copies of what it names, so that it costs nothing until it is shown.
+macro_rules! text {
+    ($($message:tt)+) => {
+        core::fmt::from_fn(move |out| write!(out, $($message)+))
+    };
+}
+
+/// What a finding points at: an operand, an instruction, or the whole module.
+#[derive(Clone, Copy)]
+pub struct Site<'m>(Arg<'m>);
+
+impl<'m> From<Arg<'m>> for Site<'m> {
+    #[inline]
+    fn from(arg: Arg<'m>) -> Self {
+        Self(if arg.present().is_some() { arg } else { arg.inst.at(0) })
+    }
+}
+
+macro_rules! sites {
+    ($($from:ty: $value:ident => $inst:expr,)*) => {
+        $(impl<'m> From<$from> for Site<'m> {
+            #[inline]
+            fn from($value: $from) -> Self {
+                Self($inst.at(0))
+            }
+        })*
+    };
+}
+
+sites! {
+    Inst<'m>: inst => inst,
+    Def<'m>: def => def.inst(),
+    Type<'m>: ty => ty.inst(),
+    Decorated<'m>: decoration => decoration.inst(),
+    EntryPoint<'m>: entry => entry.inst,
+    &'m Module<'m>: module => module.inst(Offset::NONE),
+}
+
+impl Site<'_> {
+    /// The instruction is numbered when the report is made.
+    fn location(self) -> Option<Location> {
+        let Arg { inst, place } = self.0;
+        (inst.offset != Offset::NONE).then_some(Location {
+            instruction: 0,
+            offset: inst.offset.0 as usize,
+            operand_word: place,
+        })
+    }
+
+    fn is_unavailable(self) -> bool {
+        self.0.place != 0 && self.0.inst.module.findings.0.borrow().unavailable == self.location()
+    }
+
+    /// Whether what it blames is known to be wrong already. Without a blamed operand, the first few count.
+    fn is_echo(self) -> bool {
+        let Arg { inst, place } = self.0;
+        let is_suspect = |arg: Arg| arg.def().flags().intersects(Flags::SUSPECT | Flags::BROKEN) && arg.is_id();
+        let blames_result = place == 0 || place == 1 && inst.result().sort() == Sort::Value;
+        if inst.words.len() > 256 {
+            return false;
+        }
+        if blames_result { inst.at(1).rest().take(16).any(is_suspect) } else { is_suspect(self.0) }
+    }
+}
+
+impl Module<'_> {
+    pub fn has_errors(&self) -> bool {
+        self.findings.0.borrow().errors.found != 0
+    }
+
+    /// Pays for steps that the module could make a check repeat without bound, from a budget that is linear in the
+    /// module. The first refusal draws a warning.
+    pub fn affords<'a>(&self, steps: usize, site: impl Into<Site<'a>>) -> bool {
+        let (budget, spent) = (limits::budget(self.words.len()), self.findings.0.borrow().spent);
+        let total = spent.saturating_add(steps);
+        self.findings.0.borrow_mut().spent = total;
+        if spent <= budget && total > budget {
+            let _ = fault!("partly-checked", site, "some costly checks were skipped from here on")
+                .note("the module uses very wide or deep declarations very many times")
+                .emit();
+        }
+        total <= budget
+    }
+
+    /// Whether a rule is reported at all. A costly check of a rule that is off by default asks this first.
+    #[inline]
+    pub fn is_enabled(&self, cite: Cite) -> bool {
+        self.options.levels.of(cite) != Level::Allow
+    }
+}
+
+/// A finding on its way into the report. See [`fault!`].
+#[must_use = "call `emit`"]
+pub struct Finding<'a> {
+    cite: Cite,
+    site: Site<'a>,
+    message: &'a dyn Display,
+    severity: Option<Severity>,
+    is_echo: bool,
+    cause: Option<u64>,
+    /// Present if the finding has a place in the report.
+    details: Option<Details>,
+}
+
+#[derive(Default)]
+struct Details {
+    related: Vec<Label>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+impl<'a> Finding<'a> {
+    #[cold]
+    pub fn new(cite: Cite, site: Site<'a>, message: &'a dyn Display) -> Self {
+        let (inst, module) = (site.0.inst, site.0.inst.module);
+        let cite = Cite { vuid: if module.is_vulkan() { cite.vuid } else { 0 }, ..cite };
+        let severity = match module.options.levels.of(cite) {
+            Level::Allow => None,
+            Level::Warn => Some(Severity::Warning),
+            Level::Error => Some(Severity::Error),
+        };
+        let is_echo = severity.is_some()
+            && !cite.rule.is_fatal()
+            && module.has_errors()
+            && (site.is_echo() || site.is_unavailable());
+        let has_room = |severity: &Severity| {
+            let (mut state, limit) = (module.findings.0.borrow_mut(), module.options.error_limit);
+            let kept = &state.shelf(*severity).kept;
+            limit == 0 || kept.len() < limit || kept.last_key_value().is_some_and(|(last, _)| inst.offset < last.0)
+        };
+        let details = severity.filter(|_| !is_echo).filter(has_room).map(|_| Details::default());
+        Self { cite, site, message, severity, is_echo, cause: None, details }
+    }
+
+    /// Whether anyone will read its details, for those that take work to find.
+    pub fn is_shown(&self) -> bool {
+        self.details.is_some()
+    }
+
+    /// Labels a related place.
+    pub fn see<'b>(mut self, site: impl Into<Site<'b>>, text: impl Display) -> Self {
+        if let (Some(details), Some(location)) = (&mut self.details, site.into().location()) {
+            details.related.push(Label { location, text: text.to_string() });
+        }
+        self
+    }
+
+    pub fn note(mut self, text: impl Display) -> Self {
+        self.details.iter_mut().for_each(|details| details.notes.push(text.to_string()));
+        self
+    }
+
+    /// Says how to mend it.
+    pub fn help(mut self, text: impl Display) -> Self {
+        self.details.iter_mut().for_each(|details| details.help = Some(text.to_string()));
+        self
+    }
+
+    /// Folds it with the other findings of its rule that give the same number.
+    pub fn cause(self, cause: impl Into<u64>) -> Self {
+        Self { cause: Some(cause.into()), ..self }
+    }
+
+    #[cold]
+    pub fn emit(self) -> Checked {
+        let Some(severity) = self.severity else { return Ok(()) };
+        let inst = self.site.0.inst;
+        if severity == Severity::Error && !self.cite.rule.is_isolated() && inst.result().offset() == inst.offset {
+            inst.result().mark(Flags::SUSPECT);
+        }
+        if severity == Severity::Error
+            && matches!(self.cite.rule.class(), ErrorClass::Capability | ErrorClass::Extension)
+        {
+            inst.module.findings.0.borrow_mut().unavailable = self.site.location();
+        }
+        if !self.is_echo {
+            self.record(severity);
+        }
+        if severity == Severity::Error { Err(Reported) } else { Ok(()) }
+    }
+
+    fn record(mut self, severity: Severity) {
+        let (inst, module) = (self.site.0.inst, self.site.0.inst.module);
+        let cause = self.cause.map(|cause| (self.cite.rule, self.cite.vuid, cause));
+        let first = cause.and_then(|cause| module.findings.0.borrow().causes.get(&cause).copied());
+        if let Some((severity, key)) = first.filter(|first| first.0 == severity) {
+            if let Some(first) = module.findings.0.borrow_mut().shelf(severity).kept.get_mut(&key) {
+                first.add_repeat(self.site.location());
+            }
+            return;
+        }
+        let diagnostic = self.details.take().map(|details| self.diagnostic(severity, details));
+        let mut state = module.findings.0.borrow_mut();
+        let shelf = state.shelf(severity);
+        let key = (inst.offset, shelf.found);
+        shelf.found += 1;
+        shelf.kept.extend(diagnostic.map(|diagnostic| (key, diagnostic)));
+        if shelf.kept.len() > module.options.error_limit && module.options.error_limit != 0 {
+            shelf.kept.pop_last();
+        }
+        state.causes.extend(cause.map(|cause| (cause, (severity, key))));
+    }
+
+    fn diagnostic(&self, severity: Severity, Details { mut related, notes, help }: Details) -> Diagnostic {
+        let (arg, rule) = (self.site.0, self.cite.rule);
+        let blamed = (arg.place != 0 && arg.is_id()).then(|| arg.def()).filter(|def| def.is_defined());
+        if let Some(def) = blamed.filter(|def| def.sort() != Sort::Type && def.offset() != arg.inst.offset)
+            && let Some(location) = Site::from(def).location()
+            && related.iter().all(|label| label.location.offset != location.offset)
+        {
+            related.push(Label { location, text: format!("{def} is defined here") });
+        }
+        Diagnostic {
+            rule,
+            severity,
+            message: self.message.to_string(),
+            location: self.site.location(),
+            found: blamed
+                .filter(|def| rule.is_fatal() || !matches!(def.sort(), Sort::Label | Sort::Function))
+                .map(|def| def.description().to_string()),
+            related,
+            notes,
+            help,
+            specification: rule.specification().map_or_else(|| specification_of(arg.inst), String::from),
+            vuids: self.cite.vuid_name().into_iter().collect(),
+        }
+    }
+}
+
+impl Diagnostic {
+    fn add_repeat(&mut self, location: Option<Location>) {
+        let is_new = |location: &Location| {
+            self.related
+                .iter()
+                .map(|label| label.location)
+                .chain(self.location)
+                .all(|known| known.offset != location.offset)
+        };
+        if let Some(location) = location.filter(|location| self.related.len() < MOST_LABELS && is_new(location)) {
+            self.related.push(Label { location, text: "also here".into() });
+        }
+    }
+}
+
+/// Where an instruction is described: its extended set, its extension, or the core specification.
+fn specification_of(inst: Inst) -> String {
+    let (version, entry) = (crate::grammar::VERSION, inst.entry());
+    match (inst.extended(), entry) {
+        (Some((set, _)), Some(entry)) => format!("{}, {entry}", set.name()),
+        (_, Some(entry)) if entry.first_version().is_none() && inst.op != Op::Nop => {
+            let enabling = entry.capabilities().iter().filter_map(|capability| capability.entry());
+            let extension =
+                entry.extensions().iter().chain(enabling.flat_map(|capability| capability.extensions())).next();
+            extension.map_or_else(|| format!("SPIR-V {version}, {entry}"), |extension| format!("{extension}, {entry}"))
+        }
+        _ => format!("SPIR-V {version}, {}", inst.op),
+    }
+}
+
+impl Arg<'_> {
+    /// Unless `holds`, reports "X of OpY must be `expected`, but `%z` is ...".
+    #[inline]
+    pub fn must_be(self, holds: bool, expected: impl Display, cite: Cite) -> Checked {
+        if holds { Ok(()) } else { self.mismatch(&expected, cite) }
+    }
+
+    #[cold]
+    fn mismatch(self, expected: &dyn Display, cite: Cite) -> Checked {
+        let def = self.def();
+        if self.is_result_type() {
+            return fault!(cite, self, "{self} must be {expected}, but it is {}", def.as_type()).emit();
+        }
+        fault!(cite, self, "{self} must be {expected}, but {}", def.description()).cause(def.id()).emit()
+    }
+}

@@ -1,0 +1,81 @@
+//! All that the checks of one module have found so far.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+
+use super::diagnostic::{Diagnostic, Location, Severity};
+use super::outcome::Report;
+use super::rule::Rule;
+use crate::module::ids::{HEADER_WORDS, Offset};
+
+/// An error has been reported, so the check that found it stops.
+pub struct Reported;
+
+/// A warning or an allowed rule gives `Ok`: the check goes on, and may still find an error.
+pub type Checked = Result<(), Reported>;
+
+/// Orders diagnostics by their place, and then as they were found.
+pub(super) type Key = (Offset, usize);
+
+/// The diagnostics of one severity.
+#[derive(Default)]
+pub(super) struct Shelf {
+    pub kept: BTreeMap<Key, Diagnostic>,
+    pub found: usize,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub errors: Shelf,
+    pub warnings: Shelf,
+    /// The last operand that the module may not use at all. Nothing more needs saying about it.
+    pub unavailable: Option<Location>,
+    /// The first finding of each rule, VUID and cause.
+    pub causes: BTreeMap<(Rule, u32, u64), (Severity, Key)>,
+    /// How much of the [budget](Module::affords) is used.
+    pub spent: usize,
+}
+
+impl State {
+    pub fn shelf(&mut self, severity: Severity) -> &mut Shelf {
+        if severity == Severity::Error { &mut self.errors } else { &mut self.warnings }
+    }
+}
+
+#[derive(Default)]
+pub struct Findings(pub(super) RefCell<State>);
+
+impl Findings {
+    /// Hands over all that was found in `words`, and starts afresh.
+    pub fn take_report(&mut self, words: &[u32]) -> Report {
+        if self.0.get_mut().errors.found + self.0.get_mut().warnings.found == 0 {
+            self.0.get_mut().spent = 0;
+            return Report::default();
+        }
+        let State { errors, warnings, .. } = self.0.take();
+        let (omitted_errors, omitted_warnings) =
+            (errors.found - errors.kept.len(), warnings.found - warnings.kept.len());
+        let mut diagnostics: Vec<_> = errors.kept.into_values().chain(warnings.kept.into_values()).collect();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
+        number_instructions(&mut diagnostics, words);
+        Report { diagnostics, omitted_errors, omitted_warnings }
+    }
+}
+
+fn number_instructions(diagnostics: &mut [Diagnostic], words: &[u32]) {
+    let mut locations: Vec<&mut Location> = (diagnostics.iter_mut())
+        .flat_map(|diagnostic| {
+            diagnostic.related.iter_mut().map(|label| &mut label.location).chain(&mut diagnostic.location)
+        })
+        .collect();
+    locations.sort_unstable_by_key(|location| location.offset);
+    let (mut offset, mut instruction) = (HEADER_WORDS, 0);
+    for location in locations {
+        while offset < location.offset {
+            offset += words.get(offset).map_or(1, |head| (head >> 16).max(1) as usize);
+            instruction += 1;
+        }
+        location.instruction = instruction;
+    }
+}

@@ -1,0 +1,10 @@
+//! Explicit layout, resources and descriptor heaps.
+
+pub mod faults;
+pub mod heaps;
+pub mod measure;
+pub mod members;
+pub mod report;
+pub mod resources;
+pub mod roots;
+pub mod shapes;

@@ -1,0 +1,6 @@
+//! Cooperative matrices and vectors.
+
+pub mod arrays;
+pub mod callbacks;
+pub mod matrices;
+pub mod memory;

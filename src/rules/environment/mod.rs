@@ -1,0 +1,4 @@
+//! Capabilities, extensions and versions.
+
+pub mod availability;
+pub mod capabilities;

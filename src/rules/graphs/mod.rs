@@ -1,0 +1,4 @@
+//! Dataflow graphs and their operators.
+
+pub mod ports;
+pub mod tosa;

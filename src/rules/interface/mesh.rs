@@ -1,0 +1,197 @@
+//! How mesh shaders declare, size and write their outputs.
+
+use alloc::vec::Vec;
+
+use crate::engine::Context;
+use crate::facts::reach::callees;
+use crate::grammar::{BuiltIn, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::module::{Arg, EntryPoint, FunctionIndex, Id, Inst, Offset};
+use crate::report::{Checked, Cite, Level};
+use crate::rules::builtins::held::Held;
+use crate::rules::modes::table::entry_models;
+
+#[derive(Default)]
+pub struct Scratch {
+    /// Execution modes with their values and functions, smallest first.
+    limits: Vec<(u32, Offset, FunctionIndex)>,
+    /// By function: the least OutputVertices and OutputPrimitivesEXT of the entry points that reach it.
+    tightest: Vec<[Offset; 2]>,
+    queue: Vec<FunctionIndex>,
+    /// By definition.
+    origins: Vec<Origin>,
+}
+
+/// What a value or pointer is known to come from, without going through memory.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    depends_on_view: bool,
+    builtin: Option<BuiltIn>,
+}
+
+const MAXIMUMS: [ExecutionMode; 2] = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT];
+
+/// OutputVertices or OutputPrimitivesEXT.
+pub fn maximum<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let mode = ExecutionMode(inst.word(2));
+    let is_mesh = entry_models(cx, inst.at(1).def()).is_some_and(|models| models.contains(ExecutionModel::MeshEXT));
+    let cite =
+        if mode == ExecutionMode::OutputVertices { rule!("mode-operand" @ 7330) } else { rule!("mode-operand" @ 7331) };
+    ensure!(!is_mesh || inst.arg(0).word() != 0, cite, inst.arg(0), "{mode} of a mesh shader must be at least 1");
+    Ok(())
+}
+
+/// PrimitiveIndicesNV has an element for each vertex of each primitive.
+pub fn index_count(held: Held, entry: EntryPoint, _: Cite) -> Checked {
+    let shapes = [
+        (ExecutionMode::OutputPoints, 1, rule!("mesh-outputs" @ 4342)),
+        (ExecutionMode::OutputLinesEXT, 2, rule!("mesh-outputs" @ 4343)),
+        (ExecutionMode::OutputTrianglesEXT, 3, rule!("mesh-outputs" @ 4344)),
+    ];
+    if let Some((shape, corners, cite)) = shapes.into_iter().find(|shape| entry.has_mode(shape.0))
+        && let (Some(mode), Some(length)) = (entry.mode(ExecutionMode::OutputPrimitivesEXT), held.part.ty.count())
+        && let expected = corners * u64::from(mode.arg(2).word())
+        && expected != u64::from(length)
+    {
+        let cite = cite.at_level(Level::Warn);
+        held.report(fault!(
+            cite,
+            held.part.site(),
+            "{held} has the length {length}, but with {shape} it needs {expected}"
+        ))?;
+    }
+    Ok(())
+}
+
+fn is_mesh(entry: &EntryPoint) -> bool {
+    entry.model() == ExecutionModel::MeshEXT
+}
+
+fn is_output(pointer: Arg) -> bool {
+    pointer.ty().storage() == Some(StorageClass::Output)
+}
+
+impl Scratch {
+    pub fn check(&mut self, cx: &Context) {
+        self.spread_limits(cx);
+        self.origins.clear();
+        if cx.is_vulkan() && cx.globals().any(|variable| variable.builtin() == Some(BuiltIn::ViewIndex)) {
+            self.origins.push(Origin::default());
+            self.origins.extend(cx.defs().map(|def| Origin { builtin: def.builtin(), depends_on_view: false }));
+        }
+        for (function, index) in cx.functions.iter().zip((0..).map(FunctionIndex)) {
+            if cx.calls.models(index).contains(ExecutionModel::MeshEXT) {
+                self.function(cx, index, function.id);
+            }
+        }
+    }
+
+    fn spread_limits(&mut self, cx: &Context) {
+        self.tightest.clear();
+        self.tightest.resize(cx.functions.len(), [Offset::NONE; 2]);
+        for (slot, mode) in MAXIMUMS.into_iter().enumerate() {
+            self.limits.clear();
+            self.limits.extend(cx.entry_points().filter(is_mesh).filter_map(|entry| {
+                let mode = entry.mode(mode)?;
+                Some((mode.arg(2).word(), mode.offset, entry.function().as_function()?))
+            }));
+            self.limits.sort_unstable();
+            for &(_, mode, root) in &self.limits {
+                self.queue.push(root);
+                while let Some(function) = self.queue.pop() {
+                    if let limit @ &mut Offset::NONE = &mut self.tightest[function.0 as usize][slot] {
+                        *limit = mode;
+                        self.queue.extend(callees(cx, function, 0).flatten());
+                    }
+                }
+            }
+        }
+    }
+
+    fn function(&mut self, cx: &Context, index: FunctionIndex, id: Id) {
+        // The counts are surely unset only in an entry point, before any call or loop.
+        let mut may_be_set = cx.modes_of(id).next().is_none();
+        for inst in cx.body_of(index) {
+            may_be_set |= matches!(inst.op, Op::SetMeshOutputsEXT | Op::FunctionCall | Op::LoopMerge);
+            let _ = match inst.op {
+                Op::SetMeshOutputsEXT => self.counts(cx, index, inst),
+                _ if cx.is_vulkan() => output_access(inst, may_be_set),
+                _ => Ok(()),
+            };
+            if !self.origins.is_empty() {
+                let _ = self.follow_view(inst);
+            }
+        }
+    }
+
+    fn counts(&self, cx: &Context, function: FunctionIndex, inst: Inst) -> Checked {
+        let cites = [rule!("mesh-outputs" @ 7332), rule!("mesh-outputs" @ 7333)];
+        for ((count, mode), cite) in inst.args(0).zip(self.tightest[function.0 as usize]).zip(cites) {
+            let Some(mode) = Some(cx.inst(mode)).filter(|mode| mode.offset != Offset::NONE) else { continue };
+            let (name, most) = (ExecutionMode(mode.word(2)), mode.word(3));
+            if let Some(value) = count.integer().filter(|&value| value > most.into()) {
+                return fault!(cite, count, "{count} is {value}, but {name} allows at most {most}")
+                    .see(mode, "the execution mode")
+                    .see(cx.inst(cx.functions[function.0 as usize].offset), "in this function")
+                    .emit();
+            }
+        }
+        Ok(())
+    }
+
+    fn origin(&self, arg: Arg) -> Origin {
+        self.origins.get(arg.def().index()).copied().unwrap_or_default()
+    }
+
+    /// Passes a dependence on ViewIndex from operands to results, and finds where it must not arrive.
+    fn follow_view(&mut self, inst: Inst) -> Checked {
+        let base = self.origin(inst.arg(0)).builtin;
+        let dependent = inst.find_id(|arg| self.origin(arg).depends_on_view);
+        let is_chain = matches!(inst.op, Op::AccessChain | Op::InBoundsAccessChain);
+        let is_source = inst.op == Op::Load && base == Some(BuiltIn::ViewIndex);
+        if let Some(origin) = self.origins.get_mut(inst.result().index()).filter(|_| inst.result().is_defined()) {
+            *origin = Origin { depends_on_view: is_source || dependent.is_some(), builtin: base.filter(|_| is_chain) };
+        }
+        let Some(arg) = dependent else { return Ok(()) };
+        let is_indices = matches!(
+            base,
+            Some(
+                BuiltIn::PrimitivePointIndicesEXT
+                    | BuiltIn::PrimitiveLineIndicesEXT
+                    | BuiltIn::PrimitiveTriangleIndicesEXT
+            )
+        );
+        let is_memory = matches!(inst.arg(0).ty().storage(), Some(StorageClass::Workgroup | StorageClass::Private));
+        let is_first = arg.place == inst.arg(0).place;
+        let cite = match inst.op {
+            Op::SetMeshOutputsEXT => rule!("mesh-view-index" @ 7108),
+            _ if is_first => return Ok(()),
+            _ if is_chain && is_indices => rule!("mesh-view-index" @ 7109),
+            Op::Store if is_indices => rule!("mesh-view-index" @ 7110),
+            _ if is_chain && is_memory => rule!("mesh-view-index" @ 7111),
+            _ => return Ok(()),
+        };
+        fault!(cite, arg, "{arg} must be the same for all views, but {} depends on ViewIndex", arg.def()).emit()
+    }
+}
+
+fn output_access(inst: Inst, may_be_set: bool) -> Checked {
+    let (read, written) = match inst.op {
+        Op::Load => (Some(inst.arg(0)), None),
+        Op::Store => (None, Some(inst.arg(0))),
+        Op::CopyMemory => (Some(inst.arg(1)), Some(inst.arg(0))),
+        _ => return Ok(()),
+    };
+    if let Some(pointer) = read.filter(|&pointer| is_output(pointer)) {
+        let cite = rule!("mesh-outputs" @ 7107).error_if(inst.op == Op::Load);
+        fault!(cite, pointer, "a MeshEXT shader cannot read its outputs, but {inst} reads {}", pointer.def())
+            .help("keep the value in a variable of its own, and write the output once")
+            .emit()?;
+    }
+    if let Some(pointer) = written.filter(|&pointer| !may_be_set && is_output(pointer)) {
+        let cite = rule!("mesh-outputs" @ 7106).at_level(Level::Warn);
+        fault!(cite, pointer, "{inst} writes an output before OpSetMeshOutputsEXT has given the counts")
+            .cause(0u8)
+            .emit()?;
+    }
+    Ok(())
+}

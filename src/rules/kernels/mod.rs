@@ -1,0 +1,5 @@
+//! What only OpenCL's kernels have.
+
+pub mod arguments;
+pub mod enqueue;
+pub mod images;

@@ -1,0 +1,63 @@
+//! The table of storage classes, and the execution models that may use each.
+
+use crate::engine::{Clause, Condition, Context, Pattern};
+use crate::grammar::{List, Models, StorageClass};
+
+include!(generated!(path "storage"));
+
+/// What the `storage` statements say of one storage class.
+pub struct Storage {
+    users: List<Clause<Models>>,
+    pub writers: List<Clause<Models>>,
+    pub needs: List<Clause<Condition>>,
+    pub data: List<Clause<Pattern>>,
+    pub pointees: List<Clause<Pattern>>,
+    /// Nothing stands for `uninitialized`.
+    pub initializers: List<Clause<Option<Pattern>>>,
+    /// What lets it hold 8-bit numbers.
+    pub bits8: Option<Condition>,
+    pub bits16: Option<Condition>,
+    pub holds_bools: bool,
+    pub is_shared: bool,
+}
+
+pooled!(Clause<Option<Pattern>>, "initializer_clauses");
+
+impl Storage {
+    #[inline]
+    pub fn of(class: StorageClass) -> &'static Self {
+        rows(class)
+    }
+}
+
+pub fn execution_models(cx: &Context) {
+    let is_limited = |class| Storage::of(class).users.iter().any(|limit| !cx.calls.all_models.is_within(limit.demand));
+    if cx.globals().filter_map(|variable| variable.ty().storage()).any(is_limited) {
+        limited_uses(cx);
+    }
+}
+
+#[inline(never)]
+fn limited_uses(cx: &Context) {
+    for used in cx.global_uses.iter() {
+        let variable = cx.def(used.variable);
+        let Some(class) = variable.ty().storage() else { continue };
+        let models = cx.calls.models(used.function);
+        for limit in Storage::of(class).users.in_force(cx) {
+            let Some(model) = models.without(limit.demand).iter().next() else { continue };
+            let (cite, inst) = (limit.cite, cx.inst(used.offset));
+            let function = cx.def(cx.functions[used.function.0 as usize].id);
+            let _ = cx
+                .with_model_path(
+                    fault!(cite, inst, "{variable} is in {class} storage, which a {model} shader cannot use"),
+                    used.function,
+                    model,
+                )
+                .see(variable, "declared here")
+                .see(function, format_args!("used in {function}"))
+                .note(format_args!("{class} is only for {}", limit.demand))
+                .cause(u64::from(class.0) << 32 | u64::from(model.0))
+                .emit();
+        }
+    }
+}

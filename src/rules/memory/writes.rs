@@ -1,0 +1,86 @@
+//! Memory that must not be written, whichever instruction does it.
+
+use super::storage::Storage;
+use crate::engine::Context;
+use crate::facts::types::Holds;
+use crate::grammar::{Decoration, Op, StorageClass};
+use crate::module::{Arg, Def, Inst, Traits};
+use crate::report::{Checked, Cite};
+
+/// An instruction other than OpStore that writes through its first operand.
+pub fn first_operand<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    check(cx, inst.arg(0))
+}
+
+pub fn second_operand<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    check(cx, inst.arg(1))
+}
+
+pub fn is_uniform_block(root: Def) -> bool {
+    root.is_variable() && root.data_type().unarrayed().has(Decoration::Block)
+}
+
+/// A fault is an error in an OpStore and a warning elsewhere.
+pub fn check(cx: &Context, pointer: Arg) -> Checked {
+    let (inst, def) = (pointer.inst, pointer.def());
+    let Some(class) = def.ty().storage() else { return Ok(()) };
+    let graded = |cite: Cite| cite.error_if(inst.op == Op::Store);
+    let root = def.root();
+    for limit in Storage::of(class).writers.in_force(cx) {
+        let cite = graded(limit.cite);
+        if limit.demand.is_empty() {
+            fault!(cite, pointer, "{inst} writes to {root}, but {class} storage is read-only")
+                .cause(root.id())
+                .emit()?;
+        } else {
+            cx.limit_models(inst, format_args!("{inst} to {class} storage"), limit.demand, cite)?;
+        }
+    }
+    if cx.is_vulkan() {
+        if class == StorageClass::Uniform && is_uniform_block(root) {
+            let cite = graded(rule!("read-only-storage" @ 6925));
+            fault!(cite, pointer, "{inst} writes to {root}, but a uniform block is read-only")
+                .help("make it a storage buffer")
+                .cause(root.id())
+                .emit()?;
+        }
+        let object = if inst.op == Op::Store { inst.arg(1).ty() } else { def.ty().element() };
+        if object.contains(Traits::OPAQUE)
+            && !cx.options.before_hlsl_legalization
+            && cx.facts.types.holds(object, Holds::DESCRIPTOR)
+        {
+            let cite = graded(rule!("read-only-storage" @ 6924));
+            fault!(cite, pointer, "{inst} writes {object}, but Vulkan does not let a shader store descriptors")
+                .help("use the descriptor's own variable; output of an HLSL compiler needs legalization first")
+                .emit()?;
+        }
+    }
+    if cx.may_use(Decoration::NonWritable) || cx.may_use(Decoration::Constant) {
+        non_writable(cx, pointer, def)
+    } else {
+        Ok(())
+    }
+}
+
+/// OpImageWrite and OpTensorWriteARM, which write to what a loaded descriptor stands for.
+pub fn through_descriptor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let load = inst.arg(0).def().inst();
+    if load.op == Op::Load { non_writable(cx, inst.arg(0), load.arg(0).def()) } else { Ok(()) }
+}
+
+fn non_writable(cx: &Context, target: Arg, pointer: Def) -> Checked {
+    let (inst, root) = (target.inst, pointer.root());
+    if let Some(decoration) = cx.facts.pointers.decoration(pointer, Decoration::NonWritable) {
+        let part = if decoration.member().is_some() { "a member of " } else { "" };
+        fault!("non-writable-written", target, "{inst} writes to {part}{root}, which is decorated NonWritable")
+            .cause(root.id())
+            .emit()?;
+    }
+    ensure!(
+        !root.has(Decoration::Constant),
+        "non-writable-written",
+        target,
+        "{inst} writes to {root}, which is decorated Constant"
+    );
+    Ok(())
+}

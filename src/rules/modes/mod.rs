@@ -1,0 +1,5 @@
+//! Execution modes.
+
+pub mod operands;
+pub mod table;
+pub mod workgroup;
