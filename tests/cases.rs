@@ -6,52 +6,19 @@ mod support;
 
 use std::collections::BTreeSet;
 
-use spvet::{Level, Options, Rule, Severity};
+use spvet::{Diagnostic, Rule};
 use support::{Case, Mark};
 
-/// The findings of a text with their messages. A rule that is off by default is on only if `marks` name it.
-fn findings(text: &str, options: &Options, marks: &[Mark]) -> Result<Vec<(Mark, String)>, String> {
-    let line_of = |byte: usize| text[..byte].matches('\n').count() + 1;
-    let assembly = spvet::text::assemble(text, options.target)
-        .map_err(|error| format!("line {}: {error}", line_of(error.span.start)))?;
-    let mut options = options.clone();
-    let is_also_an_error = |mark: &&Mark| marks.iter().any(|other| other.is_error && other.rule == mark.rule);
-    let plain = spvet::validate(assembly.words(), &options);
-    for mark in marks.iter().filter(|mark| !mark.is_error && !is_also_an_error(mark)) {
-        let was_an_error = plain.errors().any(|error| error.rule.id() == mark.rule);
-        options
-            .levels
-            .set(&mark.rule, if was_an_error { Level::Error } else { Level::Warn })
-            .map_err(|error| error.to_string())?;
-    }
-    let report = spvet::validate(assembly.words(), &options);
-    let found = report.diagnostics().iter().map(|diagnostic| {
-        let line = diagnostic.location.and_then(|at| assembly.span(at.offset, 0)).map_or(0, |span| line_of(span.start));
-        (
-            Mark { line, rule: diagnostic.rule.id().into(), is_error: diagnostic.severity == Severity::Error },
-            diagnostic.message.clone(),
-        )
-    });
-    Ok(found.collect())
-}
-
+/// How a case differs from what it marks.
 fn faults(case: &Case) -> Result<Vec<String>, String> {
-    let found = findings(&case.text, &case.options, &case.marks)?;
-    let missing = case.marks.iter().filter(|mark| found.iter().all(|(other, _)| other != *mark));
-    let mut faults: Vec<_> =
-        missing.map(|mark| format!("line {}: {} was not reported as marked", mark.line, mark.rule)).collect();
-    let describe = |(mark, message): &(Mark, String)| {
-        format!("line {}: {}[{}]: {message}", mark.line, if mark.is_error { "error" } else { "warning" }, mark.rule)
-    };
-    faults.extend(
-        found
-            .iter()
-            .filter(|(mark, _)| !case.marks.contains(mark))
-            .map(|finding| format!("unmarked, {}", describe(finding))),
-    );
+    let describe = |(mark, diagnostic): &(Mark, Diagnostic)| format!("{mark}: {}", diagnostic.message);
+    let found = case.findings(&case.text)?;
+    let missing = case.marks.iter().filter(|mark| !found.iter().any(|(finding, _)| mark.fits(finding)));
+    let unmarked = found.iter().filter(|(finding, _)| !case.marks.iter().any(|mark| mark.fits(finding)));
+    let mut faults: Vec<_> = missing.map(|mark| format!("not reported, {mark}")).collect();
+    faults.extend(unmarked.map(|finding| format!("unmarked, {}", describe(finding))));
     if !case.mended_rules.is_empty() {
-        let left =
-            findings(&case.mended, &case.options, &case.marks).map_err(|cause| format!("once mended, {cause}"))?;
+        let left = case.findings(&case.mended).map_err(|cause| format!("once mended, {cause}"))?;
         faults.extend(left.iter().map(|finding| format!("once mended, {}", describe(finding))));
     }
     Ok(faults)
@@ -60,10 +27,12 @@ fn faults(case: &Case) -> Result<Vec<String>, String> {
 #[test]
 fn cases_give_what_they_mark() {
     let (filter, mut failures) = (std::env::var("CASE").unwrap_or_default(), String::new());
-    for case in support::cases().iter().filter(|case| case.path.to_string_lossy().contains(&filter)) {
-        let name = case.path.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().display();
-        failures
-            .extend(faults(case).unwrap_or_else(|cause| vec![cause]).iter().map(|fault| format!("{name}: {fault}\n")));
+    let mut cases = support::cases();
+    cases.retain(|case| case.name().contains(&filter));
+    assert!(!cases.is_empty(), "CASE={filter} selects no case");
+    for case in cases {
+        let faults = faults(&case).unwrap_or_else(|cause| vec![cause]);
+        failures.extend(faults.iter().map(|fault| format!("{}: {fault}\n", case.name())));
     }
     assert!(failures.is_empty(), "\n{failures}");
 }

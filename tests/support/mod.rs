@@ -2,9 +2,10 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use spvet::{Options, Setting, Target, ValueKind};
+use spvet::{Diagnostic, Level, Options, Setting, Severity, Target, ValueKind};
 
 /// A finding that a case marks.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +14,40 @@ pub struct Mark {
     pub line: usize,
     pub rule: String,
     pub is_error: bool,
+    /// The number at the end of a VUID.
+    pub vuid: Option<u32>,
+}
+
+impl Mark {
+    /// Reads `RULE` or `RULE@VUID`.
+    fn parse(text: &str, line: usize, is_error: bool) -> Self {
+        let (rule, vuid) = text.split_once('@').map_or((text, None), |(rule, vuid)| (rule, Some(vuid)));
+        let vuid = vuid.map(|digits| digits.parse().unwrap_or_else(|_| panic!("`{text}` must end in a number")));
+        Self { line, rule: rule.into(), is_error, vuid }
+    }
+
+    /// The mark that says all of a diagnostic.
+    pub fn of(diagnostic: &Diagnostic, line: usize) -> Self {
+        let vuid = diagnostic.vuids.first().map(|name| vuid_number(name));
+        Self { line, rule: diagnostic.rule.id().into(), is_error: diagnostic.severity == Severity::Error, vuid }
+    }
+
+    /// A mark without a VUID says nothing of the finding's.
+    pub fn fits(&self, found: &Self) -> bool {
+        (self.line, &self.rule, self.is_error) == (found.line, &found.rule, found.is_error)
+            && self.vuid.is_none_or(|vuid| found.vuid == Some(vuid))
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "line {}: {}: {}", self.line, if self.is_error { "error" } else { "warning" }, self.rule)?;
+        self.vuid.map_or(Ok(()), |vuid| write!(out, "@{vuid:05}"))
+    }
+}
+
+pub fn vuid_number(name: &str) -> u32 {
+    name.rsplit('-').next().unwrap().parse().unwrap()
 }
 
 pub struct Case {
@@ -59,11 +94,7 @@ impl Case {
             for (level, rules) in
                 parts.filter_map(|part| part.split_once(':')).filter(|(level, _)| ["error", "warning"].contains(level))
             {
-                marks.extend(rules.split(',').map(|rule| Mark {
-                    line: line_number,
-                    rule: rule.trim().into(),
-                    is_error: level == "error",
-                }));
+                marks.extend(rules.split(',').map(|rule| Mark::parse(rule.trim(), line_number, level == "error")));
             }
             mended_rules.extend(marks[before..].iter().map(|mark| mark.rule.clone()));
             let replacement = mend.filter(|_| marks.len() > before).or(line.trim().strip_prefix("; add:"));
@@ -75,6 +106,32 @@ impl Case {
             mended_rules.clear();
         }
         Self { path, options, text, mended, mended_lines, marks, mended_rules }
+    }
+
+    /// Its path from the root of the project.
+    pub fn name(&self) -> String {
+        self.path.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().display().to_string()
+    }
+
+    /// What the case's text, as written or mended, draws. A rule that is off by default is on only if a mark names it.
+    pub fn findings(&self, text: &str) -> Result<Vec<(Mark, Diagnostic)>, String> {
+        let line_of = |byte: usize| text[..byte].matches('\n').count() + 1;
+        let assembly = spvet::text::assemble(text, self.options.target)
+            .map_err(|error| format!("line {}: {error}", line_of(error.span.start)))?;
+        let mut options = self.options.clone();
+        let is_also_an_error = |mark: &Mark| self.marks.iter().any(|other| other.is_error && other.rule == mark.rule);
+        let plain = spvet::validate(assembly.words(), &options);
+        for mark in self.marks.iter().filter(|mark| !is_also_an_error(mark)) {
+            let was_an_error = plain.errors().any(|error| error.rule.id() == mark.rule);
+            let level = if was_an_error { Level::Error } else { Level::Warn };
+            options.levels.set(&mark.rule, level).map_err(|error| error.to_string())?;
+        }
+        let report = spvet::validate(assembly.words(), &options);
+        let found = report.diagnostics().iter().map(|diagnostic| {
+            let span = diagnostic.location.and_then(|at| assembly.span(at.offset, 0));
+            (Mark::of(diagnostic, span.map_or(0, |span| line_of(span.start))), diagnostic.clone())
+        });
+        Ok(found.collect())
     }
 
     /// For each line that has a mend, the text with all other mends applied.
