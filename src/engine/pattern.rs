@@ -215,6 +215,7 @@ impl Node {
 
 impl Arg<'_> {
     /// Demands a pattern that a rule file exports.
+    #[cfg_attr(feature = "self-check", track_caller)]
     pub fn must_match(self, pattern: Pattern, cite: Cite) -> Checked {
         self.must_be(pattern.accepts(self.def()), pattern, cite)
     }

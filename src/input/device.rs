@@ -40,6 +40,8 @@ impl Validator {
             help: None,
             specification: cite.rule.specification().unwrap_or_default().into(),
             vuids: Vec::new(),
+            #[cfg(feature = "self-check")]
+            reported_at: core::panic::Location::caller(),
         }));
         *omitted += unmet.count();
         report.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));

@@ -62,6 +62,10 @@ pub struct Diagnostic {
     pub specification: String,
     /// The Vulkan valid-usage ids, when the target is Vulkan.
     pub vuids: Vec<&'static str>,
+    /// The place in spvet's source that reported it, for spvet's own tests.
+    #[cfg(feature = "self-check")]
+    #[doc(hidden)]
+    pub reported_at: &'static core::panic::Location<'static>,
 }
 
 impl fmt::Display for Severity {

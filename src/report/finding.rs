@@ -138,6 +138,8 @@ pub struct Finding<'a> {
     cause: Option<u64>,
     /// Present if the finding has a place in the report.
     details: Option<Details>,
+    #[cfg(feature = "self-check")]
+    reported_at: &'static core::panic::Location<'static>,
 }
 
 #[derive(Default)]
@@ -149,6 +151,7 @@ struct Details {
 
 impl<'a> Finding<'a> {
     #[cold]
+    #[cfg_attr(feature = "self-check", track_caller)]
     pub fn new(cite: Cite, site: Site<'a>, message: &'a dyn Display) -> Self {
         let (inst, module) = (site.0.inst, site.0.inst.module);
         let cite = Cite { vuid: if module.is_vulkan() { cite.vuid } else { 0 }, ..cite };
@@ -167,7 +170,17 @@ impl<'a> Finding<'a> {
             limit == 0 || kept.len() < limit || kept.last_key_value().is_some_and(|(last, _)| inst.offset < last.0)
         };
         let details = severity.filter(|_| !is_echo).filter(has_room).map(|_| Details::default());
-        Self { cite, site, message, severity, is_echo, cause: None, details }
+        Self {
+            cite,
+            site,
+            message,
+            severity,
+            is_echo,
+            cause: None,
+            details,
+            #[cfg(feature = "self-check")]
+            reported_at: core::panic::Location::caller(),
+        }
     }
 
     /// Whether anyone will read its details, for those that take work to find.
@@ -261,6 +274,8 @@ impl<'a> Finding<'a> {
             help,
             specification: rule.specification().map_or_else(|| specification_of(arg.inst), String::from),
             vuids: self.cite.vuid_name().into_iter().collect(),
+            #[cfg(feature = "self-check")]
+            reported_at: self.reported_at,
         }
     }
 }
@@ -298,11 +313,13 @@ fn specification_of(inst: Inst) -> String {
 impl Arg<'_> {
     /// Unless `holds`, reports "X of OpY must be `expected`, but `%z` is ...".
     #[inline]
+    #[cfg_attr(feature = "self-check", track_caller)]
     pub fn must_be(self, holds: bool, expected: impl Display, cite: Cite) -> Checked {
         if holds { Ok(()) } else { self.mismatch(&expected, cite) }
     }
 
     #[cold]
+    #[cfg_attr(feature = "self-check", track_caller)]
     fn mismatch(self, expected: &dyn Display, cite: Cite) -> Checked {
         let def = self.def();
         if self.is_result_type() {
