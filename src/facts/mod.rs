@@ -1,5 +1,6 @@
 //! What several rules want to know of a module. Nothing here reports an error or recurses.
 
+pub mod descriptors;
 pub mod flow;
 pub mod interface;
 mod known;

@@ -1,5 +1,6 @@
 //! Explicit layout, resources and descriptor heaps.
 
+pub mod bindings;
 pub mod faults;
 pub mod heaps;
 pub mod measure;

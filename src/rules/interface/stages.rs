@@ -6,6 +6,7 @@ use crate::engine::Context;
 use crate::facts::reach::Reach;
 use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
 use crate::module::{Decorated, EntryPoint, Id};
+use crate::rules::buffers::bindings::Bindings;
 use crate::rules::builtins::table::Builtins;
 use crate::rules::builtins::uses::{accesses, viewports};
 use crate::rules::modes::operands::beside_default;
@@ -28,6 +29,7 @@ pub struct Stages {
     locations: locations::Scratch,
     feedback: feedback::Scratch,
     mesh: mesh::Scratch,
+    bindings: Bindings,
 }
 
 impl Stages {
@@ -98,6 +100,9 @@ impl Stages {
         self.varyings(cx, entry);
         if cx.has(Capability::ShaderViewportMaskNV) && cx.is_vulkan() {
             let _ = viewports(self.interface.listed(entry));
+        }
+        if cx.runs_optional_rules && cx.is_vulkan() && cx.is_enabled(rule!("binding-type")) {
+            self.bindings.check(cx, entry, self.reach.uses(cx.uses(), function).map(|used| cx.def(used.variable)));
         }
     }
 
