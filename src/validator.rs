@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::engine::{Way, driver::Driver};
+use crate::engine::{Question, Way, driver::Driver};
 use crate::grammar::MAGIC;
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{IdNames, Module, Tables};
@@ -34,6 +34,7 @@ pub struct Validator {
     findings: Findings,
     driver: Driver,
     specializer: Specializer,
+    pub(crate) question: Question,
     /// The module in the host's byte order, where the caller's is not.
     words: Vec<u32>,
 }
@@ -89,39 +90,53 @@ impl Validator {
             return self.refuse(options, too_large);
         }
         let options = &*options.for_module(words);
-        let mut report = self.check(words, options, names);
-        if let Some(specialization) = options.specialization.as_ref().filter(|_| report.is_valid()) {
+        let Some(specialization) = &options.specialization else { return self.check(words, options, names, true) };
+        // A device gets the specialized module, or the module as it is if that cannot be made.
+        let mut report = self.check(words, options, names, false);
+        if report.is_valid() {
             let mut specializer = core::mem::take(&mut self.specializer);
             specializer.rewrite(&Module::new(words, options, &self.tables, &self.findings, names), specialization);
             let of_values = self.findings.take_report(words);
             if of_values.is_valid() {
-                let news = specializer.news(&report, self.check(&specializer.words, options, names));
+                let news = specializer.news(&report, self.check(&specializer.words, options, names, true));
                 report.extend(news, options.error_limit);
+            } else if self.question.is_asked() {
+                report = self.check(words, options, names, true);
             }
             report.extend(of_values, options.error_limit);
             self.specializer = specializer;
+        } else if self.question.is_asked() {
+            report = self.check(words, options, names, true);
         }
         report
     }
 
-    fn check(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
-        let report = self.check_by(Way::Quick, words, options, names);
+    /// `asks` says whether this pass answers the question about devices.
+    fn check(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>, asks: bool) -> Report {
+        let report = self.check_by(Way::Quick, words, options, names, asks);
         if cfg!(feature = "self-check") {
             assert_eq!(
                 report,
-                self.check_by(Way::General, words, options, names),
+                self.check_by(Way::General, words, options, names, asks),
                 "a fast path has changed the report"
             );
         }
         report
     }
 
-    fn check_by(&mut self, way: Way, words: &[u32], options: &Options, names: Option<&dyn IdNames>) -> Report {
+    fn check_by(
+        &mut self,
+        way: Way,
+        words: &[u32],
+        options: &Options,
+        names: Option<&dyn IdNames>,
+        asks: bool,
+    ) -> Report {
         let framing = self.tables.index(words);
         let module = Module::new(words, options, &self.tables, &self.findings, names);
         if header::check(&module).is_ok() {
             match framing {
-                Ok(()) => self.driver.check(&module, way),
+                Ok(()) => self.driver.check(&module, way, asks.then(|| self.question.start()).flatten()),
                 Err(fault) => _ = header::misframed(&module, fault),
             }
         }

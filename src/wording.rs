@@ -29,6 +29,16 @@ pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> impl D
     fmt::from_fn(move |out| write!(out, "{number} {noun}{}", if number == N::from(1) { "" } else { "s" }))
 }
 
+/// "49,152".
+pub fn thousands(number: i64) -> impl Display {
+    fmt::from_fn(move |out| {
+        let digits = number.unsigned_abs().checked_ilog10().unwrap_or(0);
+        write!(out, "{}", number / 1000i64.pow(digits / 3))?;
+        let group = |place| number.unsigned_abs() / 1000u64.pow(place) % 1000;
+        (0..digits / 3).rev().try_for_each(|place| write!(out, ",{:03}", group(place)))
+    })
+}
+
 /// The known name that `wanted` is most likely a slip for: the nearest, if at least half of the longer one is right.
 pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let candidates = known.into_iter().filter(|name| wanted.len() <= 2 * name.len());

@@ -62,6 +62,19 @@ impl fmt::Display for Feature {
     }
 }
 
+/// `shaderFloat16 with VK_KHR_shader_float16_int8`. An extension implies its version.
+impl fmt::Display for Way {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let is_version = |feature: &Feature| matches!(feature.row(), FeatureRow::Version(_));
+        let extensions = self.features().filter(|feature| feature.extension().is_some());
+        let versions = self.features().filter(|feature| is_version(feature) && extensions.clone().next().is_none());
+        let parts =
+            self.features().filter(|feature| feature.member().is_some()).chain(extensions.clone()).chain(versions);
+        let separators = [""].into_iter().chain(core::iter::repeat(" with "));
+        separators.zip(parts).try_for_each(|(separator, part)| write!(out, "{separator}{part}"))
+    }
+}
+
 impl fmt::Debug for Feature {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{self}")

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use super::clause::Clause;
+use super::question::Question;
 use crate::facts::Facts;
 use crate::facts::flow::{CallGraph, Cfg};
 use crate::facts::reach::{GlobalUse, Uses};
@@ -28,6 +29,8 @@ pub struct Context<'m> {
     pub runs_optional_rules: bool,
     /// What the `with any(...)` clauses look for, of those whose conditions hold.
     pub watched: Traits,
+    /// What the caller asks about devices, if anything.
+    pub question: Option<&'m Question>,
     pub facts: &'m Facts,
     /// The graph of the current function.
     pub cfg: &'m mut Cfg,

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::context::{Context, Way};
 use super::interpreter::interpret;
+use super::question::Question;
 use super::{decoders, rows};
 use crate::facts::Facts;
 use crate::facts::flow::{CallGraph, Cfg};
@@ -26,7 +27,7 @@ pub struct Driver {
 
 impl Driver {
     /// The module must be framed.
-    pub fn check(&mut self, module: &Module, way: Way) {
+    pub fn check(&mut self, module: &Module, way: Way, question: Option<&Question>) {
         self.facts.reset(module);
         self.cfg.reset(module);
         self.calls.build(module);
@@ -38,6 +39,7 @@ impl Driver {
             way: if module.has_bad_result { Way::General } else { way },
             runs_optional_rules: module.options.levels.may_raise(),
             watched: rows::watched(module),
+            question,
             facts: &self.facts,
             cfg: &mut self.cfg,
             calls: &self.calls,
@@ -61,6 +63,7 @@ impl Driver {
         }
         instructions(cx, next, Offset(module.words.len() as u32));
         self.passes.after_instructions(cx);
+        question.inspect(|question| question.finish(module));
     }
 }
 

@@ -5,6 +5,7 @@
 //! and that each id names the sort of thing that its row says. It may assume nothing else: an earlier rule may have been
 //! allowed.
 
+mod asker;
 mod clause;
 mod condition;
 mod context;
@@ -14,13 +15,16 @@ mod expected;
 mod interpreter;
 mod operands;
 mod pattern;
+pub mod question;
 mod reader;
 mod roles;
 mod rows;
 mod signature;
 
+pub use asker::Asker;
 pub use clause::Clause;
 pub use condition::Condition;
 pub use context::{Context, Way};
 
 pub use pattern::Pattern;
+pub use question::{Answer, Question};

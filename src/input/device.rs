@@ -1,16 +1,13 @@
-//! What a device lacks, as diagnostics at the declarations that need it.
+//! Validation that also asks about devices.
 
-use alloc::collections::BTreeMap;
-use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
+use core::slice;
 
 use super::Input;
-use crate::grammar::{Capability, Op};
-use crate::module::Module;
-use crate::requirements::{Device, Need, Requirements};
-use crate::wording::any_of;
-use crate::{Diagnostic, Level, Location, Options, Report, Severity, Validator};
+use crate::device::Device;
+use crate::engine::Answer;
+use crate::options::Options;
+use crate::report::Report;
+use crate::validator::Validator;
 
 impl Validator {
     /// Validates as [`validate_input`](Self::validate_input) does, and adds each need that `device` does not meet.
@@ -18,55 +15,32 @@ impl Validator {
     pub fn validate_for_device(&mut self, input: &Input, options: &Options, device: &Device) -> Report {
         let options = &mut options.clone();
         device.relax(options);
-        let mut report = self.validate_input(input, options);
-        let cite = rule!("device-support");
-        let (severity, kept, omitted) = match options.levels.of(cite) {
-            Level::Allow => return report,
-            Level::Warn => (Severity::Warning, report.warnings().count(), &mut report.omitted_warnings),
-            Level::Error => (Severity::Error, report.errors().count(), &mut report.omitted_errors),
-        };
-        let Some(words) = input.words() else { return report };
-        let (requirements, places) = (Requirements::of(words), self.inspect(words, options, None, declarations));
-        let mut unmet = requirements.unmet_by(device);
-        let room = if options.error_limit == 0 { usize::MAX } else { options.error_limit.saturating_sub(kept) };
-        report.diagnostics.extend(unmet.by_ref().take(room).map(|need| Diagnostic {
-            rule: cite.rule,
-            severity,
-            message: format!("{} does not offer {}: {}", device.name(), need.subject(), ways(need)),
-            location: places.get(&need.name).copied(),
-            found: None,
-            related: Vec::new(),
-            notes: Vec::new(),
-            help: None,
-            specification: cite.rule.specification().unwrap_or_default().into(),
-            vuids: Vec::new(),
-            #[cfg(feature = "self-check")]
-            reported_at: core::panic::Location::caller(),
-        }));
-        *omitted += unmet.count();
-        report.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
+        options.levels.has_device = true;
+        self.validate_asking(input, options, slice::from_ref(device), false)
+    }
+
+    /// Validates, holds the module's needs against `devices`, and lists them for [`Self::take_answer`] if that is
+    /// wanted. The options count as they are, so a caller with devices sets `levels.has_device` and the relaxations.
+    pub(crate) fn validate_asking(
+        &mut self,
+        input: &Input,
+        options: &Options,
+        devices: &[Device],
+        lists_needs: bool,
+    ) -> Report {
+        self.question.devices.extend_from_slice(devices);
+        self.question.lists_needs = lists_needs;
+        // Input that is no module gets a blank answer.
+        self.question.start();
+        let report = self.validate_input(input, options);
+        self.question.devices.clear();
+        self.question.lists_needs = false;
         report
     }
-}
 
-/// Where each capability and extension is declared, by name.
-fn declarations(module: &Module) -> BTreeMap<String, Location> {
-    let declarations = module.insts().enumerate().filter_map(|(instruction, inst)| {
-        let name = match inst.op {
-            Op::Capability => Capability(inst.arg(0).word()).to_string(),
-            Op::Extension => inst.arg(0).text().to_string(),
-            _ => return None,
-        };
-        Some((name, Location { instruction, offset: inst.offset.0 as usize, operand_word: 1 }))
-    });
-    let mut places = BTreeMap::new();
-    declarations.for_each(|(name, location)| _ = places.entry(name).or_insert(location));
-    places
-}
-
-fn ways(need: &Need) -> String {
-    match need.alternatives {
-        [] => "the Vulkan registry lists no way to offer it".into(),
-        alternatives => format!("it needs {}", any_of(alternatives)),
+    /// What the latest [`Self::validate_asking`] found besides its report.
+    #[allow(dead_code, reason = "for the list of requirements")]
+    pub(crate) fn take_answer(&mut self) -> Answer {
+        self.question.answer.take()
     }
 }

@@ -11,7 +11,6 @@
 
 mod arrays;
 mod binary;
-#[cfg(feature = "serde")]
 mod device;
 mod hex;
 mod refusal;

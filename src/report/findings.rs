@@ -47,6 +47,11 @@ impl State {
 pub struct Findings(pub(super) RefCell<State>);
 
 impl Findings {
+    /// Lets findings blame the last operand that the module may not use.
+    pub fn forget_unavailable(&self) {
+        self.0.borrow_mut().unavailable = None;
+    }
+
     /// Hands over all that was found in `words`, and starts afresh.
     pub fn take_report(&mut self, words: &[u32]) -> Report {
         if self.0.get_mut().errors.found + self.0.get_mut().warnings.found == 0 {

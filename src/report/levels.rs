@@ -31,6 +31,8 @@ pub struct Levels {
     pub strict: bool,
     /// Makes every rule an error that warns by default.
     pub deny_warnings: bool,
+    /// Makes an error of each warning that cites a RuntimeSpirv VUID: a device is given, so the module is to run.
+    pub(crate) has_device: bool,
     /// Each overrides those before it. Those of rules come first.
     changes: Vec<Change>,
 }
@@ -98,7 +100,8 @@ impl Levels {
 
     #[inline]
     pub(crate) fn of(&self, cite: Cite) -> Level {
-        let raised = self.strict || self.deny_warnings && cite.level == Level::Warn;
+        let raised =
+            self.strict || cite.level == Level::Warn && (self.deny_warnings || self.has_device && cite.is_runtime());
         let mut level = if raised { Level::Error } else { cite.level };
         for change in &self.changes {
             let is_named = change.name == Name::Rule(cite.rule) || change.name == Name::Vuid(cite.vuid);
@@ -118,7 +121,7 @@ impl Clone for Levels {
 
     /// Reuses the memory of `self`.
     fn clone_from(&mut self, source: &Self) {
-        (self.strict, self.deny_warnings) = (source.strict, source.deny_warnings);
+        (self.strict, self.deny_warnings, self.has_device) = (source.strict, source.deny_warnings, source.has_device);
         self.changes.clone_from(&source.changes);
     }
 }

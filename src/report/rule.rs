@@ -177,6 +177,11 @@ impl Cite {
         if is_error { self } else { self.at_most_warn() }
     }
 
+    #[cold]
+    pub fn is_runtime(self) -> bool {
+        self.vuid_name().is_some_and(|name| name.starts_with("VUID-RuntimeSpirv-"))
+    }
+
     pub fn vuid_name(self) -> Option<&'static str> {
         vuid_name(self.vuid)
     }

@@ -8,6 +8,7 @@ pub mod builtins;
 pub mod cooperative;
 pub mod debug;
 pub mod decorations;
+pub mod device;
 pub mod environment;
 pub mod extended;
 pub mod flow;

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{
-    buffers, cooperative, debug, decorations, flow, functions, graphs, images, interface, memory, types, values,
+    buffers, cooperative, debug, decorations, device, flow, functions, graphs, images, interface, memory, types, values,
 };
 use crate::engine::{Condition, Context};
 use crate::grammar::{Capability, Decoration};
@@ -64,6 +64,9 @@ impl Passes {
         }
         if cx.has(Capability::InputAttachment) {
             images::uses::subpass_inputs(cx);
+        }
+        if let Some(asker) = cx.asker() {
+            device::declarations::check(cx, asker);
         }
     }
 

@@ -109,7 +109,10 @@ impl Specializer {
         specialized.diagnostics.retain_mut(|diagnostic| {
             let labels = diagnostic.related.iter_mut().map(|label| &mut label.location);
             labels.chain(&mut diagnostic.location).for_each(|location| self.restore(location));
-            diagnostic.notes.push("this is so once the specialization constants have their values".into());
+            // Only the copy is held against a device, so such a finding may not depend on the values.
+            if !diagnostic.rule.id().starts_with("device-") {
+                diagnostic.notes.push("this is so once the specialization constants have their values".into());
+            }
             !known.contains(&key(diagnostic))
         });
         specialized.omitted_warnings = more_warnings.saturating_sub(specialized.warnings().count());
