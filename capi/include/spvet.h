@@ -1,5 +1,8 @@
-/* spvet, a SPIR-V validator, with the validator interface of Khronos's libspirv.h.
+/* libspvet_c: spvet, a SPIR-V validator, with the validator interface of Khronos's libspirv.h.
  * SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * This library is the drop-in for programs that only validate. By default it exports Khronos's names, and so breaks a
+ * process that also uses SPIRV-Tools. libspvet (libspvet.h, spvet.hpp) is safe there, and offers all of spvet.
  *
  * Included alone, this header maps the Khronos names to the spvet_ ones, so it fits a library built with or without
  * the feature `khronos-names`. To use SPIRV-Tools in the same file, include <spirv-tools/libspirv.h> first: its names
@@ -116,6 +119,9 @@ typedef const struct spv_context_t* spv_const_context;
 typedef struct spv_validator_options_t* spv_validator_options;
 typedef const struct spv_validator_options_t* spv_const_validator_options;
 
+#define spvSoftwareVersionString spvet_software_version_string
+#define spvSoftwareVersionDetailsString spvet_software_version_details_string
+#define spvTargetEnvDescription spvet_target_env_description
 #define spvParseTargetEnv spvet_parse_target_env
 #define spvParseVulkanEnv spvet_parse_vulkan_env
 #define spvContextCreate spvet_context_create
@@ -153,6 +159,13 @@ typedef const struct spv_validator_options_t* spv_const_validator_options;
 #define SPVET_ENV_OPENCL_EMBEDDED_3_0 ((spv_target_env)0x10001)
 
 typedef enum spvet_level { SPVET_LEVEL_ALLOW, SPVET_LEVEL_WARN, SPVET_LEVEL_ERROR } spvet_level;
+
+/* These three return strings that last for good. The first is the release of SPIRV-Tools that spvet matches, such as
+ * "v2026.4". The second starts with "SPIRV-Tools " and that, and goes on to spvet's own version. */
+const char* spvet_software_version_string(void);
+const char* spvet_software_version_details_string(void);
+/* Such as "SPIR-V 1.6 (under Vulkan 1.3 semantics)"; empty for an unknown target. */
+const char* spvet_target_env_description(spv_target_env env);
 
 /* Looks up a name such as "vulkan1.3". */
 bool spvet_parse_target_env(const char* name, spv_target_env* env);
@@ -192,22 +205,24 @@ void spvet_options_set_friendly_names(spv_validator_options options, bool value)
 spv_result_t spvet_options_set_rule_level(spv_validator_options options, const char* rule, spvet_level level);
 
 /* These return SPV_SUCCESS, or the class of the first error. `diagnostic` may be null. Otherwise it gets null on
- * success, even with warnings, or else the first error, whose message starts with "[VUID-...]" where it has one. */
+ * success, even with warnings, or else the first error, whose message starts with "[VUID-...]" where it has one.
+ * A binary of no words is SPV_ERROR_INVALID_BINARY, even if its pointer is null. */
 spv_result_t spvet_validate(spv_const_context context, spv_const_binary binary, spv_diagnostic* diagnostic);
 spv_result_t spvet_validate_binary(spv_const_context context, const uint32_t* words, size_t word_count,
                                    spv_diagnostic* diagnostic);
 spv_result_t spvet_validate_with_options(spv_const_context context, spv_const_validator_options options,
                                          spv_const_binary binary, spv_diagnostic* diagnostic);
 
-/* The same, with up to 100 errors and 100 warnings in `*json`, as `spvet --format json` gives them. Free that with
- * spvet_string_destroy. It is null if the module was not validated. */
+/* The same, with up to 100 errors and 100 warnings in `*json`, as `spvet --format json -` gives them. Free that
+ * with spvet_string_destroy. It is null if the module was not validated. */
 spv_result_t spvet_validate_json(spv_const_context context, spv_const_validator_options options,
                                  spv_const_binary binary, char** json);
 void spvet_string_destroy(char* string);
 
 spv_diagnostic spvet_diagnostic_create(spv_position position, const char* message);
 void spvet_diagnostic_destroy(spv_diagnostic diagnostic);
-/* Writes to standard error. Null is SPV_ERROR_INVALID_DIAGNOSTIC. */
+/* Writes to standard error: the line and column if `isTextSource` is set, and else the index. Null is
+ * SPV_ERROR_INVALID_DIAGNOSTIC. */
 spv_result_t spvet_diagnostic_print(spv_diagnostic diagnostic);
 
 #ifdef __cplusplus

@@ -4,6 +4,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::io::Write;
 
 use spvet::compat::SpirvResult;
+use spvet_c_common::{c_string, text};
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -22,6 +23,17 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// What stands before the message when it is printed. A position in text counts from 0, and is printed from 1.
+    fn place(&self) -> String {
+        match self.position {
+            Position { line, column, .. } if self.is_text_source => {
+                format!("{}: {}: ", line.wrapping_add(1), column.wrapping_add(1))
+            }
+            Position { index: 0, .. } => String::new(),
+            Position { index, .. } => format!("{index}: "),
+        }
+    }
+
     pub fn new(index: usize, message: &str) -> Box<Self> {
         Box::new(Self {
             position: Position { index, ..Position::default() },
@@ -33,7 +45,7 @@ impl Diagnostic {
 
 /// A C string for `spvet_string_destroy` to free.
 pub fn owned(text: &str) -> *mut c_char {
-    CString::new(text.replace('\0', "\\0")).unwrap_or_default().into_raw()
+    c_string(text).into_raw()
 }
 
 export! {
@@ -59,10 +71,10 @@ export! {
     }
 
     fn spvet_diagnostic_print or spvDiagnosticPrint(diagnostic: Option<&Diagnostic>) -> SpirvResult {
-        let Some(Diagnostic { position, error, .. }) = diagnostic else { return SpirvResult::InvalidDiagnostic };
+        let Some(diagnostic) = diagnostic else { return SpirvResult::InvalidDiagnostic };
         // SAFETY: this library made the diagnostic and its string.
-        let message = unsafe { crate::text(*error) }.unwrap_or_default();
-        let place = if position.index == 0 { String::new() } else { format!("{}: ", position.index) };
+        let message = unsafe { text(diagnostic.error) }.unwrap_or_default();
+        let place = diagnostic.place();
         writeln!(std::io::stderr(), "error: {place}{message}").map_or(SpirvResult::InternalError, |()| SpirvResult::Success)
     }
 }

@@ -1,4 +1,6 @@
-//! spvet as a C library. `include/spvet.h` documents each function, and what it asks of its pointers.
+//! libspvet_c, the drop-in for the validator of `libspirv.h`.
+//!
+//! `include/spvet.h` documents each function, and what it asks of its pointers.
 
 #![allow(clippy::missing_safety_doc, reason = "the header states each contract")]
 
@@ -27,11 +29,4 @@ mod context;
 mod diagnostic;
 mod options;
 mod validate;
-
-use std::ffi::{CStr, c_char};
-
-/// The text of a C string, unless it is null or not UTF-8.
-unsafe fn text<'a>(string: *const c_char) -> Option<&'a str> {
-    // SAFETY: the caller passes null or a terminated string.
-    (!string.is_null()).then(|| unsafe { CStr::from_ptr(string) })?.to_str().ok()
-}
+mod version;

@@ -3,18 +3,12 @@
 use std::ffi::{c_char, c_int};
 
 use spvet::compat::SpirvResult;
-use spvet::{Level, LevelError, Levels, OptionError};
-
-/// The levels stand apart, so that copying the rest allocates nothing.
-#[derive(Default)]
-pub struct Options {
-    pub switches: spvet::Options,
-    pub levels: Levels,
-}
+use spvet::{Level, LevelError, OptionError, Options};
+use spvet_c_common::text;
 
 /// The setters of `libspirv.h` have no result, so a layout with a size or alignment of 0 changes nothing.
 fn set(options: Option<&mut Options>, name: &str, value: &str) {
-    let outcome = options.map(|options| options.switches.set(name, value));
+    let outcome = options.map(|options| options.set(name, value));
     debug_assert!(!matches!(outcome, Some(Err(OptionError::Unknown { .. }))), "{outcome:?}");
 }
 
@@ -65,7 +59,7 @@ export! {
     }
 
     fn spvet_options_set_universal_limit or spvValidatorOptionsSetUniversalLimit(options: Option<&mut Options>, limit: c_int, value: u32) {
-        options.and_then(|options| options.switches.limits.by_number(limit as usize)).into_iter().for_each(|limit| *limit = value);
+        options.and_then(|options| options.limits.by_number(limit as usize)).into_iter().for_each(|limit| *limit = value);
     }
 
     // Names cost nothing until there is an error, so messages always use them.
@@ -79,7 +73,7 @@ export! {
         let Some(options) = options.filter(|_| !rule.is_null()) else { return SpirvResult::InvalidPointer };
         let Some(&level) = [Level::Allow, Level::Warn, Level::Error].get(level as usize) else { return SpirvResult::InvalidValue };
         // SAFETY: the header asks for null or a terminated string.
-        match options.levels.set(unsafe { crate::text(rule) }.unwrap_or_default(), level) {
+        match options.levels.set(unsafe { text(rule) }.unwrap_or_default(), level) {
             Ok(()) => SpirvResult::Success,
             Err(LevelError::Unknown(_)) => SpirvResult::InvalidLookup,
             Err(_) => SpirvResult::InvalidValue,

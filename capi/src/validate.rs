@@ -1,15 +1,14 @@
-//! Validation, with working memory that each thread keeps between calls.
+//! Validation, with its result as a code and a first error, or as JSON.
 
-use std::cell::Cell;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use spvet::compat::SpirvResult;
-use spvet::{Report, Target, Validator, output};
+use spvet::input::Input;
+use spvet::{Options, Report, Target, Validator, output};
+use spvet_c_common::{Failure, array, result_code, with_validator};
 
 use crate::diagnostic::{Diagnostic, owned};
-use crate::options::Options;
 
 #[repr(C)]
 pub struct Binary {
@@ -20,55 +19,27 @@ pub struct Binary {
 /// Where a diagnostic goes, if the caller wants one.
 type Outlet<'a> = Option<&'a mut MaybeUninit<Option<Box<Diagnostic>>>>;
 
-/// After a larger module the thread's working memory is freed, so that one outlier does not hold it for good.
-const LARGEST_KEPT_WORDS: usize = 4 << 20;
+/// The path of a module in JSON: the command's for standard input.
+const NO_PATH: &str = "-";
 
-#[derive(Default)]
-struct Workspace {
-    validator: Validator,
-    /// The caller's options with the context's target.
-    options: spvet::Options,
-}
-
-thread_local! {
-    static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
-}
-
-/// Validates, and lets `render` word the report. Fails with a code and its cause if there is no report.
+/// Validates, and lets `render` word the report.
 unsafe fn report<T>(
     target: Option<&Target>,
     options: Option<&Options>,
     binary: Option<&Binary>,
-    render: impl FnOnce(&Report) -> T,
-) -> Result<(SpirvResult, T), (SpirvResult, &'static str)> {
-    let null = |cause| (SpirvResult::InvalidPointer, cause);
-    let (&target, options) = (target.ok_or(null("the context is null"))?, options.ok_or(null("the options are null"))?);
-    let binary = binary.filter(|binary| !binary.code.is_null()).ok_or(null("the binary is null"))?;
-    if !binary.code.is_aligned() {
-        return Err((SpirvResult::InvalidPointer, "the binary is not aligned to 4 bytes"));
-    }
-    // SAFETY: the header asks for `word_count` words. One past the limit is enough for the library to refuse them.
-    let words =
-        unsafe { std::slice::from_raw_parts(binary.code, binary.word_count.min(spvet::MAX_MODULE_BYTES / 4 + 1)) };
-    let validate = AssertUnwindSafe(|| {
-        let mut workspace = WORKSPACE.try_with(Cell::take).ok().flatten().unwrap_or_default();
-        let Workspace { validator, options: targeted } = &mut *workspace;
-        // The levels are copied into the memory of the last call's.
-        let mut levels = std::mem::take(&mut targeted.levels);
-        levels.clone_from(&options.levels);
-        *targeted = options.switches.clone();
-        (targeted.target, targeted.levels) = (target, levels);
-        let report = validator.validate(words, targeted);
-        if words.len() <= LARGEST_KEPT_WORDS {
-            let _ = WORKSPACE.try_with(|kept| kept.set(Some(workspace)));
-        }
-        (code(&report), render(&report))
-    });
-    catch_unwind(validate).map_err(|_| (SpirvResult::InternalError, "spvet failed; please report this module"))
-}
-
-fn code(report: &Report) -> SpirvResult {
-    report.errors().next().map_or(SpirvResult::Success, |error| error.rule.class().into())
+    render: impl FnOnce(&mut Validator, &Input, Report) -> T,
+) -> Result<(SpirvResult, T), Failure> {
+    let &target = target.ok_or_else(|| Failure::null("the context"))?;
+    let options = options.ok_or_else(|| Failure::null("the options object"))?;
+    let binary = binary.ok_or_else(|| Failure::null("the binary"))?;
+    // SAFETY: the header asks for `word_count` words.
+    let words = unsafe { array(binary.code, binary.word_count, "the binary") }?;
+    with_validator(size_of_val(words), |validator| {
+        let (input, mut options) = (Input::from_words(words), options.clone());
+        options.target = target;
+        let report = validator.validate_input(&input, &options);
+        (result_code(&report), render(validator, &input, report))
+    })
 }
 
 export! {
@@ -76,13 +47,13 @@ export! {
         context: Option<&Target>, options: Option<&Options>, binary: Option<&Binary>, diagnostic: Outlet
     ) -> SpirvResult {
         let is_wanted = diagnostic.is_some();
-        let first_error = |report: &Report| {
+        let first_error = |_: &mut Validator, _: &Input, report: Report| {
             let error = report.errors().next().filter(|_| is_wanted)?;
             Some(Diagnostic::new(error.location.map_or(0, |at| at.instruction + 1), &output::classic_message(error)))
         };
         // SAFETY: the caller keeps the same contract.
         let outcome = unsafe { report(context, options, binary, first_error) };
-        let (code, first) = outcome.unwrap_or_else(|(code, cause)| (code, is_wanted.then(|| Diagnostic::new(0, cause))));
+        let (code, first) = outcome.unwrap_or_else(|Failure { code, cause }| (code, is_wanted.then(|| Diagnostic::new(0, &cause))));
         if let Some(diagnostic) = diagnostic {
             diagnostic.write(first);
         }
@@ -105,9 +76,12 @@ export! {
         context: Option<&Target>, options: Option<&Options>, binary: Option<&Binary>, json: Option<&mut MaybeUninit<*mut c_char>>
     ) -> SpirvResult {
         let Some(json) = json else { return SpirvResult::InvalidPointer };
+        let located = |validator: &mut Validator, input: &Input, report| {
+            owned(&output::json_located(&validator.locate(NO_PATH, input, report)))
+        };
         // SAFETY: the caller keeps the same contract.
-        let outcome = unsafe { report(context, options, binary, |report| owned(&output::json(report))) };
-        let (code, text) = outcome.unwrap_or_else(|(code, _)| (code, std::ptr::null_mut()));
+        let outcome = unsafe { report(context, options, binary, located) };
+        let (code, text) = outcome.unwrap_or_else(|failure| (failure.code, std::ptr::null_mut()));
         json.write(text);
         code
     }

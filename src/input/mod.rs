@@ -83,6 +83,14 @@ impl<'a> Input<'a> {
         only.into_iter().chain(arrays)
     }
 
+    /// A module that is already words, in either byte order. They are never read as text.
+    pub fn from_words(words: &'a [u32]) -> Self {
+        if size_of_val(words) > MAX_MODULE_BYTES {
+            return Self::too_large();
+        }
+        Self::of(Ok(Content::Words(crate::module::in_host_order(words))))
+    }
+
     /// The name of its array, such as `shaders::blur`, if the file holds several modules.
     ///
     /// Names are unique in a file: one that occurs again ends in `#2`, `#3` and so on. Control characters are escaped.

@@ -151,7 +151,7 @@ impl Located {
     }
 
     /// Where in the input a diagnostic is, unless it concerns the whole.
-    pub(super) fn excerpt_of(&self, diagnostic: &Diagnostic) -> Option<&Excerpt> {
+    pub fn excerpt_of(&self, diagnostic: &Diagnostic) -> Option<&Excerpt> {
         diagnostic.location.map_or(self.mistake.as_ref(), |location| self.excerpt(location))
     }
 

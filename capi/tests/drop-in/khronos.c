@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "modules.h"
+#include "../modules.h"
 
 static spv_const_binary_t good = {valid, WORDS(valid)}, bad = {returns_float, WORDS(returns_float)};
 
@@ -22,6 +22,8 @@ static void environments(void) {
   CHECK(spvParseTargetEnv("vulkan1.4", &env) && env == SPV_ENV_VULKAN_1_4);
   CHECK(!spvParseTargetEnv("metal", &env) && !spvParseTargetEnv(NULL, &env) && !spvParseTargetEnv("spv1.0", NULL));
   CHECK(spvParseVulkanEnv(1u << 22 | 1u << 12, 0x10400, &env) && env == SPV_ENV_VULKAN_1_1_SPIRV_1_4);
+  CHECK(strncmp(spvSoftwareVersionDetailsString(), "SPIRV-Tools v2026.4 ", 20) == 0);
+  CHECK(strstr(spvSoftwareVersionDetailsString(), "spvet 0.1.") && !strcmp(spvSoftwareVersionString(), "v2026.4"));
   CHECK(spvContextCreate(SPV_ENV_WEBGPU_0) == NULL && spvContextCreate(SPV_ENV_MAX) == NULL);
 }
 
@@ -48,7 +50,7 @@ static void null_pointers(spv_context context) {
   CHECK(spvValidate(NULL, &good, &diagnostic) == SPV_ERROR_INVALID_POINTER && strstr(diagnostic->error, "context"));
   spvDiagnosticDestroy(diagnostic);
   CHECK(spvValidate(context, NULL, NULL) == SPV_ERROR_INVALID_POINTER);
-  CHECK(spvValidateBinary(context, NULL, 0, NULL) == SPV_ERROR_INVALID_POINTER);
+  CHECK(spvValidateBinary(context, NULL, 5, NULL) == SPV_ERROR_INVALID_POINTER);
   CHECK(spvValidateWithOptions(context, NULL, &good, NULL) == SPV_ERROR_INVALID_POINTER);
   CHECK(spvDiagnosticPrint(NULL) == SPV_ERROR_INVALID_DIAGNOSTIC && spvDiagnosticCreate(NULL, "x") == NULL);
   spvValidatorOptionsSetSkipBlockLayout(NULL, true);

@@ -3,7 +3,7 @@
 #include <spvet.h>
 #include <string.h>
 
-#include "modules.h"
+#include "../modules.h"
 
 int main(void) {
   /* The optimizer makes a context of its own, and runs Khronos's validator with it. */
