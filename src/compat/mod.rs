@@ -1,4 +1,7 @@
-//! The validator interface of the `spirv-tools` crate, version 0.13. Its users change one import.
+//! The validator interface of the `spirv-tools` crate, version 0.13.
+//!
+//! A program that only validates changes one import. One that also optimizes keeps that crate, and converts its
+//! [`TargetEnv`] by name: `env.to_string().parse()`.
 //!
 //! ```
 //! use spvet::compat as spirv_tools;
@@ -18,3 +21,6 @@ pub mod val;
 
 pub use error::{Error, SpirvResult};
 pub use target_env::TargetEnv;
+
+/// The release of SPIRV-Tools whose validator spvet matches, in the form that it prints.
+pub const SPIRV_TOOLS_VERSION: &str = "v2026.4";

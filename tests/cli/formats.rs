@@ -80,6 +80,9 @@ fn under_the_name_spirv_val_it_answers_as_that_does() {
     run("--target-env vulkan1.0 origin.spv").ends(1, ": [VUID-StandaloneSpirv-OriginLowerLeft-04653] ");
     assert!(!run(".").ends(1, "error: ./bad.spv:20: ").stderr.contains("spvasm"));
     run("--format short bad.spv").ends(1, "error[operand-type]");
+    let own_version = sandbox.run("--version").stdout;
+    assert!(own_version.starts_with("spvet "));
+    assert_eq!(run("--version").stdout, format!("SPIRV-Tools v2026.4 (as matched by spvet)\n{own_version}"));
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! The command line: every option of `spirv-val`, and spvet's own.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueHint};
+use spvet::compat::SPIRV_TOOLS_VERSION;
 use spvet::grammar;
 
 use crate::choices::{ModuleChoices, RunChoices};
@@ -87,9 +89,16 @@ fn output_path(example: &'static str) -> impl TypedValueParser<Value = PathBuf> 
 impl Args {
     /// Exits after `--help` and `--version`, and for wrong usage.
     pub fn from_command_line() -> Self {
-        let mut args = Self::parse();
         let program = std::env::args_os().next().unwrap_or_default();
-        args.is_spirv_val = Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("spirv-val"));
+        let is_spirv_val = Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("spirv-val"));
+        let mut args = Self::try_parse().unwrap_or_else(|error| {
+            if is_spirv_val && error.kind() == ErrorKind::DisplayVersion {
+                // Build scripts look for this form.
+                let _ = writeln!(std::io::stdout(), "SPIRV-Tools {SPIRV_TOOLS_VERSION} (as matched by spvet)");
+            }
+            error.exit()
+        });
+        args.is_spirv_val = is_spirv_val;
         if args.paths.is_empty() && !args.project {
             args.paths.push(STANDARD_INPUT.into());
         }
