@@ -4,16 +4,14 @@ use std::mem::take;
 use std::ops::Range;
 use std::path::Path;
 
-use serde_json::json;
 use spvet::grammar::{Capability, Op};
 use spvet::input::Input;
 use spvet::output::{self, Located};
-use spvet::requirements::Requirements;
-use spvet::{Report, Rule, Severity, Validator};
+use spvet::{Checked, Report, Rule, Severity, Validator};
 
 use crate::baseline::{self, Sifted};
 use crate::choices::Format;
-use crate::paths::{STANDARD_INPUT, plain, unreadable};
+use crate::paths::{STANDARD_INPUT, unreadable};
 use crate::plan::Plan;
 use crate::pool::Weighed;
 use crate::settings::Settings;
@@ -87,7 +85,7 @@ impl Worker {
             };
             let mut check = |input: Input| outcomes.push(Ok(self.check(&file.path, &input, &plan, settings)));
             match bytes {
-                Some(bytes) => Input::split(bytes, plan.options.target).for_each(check),
+                Some(bytes) => Input::split(bytes, plan.checker.options().target).for_each(check),
                 None => check(Input::too_large()),
             }
             Ok(())
@@ -102,38 +100,33 @@ impl Worker {
     }
 
     fn check(&mut self, path: &Path, input: &Input, plan: &Plan, settings: &Settings) -> Verdict {
-        let report = match &plan.device {
-            Some(device) => self.validator.validate_for_device(input, &plan.options, device),
-            None => self.validator.validate_input(input, &plan.options),
-        };
+        let report = plan.checker.validate(&mut self.validator, input);
         let lacks_target = settings.is_watched && !plan.has_target && input.words().is_some_and(is_shader);
         let mut verdict = Verdict { lacks_target, ..Verdict::default() };
-        let requirements = input.words().filter(|_| settings.lists_requirements).map(Requirements::of);
-        if let Some(requirements) = requirements.as_ref().filter(|_| settings.format != Format::Json) {
-            let name = input.name().map(|name| format!("[{name}]")).unwrap_or_default();
-            verdict.stdout = format!("{}{name}: {requirements}\n", plain(path));
-        }
-        if report.diagnostics().is_empty() && settings.format != Format::Json && settings.baseline.is_none() {
+        let speaks_of_every_module =
+            settings.format == Format::Json || settings.lists_requirements || settings.baseline.is_some();
+        if report.diagnostics().is_empty() && !speaks_of_every_module {
             return verdict;
         }
-        let mut located = self.validator.locate(name(path, settings.format), input, report);
+        let mut checked = plan.checker.describe(&mut self.validator, &name(path, settings.format), input, report);
+        let located = &mut checked.located;
         if let Some(baseline) = &settings.baseline {
             let is_whole = self.is_wholly_checked(input, plan, located.report());
-            verdict.sifted = Some(baseline.sift(path, &mut located, is_whole).into());
+            verdict.sifted = Some(baseline.sift(path, located, is_whole).into());
         }
         if settings.counts_rules {
             verdict.rules = located.report().diagnostics().iter().map(|found| (found.rule, found.severity)).collect();
         }
         located.truncate(plan.shown);
         verdict.graph = settings.args.graph.as_ref().and_then(|_| self.validator.graph(input, located.report()));
-        verdict.render(located, requirements.as_ref(), settings);
+        verdict.render(checked, settings);
         verdict
     }
 
     /// An invalid module is not checked as it will be once specialized.
     fn is_wholly_checked(&mut self, input: &Input, plan: &Plan, report: &Report) -> bool {
         let mut was_specialized = || {
-            let mut options = plan.options.clone();
+            let mut options = plan.checker.options().clone();
             options.specialization.take().is_none() || self.validator.validate_input(input, &options).is_valid()
         };
         !baseline::stopped_early(report) && (report.is_valid() || was_specialized())
@@ -141,32 +134,29 @@ impl Worker {
 }
 
 impl Verdict {
-    fn render(&mut self, located: Located, requirements: Option<&Requirements>, settings: &Settings) {
-        let report = located.report();
+    fn render(&mut self, checked: Checked, settings: &Settings) {
+        let (located, report) = (&checked.located, checked.report());
         self.errors = report.errors().count() + report.omitted_errors();
         self.warnings = report.warnings().count() + report.omitted_warnings();
         let is_one_of_many = settings.has_many_files || located.name().is_some();
+        self.stdout = checked.requirements_text().unwrap_or_default();
         match settings.format {
-            Format::Human if settings.is_colored => self.stderr = output::human_colored(&located),
-            Format::Human => self.stderr = output::human(&located),
-            Format::Short => self.stderr = output::short(&located),
-            Format::Classic if is_one_of_many => self.stderr = output::classic_with_path(&located),
-            Format::Classic => self.stderr = output::classic(&located),
-            Format::Github => self.stdout += &output::github(&located),
-            Format::Json => self.stdout = json_line(&located, requirements, self.sifted.as_deref()),
-            Format::Sarif => self.located = Some(located.into()),
+            Format::Human if settings.is_colored => self.stderr = output::human_colored(located),
+            Format::Human => self.stderr = output::human(located),
+            Format::Short => self.stderr = output::short(located),
+            Format::Classic if is_one_of_many => self.stderr = output::classic_with_path(located),
+            Format::Classic => self.stderr = output::classic(located),
+            Format::Github => self.stdout += &output::github(located),
+            Format::Json => self.stdout = json_line(&checked, self.sifted.as_deref()),
+            Format::Sarif => self.located = Some(checked.located.into()),
         }
     }
 }
 
-fn json_line(located: &Located, requirements: Option<&Requirements>, sifted: Option<&Sifted>) -> String {
-    let mut line = output::json_located(located);
-    let mut add = |key, value| line.insert_str(line.len() - "}".len(), &format!(r#","{key}":{value}"#));
-    if let Some(requirements) = requirements {
-        add("requirements", json!({"lowest_version": requirements.lowest_version(), "needs": requirements.needs}));
-    }
+fn json_line(checked: &Checked, sifted: Option<&Sifted>) -> String {
+    let mut line = checked.json();
     if let Some(sifted) = sifted {
-        add("known", json!(sifted.known()));
+        line.insert_str(line.len() - "}".len(), &format!(r#","known":{}"#, sifted.known()));
     }
     line + "\n"
 }

@@ -2,7 +2,7 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use spvet::{OptionError, Options, Setting, ValueKind};
+use spvet::{Checker, OptionError, Options, Setting, ValueKind};
 
 const SHORT_NAMES: [(&str, char); 3] = [("allow", 'A'), ("warn", 'W'), ("deny", 'D')];
 
@@ -20,8 +20,8 @@ impl Flags {
         self.0.iter().any(|&(given, _)| given == name)
     }
 
-    pub fn apply(&self, options: &mut Options) -> Result<(), OptionError> {
-        self.0.iter().try_for_each(|(name, value)| options.set(name, value))
+    pub fn apply(&self, checker: &mut Checker) -> Result<(), OptionError> {
+        self.0.iter().try_for_each(|(name, value)| checker.set(name, value))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use spvet::Options;
+use spvet::Checker;
 use spvet::requirements::{Device, Profiles};
 
 use crate::choices::ModuleChoices;
@@ -14,11 +14,10 @@ use crate::globs::any_covers;
 use crate::paths::printable;
 
 pub struct Plan {
-    pub options: Options,
-    /// How many errors, and warnings, are shown. `options` may keep more.
+    pub checker: Checker,
+    /// How many errors, and warnings, are shown. `checker` may keep more.
     pub shown: usize,
-    pub device: Option<Device>,
-    /// Whether anyone chose the target.
+    /// Whether anyone chose the target, or a device that has one.
     pub has_target: bool,
 }
 
@@ -27,6 +26,7 @@ pub struct Plan {
 pub struct Needs {
     pub shows_first_only: bool,
     pub counts_all: bool,
+    pub lists_requirements: bool,
 }
 
 pub struct Plans<'a> {
@@ -83,9 +83,9 @@ fn layers<'a>(config: Option<&'a Config>, overrides: &[usize], flags: &'a Module
 impl Plan {
     /// Each layer wins over those before it.
     fn new(layers: &[&ModuleChoices], needs: Needs) -> Result<Self, String> {
-        let (mut options, mut device, mut profile) = (Options::default(), None, None);
+        let (mut checker, mut device, mut profile) = (Checker::new(), None, None);
         for layer in layers {
-            layer.options.apply(&mut options).map_err(|error| error.to_string())?;
+            layer.options.apply(&mut checker).map_err(|error| error.to_string())?;
             // A profile belongs to the device that it was chosen for.
             if let Some(path) = &layer.device {
                 (device, profile) = (Some(path), None);
@@ -95,10 +95,15 @@ impl Plan {
         if let (None, Some(profile)) = (device, profile) {
             return Err(format!("the profile `{}` needs a `--device` file to come from", profile.escape_debug()));
         }
-        let shown = if needs.shows_first_only { 1 } else { options.error_limit };
-        options.error_limit = if needs.counts_all { 0 } else { shown };
-        let device = device.map(|path| read_device(path, profile)).transpose()?;
-        Ok(Self { options, shown, device, has_target: layers.iter().any(|layer| layer.options.has("target-env")) })
+        let shown = if needs.shows_first_only { 1 } else { checker.options().error_limit };
+        let kept = if needs.counts_all { 0 } else { shown };
+        checker.set("error-limit", &kept.to_string()).map_err(|error| error.to_string())?;
+        checker.list_requirements(needs.lists_requirements);
+        if let Some(path) = device {
+            checker.set_device(read_device(path, profile)?);
+        }
+        let has_target = device.is_some() || layers.iter().any(|layer| layer.options.has("target-env"));
+        Ok(Self { checker, shown, has_target })
     }
 }
 

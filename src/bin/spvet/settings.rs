@@ -52,8 +52,11 @@ impl<'a> Settings<'a> {
             Some(path) => Some(Baseline::to_write(path)?),
             None => run.baseline.as_deref().map(Baseline::read).transpose()?,
         };
-        let needs =
-            Needs { shows_first_only: format == Format::Classic, counts_all: counts_rules || baseline.is_some() };
+        let needs = Needs {
+            shows_first_only: format == Format::Classic,
+            counts_all: counts_rules || baseline.is_some(),
+            lists_requirements,
+        };
         let extensions = if args.is_spirv_val { &["spv"] } else { walk::EXTENSIONS };
         let walk = Walk { extensions, config, stdin_filename: args.stdin_filename.as_deref() };
         let no_config = || format!("`--project` needs a {} in this folder or above it", config::FILE_NAME);
