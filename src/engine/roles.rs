@@ -142,7 +142,8 @@ impl Given<'_> {
                     .emit();
             }
         };
-        let fault = Finding::new(cite, arg.into(), message);
-        if arg.is_id() { fault.cause(arg.id()) } else { fault }.emit()
+        // Each clause of a role is a demand of its own.
+        let (fault, wanted) = (Finding::new(cite, arg.into(), message), text!("{clause:p}"));
+        if arg.is_id() { fault.cause(arg.id()).wanting(wanted) } else { fault }.emit()
     }
 }

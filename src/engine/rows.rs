@@ -106,7 +106,11 @@ fn unmet(inst: Inst, enumerant: Option<&'static Entry>, step: &Clause<Step>, con
     };
     let Some(reason) = reason else {
         let serial = enumerant.or(inst.entry()).map_or(0, |entry| entry.serial);
-        return condition.advise(fault!(cite, inst, "{subject} needs {condition}")).cause(serial).emit();
+        return condition
+            .advise(fault!(cite, inst, "{subject} needs {condition}"))
+            .wanting(condition)
+            .cause(serial)
+            .emit();
     };
     let found = fmt::from_fn(|out| match reason.is_result_type() {
         true => write!(out, "its result is {}", inst.ty()),

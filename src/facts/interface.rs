@@ -118,7 +118,7 @@ impl<'m> Part<'m> {
 impl fmt::Display for Part<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.member {
-            Some((_, index)) => write!(out, "member {index} of {}", self.variable),
+            Some((block, index)) => write!(out, "{} of {}", block.member_label(index), self.variable),
             None => self.variable.fmt(out),
         }
     }

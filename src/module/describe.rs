@@ -83,9 +83,28 @@ impl<'m> Module<'m> {
         }
     }
 
+    /// The name from debug information where only that has one, and otherwise the bare name.
+    fn source_name(&self, id: Id) -> impl Display {
+        fmt::from_fn(move |out| {
+            let in_text = self.text_names.and_then(|names| names.name(Id(self.number(id))));
+            let is_named = in_text.is_some() || self.debug_name(id).is_some();
+            match (!is_named).then(|| self.described_name(id, None)).flatten() {
+                Some(name) => name.fmt(out),
+                None => self.bare_name(id).fmt(out),
+            }
+        })
+    }
+
     /// The name of an id that may be undefined, quoted for a message.
     pub fn name(&self, id: Id) -> impl Display {
-        fmt::from_fn(move |out| write!(out, "`{}`", self.bare_name(id)))
+        fmt::from_fn(move |out| write!(out, "`{}`", self.source_name(id)))
+    }
+
+    /// The first extension that it declares and the grammar lacks.
+    pub fn unknown_extension(&self) -> Option<Text<'_>> {
+        let is_unknown = |inst: &Inst| inst.op == Op::Extension && inst.arg(0).text().extension().is_none();
+        let offset = self.unknown_extension.get_or_init(|| self.insts().find(is_unknown).map(|inst| inst.offset));
+        offset.map(|offset| self.inst(offset).arg(0).last_text())
     }
 }
 
@@ -121,9 +140,17 @@ impl Type<'_> {
         fmt::from_fn(move |out| self.write(4, out))
     }
 
+    /// "member `tint`", or "member 2" if it has no name.
+    pub fn member_label(self, index: u32) -> impl Display {
+        fmt::from_fn(move |out| match self.module.member_name(self.id(), index) {
+            Some(name) => write!(out, "member `{name}`"),
+            None => write!(out, "member {index}"),
+        })
+    }
+
     /// Nests at most `depth` deep, and then falls back on the name.
     fn write(self, depth: u8, out: &mut fmt::Formatter) -> fmt::Result {
-        let (inst, name) = (self.inst(), self.module.bare_name(self.id()));
+        let (inst, name) = (self.inst(), self.module.source_name(self.id()));
         let element = fmt::from_fn(|out| self.element().write(depth - 1, out));
         let count = fmt::from_fn(|out| match self.count() {
             Some(count) => count.fmt(out),
@@ -199,11 +226,16 @@ impl Display for Decorated<'_> {
 }
 
 impl Decorated<'_> {
-    /// "`%name`" or "member 2 of `%name`".
+    /// "`%name`" or "member `tint` of `%name`".
     pub fn bearer(self) -> impl Display {
+        self.bearer_in(self.target())
+    }
+
+    /// The same for a variable that holds the target: "`%variable`" or "member `tint` of `%variable`".
+    pub fn bearer_in(self, variable: Def) -> impl Display {
         fmt::from_fn(move |out| match self.member() {
-            Some(member) => write!(out, "member {member} of {}", self.target()),
-            None => self.target().fmt(out),
+            Some(member) => write!(out, "{} of {variable}", self.target().as_type().member_label(member)),
+            None => variable.fmt(out),
         })
     }
 }

@@ -6,8 +6,8 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use crate::grammar::{ExtSet, Op, ShaderDebugOp};
-use crate::module::{Arg, Def, Id, Inst, Module, Text};
+use crate::grammar::{Op, ShaderDebugOp};
+use crate::module::{Arg, FIRST_DEBUG_MEMBER, Id, Inst, Module, Text, debug_instruction, string};
 
 /// The start of a name, as words.
 type Name<'m> = &'m [u32];
@@ -24,18 +24,8 @@ pub struct Structs<'m> {
     described: BTreeMap<Id, usize>,
 }
 
-pub fn debug_instruction(inst: Inst) -> Option<ShaderDebugOp> {
-    let (set, number) = inst.extended()?;
-    matches!(set, ExtSet::ShaderDebug | ExtSet::ShaderDebug100).then_some(ShaderDebugOp(number))
-}
-
-pub fn string(def: Def<'_>) -> Option<Text<'_>> {
-    (def.op() == Op::String).then(|| def.inst().arg(0).last_text())
-}
-
 impl<'m> Structs<'m> {
     pub fn of(module: &'m Module<'m>) -> Self {
-        const FIRST_MEMBER: usize = 9;
         let (mut composites, mut names) = (Vec::new(), BTreeMap::new());
         let mut member_names: BTreeMap<Id, BTreeMap<u32, Name>> = BTreeMap::new();
         for inst in module.insts() {
@@ -45,7 +35,7 @@ impl<'m> Structs<'m> {
                 let members = member_names.entry(inst.arg(0).id()).or_default();
                 members.insert(inst.arg(1).word(), name(inst.arg(2).last_text()));
             } else if debug_instruction(inst) == Some(ShaderDebugOp::DebugTypeComposite) {
-                let parts = inst.args(FIRST_MEMBER).map(|part| part.def().inst());
+                let parts = inst.args(FIRST_DEBUG_MEMBER).map(|part| part.def().inst());
                 let members = parts.filter(|&part| debug_instruction(part) == Some(ShaderDebugOp::DebugTypeMember));
                 composites.push(Composite { inst, members: members.collect() });
             }

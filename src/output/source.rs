@@ -7,10 +7,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::cell::LazyCell;
 
-use super::debug_info::{Structs, debug_instruction, string};
+use super::debug_info::Structs;
 use super::{Excerpt, SourceLine};
 use crate::grammar::{Op, OpSet, ShaderDebugOp};
-use crate::module::{Arg, Id, Inst, Module, Offset, Text};
+use crate::module::{Arg, Id, Inst, Module, Offset, Text, debug_instruction, string};
 use crate::wording::inert;
 
 /// The most bytes of a file's name that are kept.
@@ -56,7 +56,10 @@ pub fn find<'m>(module: &'m Module<'m>, offsets: BTreeSet<usize>) -> BTreeMap<us
         let subject = if inst.is(OpSet::ANNOTATIONS) { inst.arg(0).id() } else { inst.result().id() };
         let member = matches!(inst.op, Op::MemberDecorate | Op::MemberDecorateString).then(|| inst.arg(1).word());
         let declared = match module.def(subject).op() {
-            Op::TypeStruct => structs.describing(subject, member).and_then(place_of),
+            Op::TypeStruct => structs
+                .describing(subject, member)
+                .or_else(|| module.debug_description(subject, member))
+                .and_then(place_of),
             _ => declarations.get(&subject).copied(),
         };
         if let Some(place) = declared.or(place).filter(|place| place.line != 0) {

@@ -1,8 +1,8 @@
 //! A finding on its way into the report, and how one cause is kept to one diagnostic.
 //!
 //! - An error marks its instruction's result as suspect, and a finding that blames a suspect id is dropped.
-//! - Findings of one rule with the same cause are folded into the first, as labels.
-//! - Nothing is formatted for a finding that is off, dropped or past the limit.
+//! - Findings of one rule with the same cause and the same mend are folded into the first, as labels.
+//! - No message is formatted for a finding that is off, dropped or past the limit.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use super::diagnostic::{Diagnostic, Label, Location, Severity};
-use super::findings::{Checked, Reported};
+use super::findings::{Checked, Fingerprint, Reported};
 use super::rule::{Cite, ErrorClass, Level};
 use crate::grammar::{Op, Sort};
 use crate::limits::{self, MOST_LABELS};
@@ -136,6 +136,7 @@ pub struct Finding<'a> {
     severity: Option<Severity>,
     is_echo: bool,
     cause: Option<u64>,
+    mend: Fingerprint,
     /// Present if the finding has a place in the report.
     details: Option<Details>,
     #[cfg(feature = "self-check")]
@@ -177,6 +178,7 @@ impl<'a> Finding<'a> {
             severity,
             is_echo,
             cause: None,
+            mend: Fingerprint::default(),
             details,
             #[cfg(feature = "self-check")]
             reported_at: core::panic::Location::caller(),
@@ -204,10 +206,18 @@ impl<'a> Finding<'a> {
     /// Says how to mend it.
     pub fn help(mut self, text: impl Display) -> Self {
         self.details.iter_mut().for_each(|details| details.help = Some(text.to_string()));
+        self.wanting(text)
+    }
+
+    /// Keeps it from folding with findings that want something else of the same cause. The text is not shown.
+    pub fn wanting(mut self, text: impl Display) -> Self {
+        if self.severity.is_some() && !self.is_echo {
+            self.mend.add(text);
+        }
         self
     }
 
-    /// Folds it with the other findings of its rule that give the same number.
+    /// Folds it with the other findings of its rule that give the same number, and have the same mend.
     pub fn cause(self, cause: impl Into<u64>) -> Self {
         Self { cause: Some(cause.into()), ..self }
     }
@@ -232,7 +242,7 @@ impl<'a> Finding<'a> {
 
     fn record(mut self, severity: Severity) {
         let (inst, module) = (self.site.0.inst, self.site.0.inst.module);
-        let cause = self.cause.map(|cause| (self.cite.rule, self.cite.vuid, cause));
+        let cause = self.cause.map(|cause| (self.cite.rule, self.cite.vuid, cause, self.mend));
         let first = cause.and_then(|cause| module.findings.0.borrow().causes.get(&cause).copied());
         if let Some((severity, key)) = first.filter(|first| first.0 == severity) {
             if let Some(first) = module.findings.0.borrow_mut().shelf(severity).kept.get_mut(&key) {
@@ -325,6 +335,9 @@ impl Arg<'_> {
         if self.is_result_type() {
             return fault!(cite, self, "{self} must be {expected}, but it is {}", def.as_type()).emit();
         }
-        fault!(cite, self, "{self} must be {expected}, but {}", def.description()).cause(def.id()).emit()
+        fault!(cite, self, "{self} must be {expected}, but {}", def.description())
+            .cause(def.id())
+            .wanting(expected)
+            .emit()
     }
 }

@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::cell::RefCell;
+use core::fmt::{self, Display, Write};
 
 use super::diagnostic::{Diagnostic, Location, Severity};
 use super::outcome::Report;
@@ -18,6 +19,24 @@ pub type Checked = Result<(), Reported>;
 /// Orders diagnostics by their place, and then as they were found.
 pub(super) type Key = (Offset, usize);
 
+/// Stands for some texts without storing them: their FNV-1a hash.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn add(&mut self, text: impl Display) {
+        let _ = writeln!(self, "{text}");
+    }
+}
+
+impl Write for Fingerprint {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        const PRIME: u64 = 0x100_0000_01b3;
+        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME));
+        Ok(())
+    }
+}
+
 /// The diagnostics of one severity.
 #[derive(Default)]
 pub(super) struct Shelf {
@@ -31,8 +50,8 @@ pub(super) struct State {
     pub warnings: Shelf,
     /// The last operand that the module may not use at all. Nothing more needs saying about it.
     pub unavailable: Option<Location>,
-    /// The first finding of each rule, VUID and cause.
-    pub causes: BTreeMap<(Rule, u32, u64), (Severity, Key)>,
+    /// The first finding of each rule, VUID, cause and mend.
+    pub causes: BTreeMap<(Rule, u32, u64, Fingerprint), (Severity, Key)>,
     /// How much of the [budget](Module::affords) is used.
     pub spent: usize,
 }

@@ -12,6 +12,7 @@ mod files;
 mod formats;
 mod inputs;
 mod levels;
+mod messages;
 mod reference;
 mod sandbox;
 mod sources;

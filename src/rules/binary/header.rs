@@ -42,13 +42,18 @@ fn target_version(module: &Module, version: Version) -> Checked {
     }
     let takes_it = |api| Target::ALL.iter().find(move |other| other.api() == api && other.spirv_version() >= version);
     let newer = takes_it(target.api()).or(takes_it(Api::Universal)).unwrap_or(&target);
+    // Another target would not make a device take the module.
+    let or_flag = core::fmt::from_fn(|out| match module.options.levels.has_device {
+        true => Ok(()),
+        false => write!(out, ", or validate with `--target-env {newer}`"),
+    });
     fault!(
         "target-version",
         module,
         "the module is SPIR-V {version}, but {target} takes only up to {}",
         target.spirv_version()
     )
-    .help(format_args!("compile for SPIR-V {}, or validate with `--target-env {newer}`", target.spirv_version()))
+    .help(format_args!("compile for SPIR-V {}{or_flag}", target.spirv_version()))
     .emit()
 }
 

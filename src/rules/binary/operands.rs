@@ -5,7 +5,7 @@ use crate::grammar::walk::Malformed;
 use crate::grammar::{Category, Entry, Op, Operand, Sort};
 use crate::module::{Arg, BlockIndex, Def, Flags, Inst};
 use crate::report::Checked;
-use crate::wording::count;
+use crate::wording::{count, may_be_newer};
 
 #[cold]
 pub fn id_use(cx: &Context, arg: Arg, operand: &Operand) -> Checked {
@@ -17,7 +17,10 @@ pub fn id_use(cx: &Context, arg: Arg, operand: &Operand) -> Checked {
     }
     if !def.sort().fits(operand.sort) {
         let (expected, found) = (operand.sort.noun(), def.description());
-        return fault!("id-sort", arg, "{arg} must be {expected}, but {found}").cause(def.id()).emit();
+        return fault!("id-sort", arg, "{arg} must be {expected}, but {found}")
+            .wanting(expected)
+            .cause(def.id())
+            .emit();
     }
     let may_be_later = operand.forward || def.sort() == Sort::Label && operand.sort == Sort::Label;
     if def.offset() >= arg.inst.offset && !may_be_later && !is_announced(arg, def) {
@@ -66,11 +69,7 @@ pub fn bad_result(arg: Arg) -> Checked {
 
 #[cold]
 pub fn unknown_opcode(inst: Inst) -> Checked {
-    let release = crate::grammar::RELEASE;
-    fault!("unknown-opcode", inst, "no instruction has the {}", inst.op)
-        .note(format_args!("this build knows the grammar of SPIRV-Headers {release}"))
-        .cause(inst.op.0)
-        .emit()
+    fault!("unknown-opcode", inst, "no instruction has the {}", inst.op).note(may_be_newer()).cause(inst.op.0).emit()
 }
 
 #[cold]
@@ -101,7 +100,9 @@ pub fn malformed(inst: Inst, cause: Malformed, owner: Option<&Entry>) -> Checked
                 Category::ExtendedInstruction => "instruction of its set",
                 _ => operand.kind.name(),
             };
-            fault!("unknown-enumerant", inst.at(place), "{inst} has the value {value}, which names no {family}").emit()
+            fault!("unknown-enumerant", inst.at(place), "{inst} has the value {value}, which names no {family}")
+                .note(may_be_newer())
+                .emit()
         }
     }
 }

@@ -80,7 +80,9 @@ impl<'m> Fault<'m> {
         let subject = fmt::from_fn(|out| subject.iter().try_for_each(|subject| subject.fmt(out)));
         match self {
             Self::NoArrayStride => write!(out, "the array {} needs an ArrayStride", ty.def()),
-            Self::NoMemberLayout { index, lacks } => write!(out, "member {index} of {} needs {lacks}", ty.def()),
+            Self::NoMemberLayout { index, lacks } => {
+                write!(out, "{} of {} needs {lacks}", ty.member_label(index), ty.def())
+            }
             Self::Misaligned { decoration, value, shape } => {
                 write!(
                     out,
@@ -104,8 +106,9 @@ impl<'m> Fault<'m> {
                 let place = if member.offset < before.end() { "inside" } else { "in the padding after" };
                 write!(
                     out,
-                    "{subject} is at offset {}, {place} member {}, which ends at {free}",
-                    member.offset, before.index
+                    "{subject} is at offset {}, {place} {}, which ends at {free}",
+                    member.offset,
+                    ty.member_label(before.index)
                 )
             }
             Self::AfterRuntimeArray { before, .. } => {

@@ -1,13 +1,15 @@
 //! The size and alignment of each type that has a layout, and the checks of array strides.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
+use core::cell::{OnceCell, RefCell};
 use core::iter;
 
 use super::faults::Fault;
 use super::shapes::{Member, ROW, Root, Rules, Shape};
 use crate::engine::Context;
 use crate::grammar::{Capability, Decoration, Op, Version};
-use crate::module::{Decorated, Traits, Type};
+use crate::module::{Decorated, Offset, Traits, Type};
 use crate::options::DescriptorLayout;
 use crate::report::Checked;
 
@@ -67,9 +69,28 @@ pub struct Measures {
     members: Vec<Member>,
 }
 
+/// Roots that share their rules.
+pub struct Sweep<'a> {
+    pub roots: &'a [Root],
+    /// Whether a vector member needs only the alignment of its components.
+    pub is_relaxed: bool,
+    pub purpose: Purpose<'a>,
+}
+
+/// The users of the roots that have a fault.
+pub type Faulty = BTreeSet<Offset>;
+
+pub enum Purpose<'a> {
+    /// Faults are reported. For their help, each of the three remedies is tried at most once.
+    Report { faulty_under: [OnceCell<Faulty>; 3] },
+    /// Faults are only noted.
+    Trial(&'a RefCell<Faulty>),
+}
+
 /// One set of rules, at one type.
 pub struct Pass<'a, 'm> {
     pub cx: &'a Context<'m>,
+    pub sweep: &'a Sweep<'a>,
     pub root: Root,
     records: &'a [Record],
     handle: Option<DescriptorLayout>,
@@ -98,13 +119,19 @@ pub fn offset_of(structure: Type, member: u32) -> Option<Decorated> {
 impl Measures {
     /// Checks roots that share their rules.
     pub fn sweep(&mut self, cx: &Context, roots: &[Root]) {
+        let is_relaxed = cx.options.relax_block_layout || cx.options.target.api_version() >= Version::V1_1;
+        self.run(cx, &Sweep { roots, is_relaxed, purpose: Purpose::Report { faulty_under: Default::default() } });
+    }
+
+    pub fn run(&mut self, cx: &Context, sweep: &Sweep) {
+        let roots = sweep.roots;
         self.mark(cx, roots);
         let handle = bindless_handle(cx);
         for ty in cx.aggregates() {
             let Some(&root) = self.records[ty.index()].root.and_then(|place| roots.get(place as usize)) else {
                 continue;
             };
-            let pass = Pass { cx, root, records: &self.records, handle };
+            let pass = Pass { cx, sweep, root, records: &self.records, handle };
             if ty.is_struct() {
                 self.records[ty.index()].shape = pass.structure(ty, &mut self.members);
             } else {
@@ -191,11 +218,6 @@ impl Pass<'_, '_> {
         rest != 0 && self.cx.api() != crate::Api::Universal
     }
 
-    /// Whether a vector member needs only the alignment of its components.
-    pub fn is_relaxed(&self) -> bool {
-        self.cx.options.relax_block_layout || self.cx.options.target.api_version() >= Version::V1_1
-    }
-
     fn array(&self, ty: Type) -> (Shape, Dimensions) {
         let (element, inner) = (self.shape(ty.element()), self.record(ty.element()).dimensions);
         let stride = stride_of(ty).and_then(bytes);
@@ -228,7 +250,10 @@ impl Pass<'_, '_> {
     /// The shape of an array whose innermost elements are matrices of this shape.
     pub fn matrix_array(&self, array: Type, matrix: Shape) -> Shape {
         let Dimensions { last, room, strides } = self.record(array).dimensions;
-        if (room < matrix.size || self.is_misaligned(strides, matrix)) && !self.cx.has_errors() {
+        let is_faulty = room < matrix.size || self.is_misaligned(strides, matrix);
+        if is_faulty && let Purpose::Trial(faulty) = self.sweep.purpose {
+            faulty.borrow_mut().insert(self.root.user);
+        } else if is_faulty && !self.cx.has_errors() {
             let arrays = iter::successors(Some(array), |ty| Some(ty.element()));
             let mut arrays = arrays.take_while(|&ty| ty.is_array() && self.cx.affords(1, ty));
             let _ =

@@ -45,7 +45,7 @@ impl Pass<'_, '_> {
 
     fn member_shape(&self, ty: Type, index: u32, member: Type) -> Result<Shape, Reported> {
         let (innermost, shape) = (member.innermost(), self.shape(member));
-        if member.is_vector() && self.is_relaxed() {
+        if member.is_vector() && self.sweep.is_relaxed {
             return Ok(Shape { alignments: [shape.alignments[Rules::Scalar as usize]; 3], ..shape });
         }
         if innermost.op() != Op::TypeMatrix {

@@ -5,6 +5,7 @@ pub mod faults;
 pub mod heaps;
 pub mod measure;
 pub mod members;
+pub mod remedy;
 pub mod report;
 pub mod resources;
 pub mod roots;

@@ -95,6 +95,7 @@ fn workgroup_blocks(cx: &Context, entry: EntryPoint) -> Checked {
     let report = |variable: Def, fault: &str| {
         fault!("workgroup-blocks", variable, "the Workgroup variable {variable} {fault}")
             .see(entry.function(), format_args!("in {entry}"))
+            .wanting(fault)
             .cause(variable.id())
             .emit()
     };

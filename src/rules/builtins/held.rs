@@ -93,14 +93,14 @@ impl<'m> Held<'m> {
         used_at.map_or(self.site(), |offset| self.part.variable.module.inst(offset).into())
     }
 
-    /// Adds the decoration and the entry point to a finding, and emits it once for each variable or struct.
+    /// Adds the decoration and the entry point to a finding, and emits it once for each built-in of a variable or struct.
     pub fn report(self, fault: Finding) -> Checked {
         let fault = fault.see(self.decoration, format_args!("made {} here", self.builtin()));
         let fault = match self.listed {
             Some(listed) => fault.see(listed.entry, format_args!("listed by {}", listed.entry)),
             None => fault,
         };
-        fault.cause(self.decoration.target().id()).emit()
+        fault.cause(self.decoration.target().id()).wanting(self.builtin()).emit()
     }
 
     pub fn check_stage(self, listed: Listed) -> Checked {

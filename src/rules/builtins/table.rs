@@ -75,8 +75,9 @@ impl Builtins {
                 let _ = fault!(
                     "builtin-block",
                     block,
-                    "{} holds built-ins, but its member {index} is not one",
-                    block.def()
+                    "{} holds built-ins, but its {} is not one",
+                    block.def(),
+                    block.member_label(index)
                 )
                 .help("move the other members to a struct of their own")
                 .emit();

@@ -64,5 +64,8 @@ fn check_use(arg: Arg) -> Checked {
         Op::Store => return Ok(()),
         _ => "the object of an OpStore",
     };
-    fault!("rounding-mode-use", arg, "{def} has an FPRoundingMode, so it can only be {allowed}").cause(def.id()).emit()
+    fault!("rounding-mode-use", arg, "{def} has an FPRoundingMode, so it can only be {allowed}")
+        .wanting(allowed)
+        .cause(def.id())
+        .emit()
 }

@@ -104,6 +104,7 @@ pub fn variable<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
                 variable,
                 "{variable} is {data} in {class} storage, so neither it nor a member can be {kind}"
             )
+            .wanting(kind)
             .cause(data.id())
             .emit();
         }

@@ -193,6 +193,7 @@ pub fn check_listed(cx: &Context, listed: Listed, decoration: Decorated) -> Chec
             )
             .see(variable, "declared here")
             .see(listed.entry, "listed here")
+            .wanting(decoration)
             .cause(variable.id())
             .emit(),
         }?;
@@ -224,6 +225,7 @@ impl Demand {
             }
             (Self::Needs(condition), _) => decoration.report(
                 fault!(cite, decoration, "the {decoration} decoration of {bearer} needs {condition}")
+                    .wanting(condition)
                     .cause(decoration.kind().0),
             ),
             (Self::In(_) | Self::Storage(_) | Self::Call(_), _) => Ok(()),

@@ -35,6 +35,7 @@ pub fn matrix_member(_: &Context, decoration: Decorated) -> Checked {
                 "{decoration} is only for matrices, but {} is {ty}",
                 decoration.bearer()
             )
+            .wanting(decoration.bearer())
             .cause(decoration.target().id()),
         ),
         None => Ok(()),

@@ -2,8 +2,8 @@
 
 use crate::grammar::{BuiltIn, Capability, Entry, Extension, GroupOperation, Op, OperandKind, Version};
 use crate::module::{Arg, Module};
-use crate::report::Checked;
-use crate::wording::any_of;
+use crate::report::{Checked, Finding};
+use crate::wording::{any_of, may_be_newer};
 
 /// True only if [`check`] would pass the entry.
 #[inline]
@@ -51,6 +51,7 @@ pub fn check(site: Arg, entry: &'static Entry) -> Checked {
         fault!("missing-capability", site, "{subject} needs the {} capability", any_of(entry.capabilities()))
             .help(declaration(module, first))
             .cause(first.0)
+            .unless_newer(module)
             .emit()?;
     }
     if module.version > entry.last {
@@ -74,15 +75,29 @@ pub fn check(site: Arg, entry: &'static Entry) -> Checked {
             )
             .help(format_args!("add `OpExtension \"{extension}\"` after the capabilities"))
             .cause(crate::grammar::Member::place(*extension) as u64)
+            .unless_newer(module)
             .emit()
         }
         (None, Some(first)) => {
             fault!("spirv-version", site, "{subject} needs SPIR-V {first}, but the module is {}", module.version)
                 .help(format_args!("compile for SPIR-V {first} or later"))
                 .cause(entry.serial)
+                .unless_newer(module)
                 .emit()
         }
-        (None, None) => fault!("spirv-version", site, "{subject} is reserved, and part of no version").emit(),
+        (None, None) => {
+            fault!("spirv-version", site, "{subject} is reserved, and part of no version").unless_newer(module).emit()
+        }
+    }
+}
+
+impl Finding<'_> {
+    /// Notes that an extension which the grammar lacks may provide what is missing.
+    fn unless_newer(self, module: &Module) -> Self {
+        match module.unknown_extension() {
+            Some(name) => self.note(format_args!("the extension \"{name}\" is unknown: {}", may_be_newer())),
+            None => self,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use crate::engine::Context;
 use crate::grammar::{ExtSet, Extension, MemoryModel, Version};
 use crate::module::{Def, Inst};
 use crate::report::{Checked, Level};
+use crate::wording::may_be_newer;
 
 /// The first version of NonSemantic.Shader.DebugInfo. Later ones only add to it, so all of them are accepted.
 const FIRST_SHADER_DEBUG_VERSION: u32 = 100;
@@ -18,8 +19,10 @@ pub fn import<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
                 .cause(0u8)
                 .emit()?;
         }
-    } else {
-        ensure!(import.ext_set().is_some(), "unknown-import", name, "no extended instruction set is named \"{text}\"");
+    } else if import.ext_set().is_none() {
+        fault!("unknown-import", name, "no extended instruction set is named \"{text}\"")
+            .note(may_be_newer())
+            .emit()?;
     }
     let fits = import.ext_set() != Some(ExtSet::OpenCl)
         || cx.memory_model() == MemoryModel::OpenCL

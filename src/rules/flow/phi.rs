@@ -58,6 +58,7 @@ fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {
         let Some(source) = cfg.labelled(label).filter(|source| phis.parents.binary_search(source).is_ok()) else {
             let block = block();
             return fault!("phi-parents", parent, "{inst} names the parent {label}, which does not branch to {block}")
+                .wanting(label)
                 .cause(block.id())
                 .emit();
         };
@@ -75,6 +76,7 @@ fn parents(cx: &mut Context, inst: Inst, node: Node) -> Checked {
     let (parent, block) = (cfg.label(module, missing), block());
     fault!("phi-parents", inst, "{inst} has no value for {parent}, which branches to {block}")
         .see(cfg.terminator(cx.module, missing), "the branch is here")
+        .wanting(parent)
         .cause(block.id())
         .emit()
 }

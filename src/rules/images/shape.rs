@@ -98,7 +98,11 @@ impl<'m> Image<'m> {
     #[cold]
     fn refuse(&self, demand: &dyn Display) -> Checked {
         let Self { arg, ty, cite, .. } = *self;
-        fault!(cite, arg, "{arg} must {demand}").see(ty.inst(), "its type is declared here").cause(arg.id()).emit()
+        fault!(cite, arg, "{arg} must {demand}")
+            .see(ty.inst(), "its type is declared here")
+            .wanting(&demand)
+            .cause(arg.id())
+            .emit()
     }
 
     #[inline]

@@ -133,6 +133,7 @@ fn flat(listed: Listed, types: &TypeTable) -> Checked {
             let cite = rule!("flat-input" @ 4744).error_if(is_plain);
             return fault!(cite, variable, "{part} is a fragment input of type {ty}, so it must be decorated Flat")
                 .help("in GLSL, declare it `flat`; in HLSL, `nointerpolation`")
+                .wanting(part)
                 .cause(variable.id())
                 .emit();
         }

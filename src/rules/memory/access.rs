@@ -16,6 +16,7 @@ pub fn load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
         fault!("access-type", inst.result_type(), "{inst} gives {data}, but {} points to {pointee}", pointer.def())
             .see(pointer.def(), "the pointer comes from here")
+            .wanting(data)
             .cause(pointer.ty().id())
             .emit()?;
     }
@@ -37,6 +38,7 @@ pub fn store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             let help = "the structs are alike but distinct: convert with OpCopyLogical, or pass `--relax-struct-store`";
             if is_alike { fault.help(help) } else { fault }
                 .see(pointer.def(), "the pointer comes from here")
+                .wanting(data)
                 .cause(pointer.ty().id())
                 .emit()?;
         }

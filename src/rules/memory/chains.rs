@@ -24,6 +24,7 @@ pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let cite = graded(inst, rule!("access-chain-type"));
         fault!(cite, site, "the indexes of {inst} reach {reached}, but its result points to {declared}")
             .see(base.def(), "the base comes from here")
+            .wanting(reached)
             .cause(declared.id())
             .emit()?;
     }
@@ -61,6 +62,7 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
         let cite = graded(inst, rule!("access-chain-type"));
         fault!(cite, site, "{inst} gives {given}, but its base {base} points into {class}")
             .see(base, "the base comes from here")
+            .wanting(class)
             .cause(given.id())
             .emit()?;
     }
@@ -105,6 +107,7 @@ fn no_member(index: Arg, ty: Type) -> Checked {
     let members = count(ty.members().len(), "member");
     fault!("access-chain-index", index, "{} asks for member {number} of {ty}, which has {members}", index.inst)
         .see(ty, "the struct is declared here")
+        .wanting(number)
         .cause(ty.id())
         .emit()
 }
@@ -244,8 +247,15 @@ pub fn array_length<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         return fault!(cite, inst.arg(0), "{inst} needs a struct that ends in a runtime array, but {block} does not")
             .emit();
     };
-    let number = member.word() as usize;
-    ensure!(number == last, cite, member, "{inst} names member {number}, but the runtime array is {last}");
+    let (number, last) = (member.word(), last as u32);
+    ensure!(
+        number == last,
+        cite,
+        member,
+        "{inst} names {}, but the runtime array is {}",
+        block.member_label(number),
+        block.member_label(last)
+    );
     let is_uniform = pointer.ty().storage() == Some(StorageClass::Uniform) && block.has(Decoration::Block);
     ensure!(
         !(is_uniform && cx.is_vulkan()),

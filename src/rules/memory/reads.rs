@@ -48,15 +48,15 @@ pub fn read_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn readable<'m>(cx: &mut Context<'m>, source: Arg, pointer: Def<'m>) -> Checked {
     let Some(decoration) = cx.facts.pointers.decoration(pointer, Decoration::NonReadable) else { return Ok(()) };
     let (inst, root) = (source.inst, pointer.root());
-    let part = if decoration.member().is_some() { "a member of " } else { "" };
     // Compilers take atomics on write-only buffers.
     let cite = if inst.is(OpSet::ATOMICS) {
         rule!("non-readable-read").at_level(Level::Allow)
     } else {
         rule!("non-readable-read")
     };
-    fault!(cite, source, "{inst} reads {part}{root}, which is decorated NonReadable")
+    fault!(cite, source, "{inst} reads {}, which is decorated NonReadable", decoration.bearer_in(root))
         .see(decoration.inst(), "the decoration")
         .cause(root.id())
+        .wanting(decoration.bearer())
         .emit()
 }

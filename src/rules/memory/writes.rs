@@ -71,10 +71,15 @@ pub fn through_descriptor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn non_writable(cx: &Context, target: Arg, pointer: Def) -> Checked {
     let (inst, root) = (target.inst, pointer.root());
     if let Some(decoration) = cx.facts.pointers.decoration(pointer, Decoration::NonWritable) {
-        let part = if decoration.member().is_some() { "a member of " } else { "" };
-        fault!("non-writable-written", target, "{inst} writes to {part}{root}, which is decorated NonWritable")
-            .cause(root.id())
-            .emit()?;
+        fault!(
+            "non-writable-written",
+            target,
+            "{inst} writes to {}, which is decorated NonWritable",
+            decoration.bearer_in(root)
+        )
+        .cause(root.id())
+        .wanting(decoration.bearer())
+        .emit()?;
     }
     ensure!(
         !root.has(Decoration::Constant),

@@ -64,6 +64,7 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
                 .into_iter()
                 .fold(fault, |fault, entry| fault.see(entry, "the entry point"))
                 .note(format_args!("it is only for {allowed}"))
+                .wanting(mode)
                 .cause(target.id())
                 .emit()?;
         }
@@ -144,6 +145,7 @@ fn group(entry: EntryPoint, &Clause { demand, cite, .. }: &Clause<List<u32>>, is
         (None, _) if is_required => {
             let cite = rule!("mode-missing").at_level(cite.level);
             fault!(cite, entry, "{entry} needs the execution mode {}", any_of(modes.clone()))
+                .wanting(any_of(modes.clone()))
                 .cause(entry.function().id())
                 .emit()
         }

@@ -28,9 +28,10 @@ impl<'m> Size<'m> {
 
     fn check_not_empty(self, cite: Cite) -> Checked {
         match self.dimensions.iter().zip(['x', 'y', 'z']).find(|(size, _)| **size == Some(0)) {
-            Some((_, axis)) => {
-                fault!(cite, self.site, "the workgroup size is 0 in {axis}").cause(self.site.offset.0).emit()
-            }
+            Some((_, axis)) => fault!(cite, self.site, "the workgroup size is 0 in {axis}")
+                .wanting(axis)
+                .cause(self.site.offset.0)
+                .emit(),
             None => Ok(()),
         }
     }

@@ -38,7 +38,7 @@ pub fn structure<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         runtime_array_members(inst, ty)?;
     }
     if cx.is_vulkan() && ty.contains(Traits::OPAQUE | Traits::TEXTURE) && !cx.options.before_hlsl_legalization {
-        inst.args(0).try_for_each(|member| opaque_member(cx, member))?;
+        (0..).zip(inst.args(0)).try_for_each(|(index, member)| opaque_member(cx, index, member))?;
     }
     Ok(())
 }
@@ -50,7 +50,8 @@ fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
         index + 1 == inst.arg_count(),
         "runtime-array-nesting" @ 4680,
         inst.arg(index),
-        "member {index} of {def} is a runtime array, which only the last member can be"
+        "{} of {def} is a runtime array, which only the last member can be",
+        ty.member_label(index as u32)
     );
     ensure!(
         ty.has(Decoration::Block) || ty.has(Decoration::BufferBlock),
@@ -61,7 +62,7 @@ fn runtime_array_members(inst: Inst, ty: Type) -> Checked {
     Ok(())
 }
 
-fn opaque_member(cx: &mut Context, member: Arg) -> Checked {
+fn opaque_member(cx: &mut Context, index: u32, member: Arg) -> Checked {
     let ty = member.as_type();
     let (is_allowed, cite) = if cx.has(Capability::DescriptorHeapEXT) {
         (!cx.facts.types.holds(ty, Holds::HANDLE), rule!("opaque-member" @ 11482))
@@ -74,7 +75,8 @@ fn opaque_member(cx: &mut Context, member: Arg) -> Checked {
         is_allowed,
         cite,
         member,
-        "a struct cannot hold an opaque type in Vulkan, but a member of {} is {ty}",
+        "a struct cannot hold an opaque type in Vulkan, but {} of {} is {ty}",
+        member.inst.result().as_type().member_label(index),
         member.inst.result()
     );
     Ok(())
