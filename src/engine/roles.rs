@@ -8,6 +8,7 @@ use super::context::Context;
 use crate::grammar::{Category, Entry, List, Models, OpSet, OperandKind, Str};
 use crate::module::Arg;
 use crate::report::{Checked, Finding};
+use crate::rules::environment::availability;
 use crate::wording::{all_of, any_of};
 
 include!(generated!(path "roles"));
@@ -70,7 +71,7 @@ pub fn check(cx: &Context, arg: Arg, is_id: bool, role: u8) -> Checked {
             _ => {}
         }
     }
-    Ok(())
+    given.filter(|_| is_id).map_or(Ok(()), |given| availability::constant(arg, given.enumerants()))
 }
 
 fn values_of(kind: OperandKind, word: u32) -> Values {
@@ -101,6 +102,12 @@ impl Given<'_> {
 
     fn is_mask(self) -> bool {
         self.kind.category() == Category::Mask
+    }
+
+    /// The enumerant that it is, or that of each bit that it has.
+    fn enumerants(self) -> impl Iterator<Item = &'static Entry> {
+        let is_meant = move |value| if self.is_mask() { self.word & value != 0 } else { self.word == value };
+        self.kind.enumerants().iter().filter(move |entry| is_meant(entry.value))
     }
 
     fn names(self, values: Values) -> impl Iterator<Item = &'static Entry> + Clone {

@@ -1,6 +1,7 @@
 //! What several rules want to know of a module. Nothing here reports an error or recurses.
 
 pub mod descriptors;
+mod floats;
 pub mod flow;
 pub mod interface;
 mod known;

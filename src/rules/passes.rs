@@ -21,7 +21,7 @@ pub struct Passes {
     push_constants: buffers::resources::PushConstants,
     layouts: buffers::roots::Layouts,
     stages: interface::stages::Stages,
-    tiles: Vec<images::tiles::Span>,
+    tiles: Vec<images::attachments::Span>,
     visited: Vec<bool>,
 }
 
@@ -53,7 +53,7 @@ impl Passes {
         self.decorations(cx);
         self.stages.check(cx);
         if cx.is_vulkan() && cx.has(Capability::TileImageColorReadAccessEXT) {
-            cx.entry_points().for_each(|entry| images::tiles::locations(cx, entry, &mut self.tiles));
+            cx.entry_points().for_each(|entry| images::attachments::locations(cx, entry, &mut self.tiles));
         }
         debug::info::repeated_definitions(cx);
         if !cx.scratch.callbacks.is_empty() {
@@ -64,6 +64,9 @@ impl Passes {
         }
         if cx.has(Capability::InputAttachment) {
             images::uses::subpass_inputs(cx);
+            if cx.is_vulkan() {
+                images::attachments::unindexed_arrays(cx);
+            }
         }
         if let Some(asker) = cx.asker() {
             device::declarations::check(cx, asker);

@@ -72,6 +72,17 @@ pub fn tensor_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
+pub fn shader_type<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let Some(entry) = cx.entry_points().next() else { return Ok(()) };
+    let (cite, fault) = match (inst.arg(1).present(), inst.arg(2).present()) {
+        (None, _) => (rule!("tensor-shape" @ 9907), "needs a Rank"),
+        (_, Some(_)) => (rule!("tensor-shape" @ 9902), "cannot have a Shape"),
+        _ => return Ok(()),
+    };
+    let cite = cite.at_level(Level::Warn);
+    fault!(cite, inst, "in a shader, a tensor type {fault}").see(entry, "the module has this entry point").emit()
+}
+
 fn one_per_dimension(array: Arg, rank: Arg) -> Checked {
     let Some((length, rank)) = array.ty().count().zip(rank.integer()) else { return Ok(()) };
     let elements = count(length, "element");

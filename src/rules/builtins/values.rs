@@ -6,6 +6,7 @@ use crate::grammar::{
 };
 use crate::module::{Arg, EntryPoint, Inst, Offset};
 use crate::report::{Checked, Cite};
+use crate::rules::interface::mesh::largest_count;
 
 /// The corners of a triangle.
 const MOST_INDICES: usize = 3;
@@ -43,13 +44,14 @@ fn is_mesh(entry: EntryPoint) -> bool {
     matches!(entry.model(), ExecutionModel::MeshEXT | ExecutionModel::MeshNV)
 }
 
-/// The OpSetMeshOutputsEXT with the largest Vertex Count, where one that is no constant counts as largest.
+/// The OpSetMeshOutputsEXT with the largest Vertex Count.
 fn most_vertices<'m>(cx: &mut Context<'m>) -> Inst<'m> {
     let module = cx.module;
-    module.inst(*cx.scratch.most_vertices.get_or_insert_with(|| {
-        let all = module.insts().filter(|inst| inst.op == Op::SetMeshOutputsEXT);
-        all.max_by_key(|inst| inst.arg(0).integer().unwrap_or(u64::MAX)).map_or(Offset::NONE, |inst| inst.offset)
-    }))
+    module.inst(
+        *cx.scratch
+            .most_vertices
+            .get_or_insert_with(|| largest_count(module, 0).map_or(Offset::NONE, |count| count.inst.offset)),
+    )
 }
 
 fn vertex_indices(cx: &mut Context, object: Arg, cite: Cite) -> Checked {

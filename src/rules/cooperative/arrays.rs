@@ -22,7 +22,7 @@ pub fn cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-pub fn slice<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn slice<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to, start) = (inst.arg(0).ty(), inst.ty(), inst.arg(1).def().signed_integer().unwrap_or(0));
     let Some((given, taken)) = from.count().zip(to.count()) else { return Ok(()) };
     let cite = rule!("cooperative-matrix-array").at_level(Level::Warn);
@@ -32,6 +32,9 @@ pub fn slice<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         inst,
         "{to} from index {start} on does not lie within {from}"
     );
+    let (index, cite) = (inst.arg(1), rule!("cooperative-matrix-array" @ 12354).at_level(Level::Warn));
+    let is_aligned = !cx.is_vulkan() || start.unsigned_abs().is_multiple_of(taken.into());
+    ensure!(is_aligned, cite, index, "{index} must be a multiple of the result's length {taken}, but it is {start}");
     Ok(())
 }
 

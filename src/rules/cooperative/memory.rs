@@ -21,8 +21,7 @@ pub fn matrix<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 fn strided(matrix: Type, layout: CooperativeMatrixLayout, stride: Arg) -> Checked {
     let (inst, cite) = (stride.inst, rule!("cooperative-layout"));
     if layout.entry().is_none() {
-        let cite = cite.at_level(Level::Warn);
-        return fault!(cite, inst, "{inst} has the MemoryLayout {}, which names no layout", layout.0).emit();
+        return Ok(());
     }
     ensure!(stride.present().is_some(), cite, inst, "{inst} with the {layout} layout needs a Stride");
     let is_by_rows = layout == CooperativeMatrixLayout::RowBlockedInterleavedARM;

@@ -1,5 +1,6 @@
 //! Cooperative matrices and vectors.
 
+pub mod alignment;
 pub mod arrays;
 pub mod callbacks;
 pub mod matrices;

@@ -123,3 +123,24 @@ fn declaration(module: &Module, capability: Capability) -> impl core::fmt::Displ
         extension.map_or(Ok(()), |extension| write!(out, " and `OpExtension \"{extension}\"`"))
     })
 }
+
+/// Checks that the module may use the enumerants that the constant in `arg` stands for.
+pub fn constant(arg: Arg, enumerants: impl Iterator<Item = &'static Entry>) -> Checked {
+    let module = arg.inst.module;
+    for entry in enumerants.filter(|entry| !is_enabled(module, entry)) {
+        let needed = entry.capabilities();
+        let cite = match needed[0] {
+            // glslang sets AtomicCounterMemory in every full barrier; a row of its own reports that on request.
+            Capability::AtomicStorage => continue,
+            // SPV_NV_ray_tracing has the first ray flags too, though the grammar does not say so.
+            _ if needed.contains(&Capability::RayTracingKHR) && module.has(Capability::RayTracingNV) => continue,
+            Capability::RayTracingOpacityMicromapKHR => rule!("constant-capability" @ 11542),
+            _ => rule!("constant-capability"),
+        };
+        fault!(cite, arg, "{entry} as {arg} needs the {} capability", any_of(needed))
+            .help(declaration(module, needed[0]))
+            .cause(needed[0].0)
+            .emit()?;
+    }
+    Ok(())
+}

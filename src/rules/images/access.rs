@@ -99,7 +99,21 @@ pub fn write<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
     image.must_not_have_dim(&[Dim::SubpassData, Dim::TileImageDataEXT])?;
     storage(cx, &image, Capability::StorageImageWriteWithoutFormat)?;
+    if cx.is_vulkan() {
+        fills_format(&image, inst.arg(2))?;
+    }
     must_not_be(image, AccessQualifier::ReadOnly)
+}
+
+fn fills_format(image: &Image, texel: Arg) -> Checked {
+    // A format's name has a letter for each component, as in Rg16f or Rgb10A2.
+    let name = image.format.entry().map_or("", |entry| entry.name());
+    let least = name.trim_end_matches("Snorm").chars().filter(|&letter| "RGBArgba".contains(letter)).count() as u32;
+    let Some(given) = texel.ty().count().filter(|&given| given < least) else { return Ok(()) };
+    let cite = rule!("image-texel" @ 7112).at_level(Level::Warn);
+    fault!(cite, texel, "{texel} has {}, but the format {name} has {least}", count(given, "component"))
+        .see(image.ty.inst(), "the format is declared here")
+        .emit()
 }
 
 fn must_not_be(image: Image, access: AccessQualifier) -> Checked {

@@ -1,12 +1,12 @@
 //! Images, samplers and derivatives.
 
 pub mod access;
+pub mod attachments;
 pub mod bindless;
 pub mod derivatives;
 pub mod footprints;
 pub mod operands;
 pub mod processing;
 pub mod shape;
-pub mod tiles;
 pub mod types;
 pub mod uses;

@@ -2,9 +2,9 @@
 
 use super::shape::Image;
 use crate::engine::Context;
-use crate::grammar::{Capability, Decoration, Op, OperandKind};
+use crate::grammar::{Capability, Decoration, Dim, Op, OperandKind};
 use crate::module::{Arg, Def, Inst};
-use crate::report::Checked;
+use crate::report::{Checked, Cite, Level};
 
 const PURPOSES: [Decoration; 3] =
     [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM, Decoration::BlockMatchSamplerQCOM];
@@ -18,31 +18,64 @@ fn loaded_from(value: Def<'_>) -> Option<Def<'_>> {
     (value.op() == Op::Load).then(|| value.inst().arg(0).def())
 }
 
-pub fn sources<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+pub fn sources<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     match inst.op {
-        Op::ImageBoxFilterQCOM => {}
-        Op::ImageSampleWeightedQCOM => source(inst.arg(2), parts(inst.arg(2).def())[0], Decoration::WeightTextureQCOM)?,
-        _ => {
-            for arg in [inst.arg(0), inst.arg(2)] {
-                let [image, sampler] = parts(arg.def());
-                source(arg, image, Decoration::BlockMatchTextureQCOM)?;
-                if matches!(inst.op, Op::ImageBlockMatchWindowSSDQCOM | Op::ImageBlockMatchWindowSADQCOM) {
-                    source(arg, sampler, Decoration::BlockMatchSamplerQCOM)?;
-                }
-            }
-        }
+        Op::ImageBoxFilterQCOM => box_size(cx, inst.arg(2))?,
+        Op::ImageSampleWeightedQCOM => weights(cx, inst.arg(2))?,
+        _ => return [inst.arg(0), inst.arg(2)].into_iter().try_for_each(|arg| block(cx, arg)),
     }
-    let mut images = inst.args(0).filter(|arg| arg.ty().op() == Op::TypeSampledImage);
-    images.try_for_each(|arg| Image::of(arg).lenient().must_be_single_sampled())
+    Image::of(inst.arg(0)).lenient().must_be_single_sampled()
 }
 
-fn source(arg: Arg, part: Def, purpose: Decoration) -> Checked {
+fn box_size(cx: &Context, size: Arg) -> Checked {
+    let Some(height) = size.def().float_at(1).filter(|&height| height < 1.0 && cx.is_vulkan()) else { return Ok(()) };
+    let cite = rule!("image-processing" @ 6989).at_level(Level::Warn);
+    fault!(cite, size, "{size} must have a height of at least 1, not {height}").emit()
+}
+
+fn weights(cx: &Context, arg: Arg) -> Checked {
+    source(arg, parts(arg.def())[0], Decoration::WeightTextureQCOM, rule!("image-processing" @ 6981))?;
+    // The VUID names only 2D, but the extension's separable filters have 1D weights.
+    shape(cx, arg, &[Dim::Dim1D, Dim::Dim2D], true, rule!("image-processing" @ 6980))
+}
+
+/// The target or the reference of a block match.
+fn block(cx: &Context, arg: Arg) -> Checked {
+    let (decorated, shaped) = match arg.inst.op {
+        Op::ImageBlockMatchSSDQCOM | Op::ImageBlockMatchSADQCOM => {
+            (rule!("image-processing" @ 6984), rule!("image-processing" @ 6983))
+        }
+        _ => (rule!("image-processing" @ 9221), rule!("image-processing" @ 9220)),
+    };
+    let [image, sampler] = parts(arg.def());
+    source(arg, image, Decoration::BlockMatchTextureQCOM, decorated)?;
+    if matches!(arg.inst.op, Op::ImageBlockMatchWindowSSDQCOM | Op::ImageBlockMatchWindowSADQCOM) {
+        source(arg, sampler, Decoration::BlockMatchSamplerQCOM, rule!("image-processing"))?;
+    }
+    shape(cx, arg, &[Dim::Dim2D], false, shaped)
+}
+
+fn shape(cx: &Context, arg: Arg, dims: &[Dim], is_arrayed: bool, cite: Cite) -> Checked {
+    if arg.ty().op() != Op::TypeSampledImage {
+        return Ok(());
+    }
+    let image = Image::of(arg).citing(cite.at_level(Level::Warn));
+    image.must_be_single_sampled()?;
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    image.must_have_dim(dims)?;
+    image.must(!image.is_depth, "have Depth 0")?;
+    image.must(image.is_arrayed == is_arrayed, if is_arrayed { "be arrayed" } else { "not be arrayed" })
+}
+
+fn source(arg: Arg, part: Def, purpose: Decoration, cite: Cite) -> Checked {
     let variable = loaded_from(part);
     if variable.is_some_and(|variable| variable.has(purpose)) {
         return Ok(());
     }
     let origin = variable.unwrap_or(part);
-    fault!("image-processing", arg, "{arg} must be loaded from a variable that is decorated {purpose}")
+    fault!(cite, arg, "{arg} must be loaded from a variable that is decorated {purpose}")
         .see(part, format_args!("it comes from {origin}"))
         .cause(origin.id())
         .emit()
@@ -55,9 +88,12 @@ pub fn may_be_used(cx: &Context) -> bool {
 
 /// Keeps what is decorated for image processing from an operand of another image instruction.
 pub fn ordinary_use(arg: Arg) -> Checked {
-    for variable in parts(arg.def()).into_iter().filter_map(loaded_from) {
-        if let Some(purpose) = PURPOSES.into_iter().find_map(|purpose| variable.decoration(purpose)) {
-            fault!("image-processing", arg, "{arg} comes from {variable}, which is only for image processing")
+    for pointer in parts(arg.def()).into_iter().filter_map(loaded_from) {
+        let purpose_of = |variable| PURPOSES.into_iter().find_map(|purpose| Def::decoration(variable, purpose));
+        if let Some(purpose) = purpose_of(pointer).or_else(|| purpose_of(pointer.root())) {
+            let variable = purpose.target();
+            let cite = rule!("image-processing").error_if(variable == pointer);
+            fault!(cite, arg, "{arg} comes from {variable}, which is only for image processing")
                 .see(purpose, format_args!("it is decorated {} here", purpose.kind()))
                 .cause(variable.id())
                 .emit()?;

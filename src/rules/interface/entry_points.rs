@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::engine::Context;
 use crate::grammar::{Capability, ExecutionModel, Models, Op};
 use crate::module::{EntryPoint, FunctionIndex, Inst, Module, Offset};
-use crate::report::Checked;
+use crate::report::{Checked, Cite};
 use crate::rules::kernels::arguments;
 
 #[derive(Default)]
@@ -101,11 +101,18 @@ fn mixed_stages(cx: &Context, models: Models) -> Checked {
             .see(earlier, "the other entry point")
             .emit()?;
     }
-    if cx.has(Capability::TileShadingQCOM)
-        && let Some(entry) =
-            cx.entry_points().find(|it| !matches!(it.model(), ExecutionModel::GLCompute | ExecutionModel::Fragment))
+    let tiled = [ExecutionModel::GLCompute, ExecutionModel::Fragment];
+    let nodes = [ExecutionModel::GLCompute, ExecutionModel::MeshEXT];
+    only_for(cx, Capability::TileShadingQCOM, &tiled, rule!("entry-point-mix" @ 10686))?;
+    only_for(cx, Capability::ShaderEnqueueAMDX, &nodes, rule!("entry-point-mix" @ 9191).at_most_warn())?;
+    only_for(cx, Capability::GraphARM, &[], rule!("entry-point-mix" @ 9922).at_most_warn())
+}
+
+fn only_for(cx: &Context, capability: Capability, models: &[ExecutionModel], cite: Cite) -> Checked {
+    if cx.has(capability)
+        && let Some(entry) = cx.entry_points().find(|entry| !models.contains(&entry.model()))
     {
-        fault!("entry-point-mix" @ 10686, entry, "the TileShadingQCOM capability is not for {entry}").emit()?;
+        fault!(cite, entry, "the {capability} capability is not for {entry}").emit()?;
     }
     Ok(())
 }

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use crate::engine::Context;
 use crate::facts::reach::callees;
-use crate::grammar::{BuiltIn, ExecutionMode, ExecutionModel, Op, StorageClass};
-use crate::module::{Arg, EntryPoint, FunctionIndex, Id, Inst, Offset};
+use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::module::{Arg, EntryPoint, FunctionIndex, Id, Inst, Module, Offset};
 use crate::report::{Checked, Cite, Level};
 use crate::rules::builtins::held::Held;
 use crate::rules::modes::table::entry_models;
@@ -78,9 +78,10 @@ impl Scratch {
             self.origins.push(Origin::default());
             self.origins.extend(cx.defs().map(|def| Origin { builtin: def.builtin(), depends_on_view: false }));
         }
+        let most_primitives = largest_count(cx, 1);
         for (function, index) in cx.functions.iter().zip((0..).map(FunctionIndex)) {
             if cx.calls.models(index).contains(ExecutionModel::MeshEXT) {
-                self.function(cx, index, function.id);
+                self.function(cx, index, function.id, most_primitives);
             }
         }
     }
@@ -107,13 +108,22 @@ impl Scratch {
         }
     }
 
-    fn function(&mut self, cx: &Context, index: FunctionIndex, id: Id) {
+    fn function(&mut self, cx: &Context, index: FunctionIndex, id: Id, most_primitives: Option<Arg>) {
         // The counts are surely unset only in an entry point, before any call or loop.
         let mut may_be_set = cx.modes_of(id).next().is_none();
+        let mut set_in_block = None;
         for inst in cx.body_of(index) {
             may_be_set |= matches!(inst.op, Op::SetMeshOutputsEXT | Op::FunctionCall | Op::LoopMerge);
             let _ = match inst.op {
-                Op::SetMeshOutputsEXT => self.counts(cx, index, inst),
+                Op::SetMeshOutputsEXT => {
+                    let earlier = set_in_block.replace(inst).filter(|_| cx.is_vulkan());
+                    self.counts(cx, index, inst).and_then(|()| set_once(inst, earlier))
+                }
+                Op::Label => {
+                    set_in_block = None;
+                    Ok(())
+                }
+                Op::AccessChain | Op::InBoundsAccessChain if cx.is_vulkan() => primitive_index(inst, most_primitives),
                 _ if cx.is_vulkan() => output_access(inst, may_be_set),
                 _ => Ok(()),
             };
@@ -172,6 +182,35 @@ impl Scratch {
         };
         fault!(cite, arg, "{arg} must be the same for all views, but {} depends on ViewIndex", arg.def()).emit()
     }
+}
+
+/// The largest value of an operand of OpSetMeshOutputsEXT, where one that is no constant counts as largest.
+pub fn largest_count<'m>(module: &'m Module, operand: usize) -> Option<Arg<'m>> {
+    let counts = module.insts().filter(|inst| inst.op == Op::SetMeshOutputsEXT).map(|inst| inst.arg(operand));
+    counts.max_by_key(|count| count.integer().unwrap_or(u64::MAX))
+}
+
+fn set_once(inst: Inst, earlier: Option<Inst>) -> Checked {
+    let Some(earlier) = earlier else { return Ok(()) };
+    let cite = rule!("mesh-outputs" @ 7118).at_most_warn();
+    fault!(cite, inst, "{inst} may run only once, but this block has two").see(earlier, "the first").emit()
+}
+
+fn primitive_index(chain: Inst, most_primitives: Option<Arg>) -> Checked {
+    let (base, index) = (chain.arg(0), chain.arg(1));
+    let (Some(count), Some(number)) = (most_primitives, index.integer()) else { return Ok(()) };
+    let Some(primitives) = count.integer().filter(|&primitives| number >= primitives) else { return Ok(()) };
+    let (variable, data) = (base.def().root(), base.ty().element());
+    let is_per_primitive = variable.has(Decoration::PerPrimitiveEXT)
+        || data.element().member_decoration(0, Decoration::PerPrimitiveEXT).is_some();
+    if !is_output(base) || !data.is_array() || data != variable.data_type() || !is_per_primitive {
+        return Ok(());
+    }
+    let cite = rule!("mesh-outputs" @ 12333).at_most_warn();
+    fault!(cite, index, "the index {number} must be less than the Primitive Count, which is at most {primitives}")
+        .see(count, "the count is set here")
+        .cause(variable.id())
+        .emit()
 }
 
 fn output_access(inst: Inst, may_be_set: bool) -> Checked {

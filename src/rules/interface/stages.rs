@@ -1,5 +1,7 @@
 //! Goes through the entry points, with their execution modes, built-ins, inputs and outputs.
 
+use alloc::vec::Vec;
+
 use super::list::Interface;
 use super::{entry_points, feedback, locations, mesh, varyings};
 use crate::engine::Context;
@@ -9,6 +11,7 @@ use crate::module::{Decorated, EntryPoint, Id};
 use crate::rules::buffers::bindings::Bindings;
 use crate::rules::builtins::table::Builtins;
 use crate::rules::builtins::uses::{accesses, viewports};
+use crate::rules::images::attachments::{self, Span};
 use crate::rules::modes::operands::beside_default;
 use crate::rules::modes::table::{Modes, has_stray, mode_groups};
 use crate::rules::modes::workgroup;
@@ -30,6 +33,7 @@ pub struct Stages {
     feedback: feedback::Scratch,
     mesh: mesh::Scratch,
     bindings: Bindings,
+    attachments: [Vec<Span>; 2],
 }
 
 impl Stages {
@@ -100,6 +104,10 @@ impl Stages {
         self.varyings(cx, entry);
         if cx.has(Capability::ShaderViewportMaskNV) && cx.is_vulkan() {
             let _ = viewports(self.interface.listed(entry));
+        }
+        if cx.has(Capability::InputAttachment) && cx.is_vulkan() {
+            let used = self.reach.uses(cx.uses(), function).map(|used| cx.def(used.variable));
+            attachments::shared_indices(cx, used, &mut self.attachments);
         }
         if cx.runs_optional_rules && cx.is_vulkan() && cx.is_enabled(rule!("binding-type")) {
             self.bindings.check(cx, entry, self.reach.uses(cx.uses(), function).map(|used| cx.def(used.variable)));

@@ -82,6 +82,8 @@ pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             "TileShadingRateQCOM needs powers of two in x and y, not {value}"
         );
     }
+    let (layers, cite) = (inst.arg(2), rule!("mode-operand" @ 10705).at_most_warn());
+    ensure!(layers.word() != 0, cite, layers, "the z of TileShadingRateQCOM divides that of a tile, so it cannot be 0");
     Ok(())
 }
 
