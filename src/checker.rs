@@ -6,13 +6,14 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
+use crate::fleet::Fleet;
 use crate::grammar::Version;
 use crate::input::Input;
 use crate::output::{self, Located};
-use crate::requirements::{Device, Need, Requirements};
+use crate::requirements::{Device, Requirements};
 use crate::{OptionError, Options, Report, Validator};
 
-/// Checks files as the command does, with options set by name and perhaps a device. Threads can share one.
+/// Checks files as the command does, with options set by name and perhaps devices. Threads can share one.
 ///
 /// The Python and JavaScript packages and the C library stand on it.
 ///
@@ -34,7 +35,7 @@ use crate::{OptionError, Options, Report, Validator};
 pub struct Checker {
     options: Options,
     is_target_chosen: bool,
-    device: Option<Device>,
+    fleet: Option<Fleet>,
     lists_requirements: bool,
 }
 
@@ -48,15 +49,29 @@ impl Checker {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.options.set(name, value)?;
         self.is_target_chosen |= name == "target-env";
+        self.set_devices(self.devices().to_vec());
         Ok(())
     }
 
     /// Also checks each module against a device. Unless `target-env` is set, before or after, the device decides that.
     pub fn set_device(&mut self, device: Device) {
+        self.set_devices([device].into());
+    }
+
+    /// The same for several devices, in place of any before. Each has its own target and relaxations. A fault is
+    /// reported once and names the devices that it affects, and [`Report::runs_on`] tells which run the module.
+    pub fn set_devices(&mut self, devices: Vec<Device>) {
         if !self.is_target_chosen {
-            self.options.target = device.target();
+            // Assembly without a version gets one that all of them take.
+            let oldest = devices.iter().map(Device::target).min_by_key(|target| target.spirv_version());
+            self.options.target = oldest.unwrap_or_default();
         }
-        self.device = Some(device);
+        self.fleet = (!devices.is_empty()).then(|| Fleet::new(devices, &self.options, !self.is_target_chosen));
+    }
+
+    /// Those that modules are checked against.
+    pub fn devices(&self) -> &[Device] {
+        self.fleet.as_ref().map_or(&[], Fleet::devices)
     }
 
     /// Whether each result has the module's [requirements](Checked::requirements).
@@ -84,15 +99,15 @@ impl Checker {
 
     /// The first half of [`check`](Self::check), for a caller that has nothing to say of a clean module.
     pub fn validate(&self, validator: &mut Validator, input: &Input) -> Report {
-        match &self.device {
-            Some(device) => validator.validate_for_device(input, &self.options, device),
+        match &self.fleet {
+            Some(fleet) => fleet.validate(validator, input),
             None => validator.validate_input(input, &self.options),
         }
     }
 
     /// The second half of [`check`](Self::check): finds the lines of a report, and the requirements if they are wanted.
     pub fn describe(&self, validator: &mut Validator, path: &str, input: &Input, report: Report) -> Checked {
-        let requirements = input.words().filter(|_| self.lists_requirements).map(Requirements::of);
+        let requirements = self.lists_requirements.then(|| validator.requirements(input, &self.options)).flatten();
         Checked { located: validator.locate(path, input, report), requirements }
     }
 }
@@ -125,10 +140,11 @@ impl Checked {
         #[derive(Serialize)]
         struct RequirementsRow<'a> {
             lowest_version: Version,
-            needs: &'a [Need],
+            #[serde(flatten)]
+            requirements: &'a Requirements,
         }
         let requirements = (self.requirements.as_ref())
-            .map(|it| RequirementsRow { lowest_version: it.lowest_version(), needs: &it.needs });
+            .map(|it| RequirementsRow { lowest_version: it.lowest_version(), requirements: it });
         serde_json::to_string(&Row { located: &self.located, requirements }).unwrap_or_default()
     }
 

@@ -51,6 +51,8 @@ pub mod compat;
 mod device;
 mod engine;
 mod facts;
+#[cfg(feature = "serde")]
+mod fleet;
 mod limits;
 mod module;
 mod options;

@@ -2,10 +2,13 @@
 
 #![cfg(feature = "serde")]
 
+mod support;
+
 use serde_json::{Value, json};
 use spvet::grammar::Version;
+use spvet::input::Input;
 use spvet::requirements::{Device, Needs, Profiles, Requirements};
-use spvet::{Options, Target};
+use spvet::{Checker, Options, Report, Target, Validator};
 
 const PROFILES: &str = include_str!("profiles.json");
 
@@ -236,4 +239,69 @@ fn a_profile_has_the_structures_of_its_version() {
 fn no_profile_meets_what_vulkan_lacks() {
     let fault = Needs::from(&requirements(Target::SPV_1_0, "OpCapability Kernel")).to_profile().unwrap_err();
     assert_eq!(fault.to_string(), "no Vulkan device offers the capability Kernel");
+}
+
+fn report_on(profile: &Value, input: &Input) -> Report {
+    let mut checker = Checker::new();
+    checker.set_device(Device::from_profiles(&profile.to_string(), None).unwrap());
+    checker.validate(&mut Validator::new(), input)
+}
+
+/// The path of each value in nested objects.
+fn members(value: &Value, path: &str) -> Vec<String> {
+    let of_member = |(key, value): (&String, &Value)| match members(value, &format!("{path}/{key}")) {
+        inner if inner.is_empty() => vec![format!("{path}/{key}")],
+        inner => inner,
+    };
+    value.as_object().into_iter().flatten().flat_map(of_member).collect()
+}
+
+/// The profile without each of its features, and with each needed limit one short.
+fn poorer_profiles(profile: &Value, requirements: &Requirements) -> Vec<(String, Value)> {
+    let mut union = Requirements::default();
+    union.merge(requirements);
+    let members = members(&profile["capabilities"], "/capabilities");
+    let features = members.iter().filter(|path| profile.pointer(path) == Some(&json!(true)));
+    let limits = union.usage.limits.iter().filter(|limit| limit.value != 0).map(|limit| {
+        let tail = limit.name.replace(['[', '.'], "/").replace(']', "");
+        let (name, rest) = tail.split_at(tail.find('/').unwrap_or(tail.len()));
+        let path = members.iter().find(|path| path.split('/').any(|key| key == name)).unwrap();
+        let path = path.split_once(&format!("/{name}")).unwrap().0;
+        let step = if name.starts_with("min") { 1 } else { -1 };
+        (format!("{path}/{name}{rest}"), json!(limit.value + step))
+    });
+    let changes = features.map(|path| (path.clone(), json!(false))).chain(limits);
+    let apply = |(path, value): (String, Value)| {
+        let mut poorer = profile.clone();
+        *poorer.pointer_mut(&path).unwrap() = value;
+        (path, poorer)
+    };
+    changes.map(apply).collect()
+}
+
+#[test]
+fn a_module_passes_on_its_own_profile_and_on_no_poorer_one() {
+    let mut lenient = Options::new(Target::VULKAN_1_4);
+    device("1.4.0", json!({"extensions": {"VK_KHR_maintenance8": 1, "VK_KHR_maintenance9": 1}})).relax(&mut lenient);
+    let (mut tried, mut failures) = (0, Vec::new());
+    for case in support::cases() {
+        for text in [&case.text, &case.mended] {
+            let input = Input::new(text.as_bytes(), case.options.target);
+            if !Validator::new().validate_input(&input, &lenient).diagnostics().is_empty() {
+                continue;
+            }
+            let requirements = Validator::new().requirements(&input, &Options::default()).unwrap();
+            let Ok(profile) = Needs::from(&requirements).to_profile() else { continue };
+            let profile = serde_json::from_str(&profile).unwrap();
+            let own = report_on(&profile, &input);
+            failures.extend(own.diagnostics().first().map(|found| format!("{}: {found}", case.name())));
+            for (change, poorer) in poorer_profiles(&profile, &requirements) {
+                tried += 1;
+                if report_on(&poorer, &input).diagnostics().is_empty() {
+                    failures.push(format!("{}: it does not need {change}", case.name()));
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty() && tried > 50, "{tried} tried\n{}", failures.join("\n"));
 }

@@ -42,6 +42,13 @@ impl Feature {
     }
 }
 
+impl Way {
+    /// The lowest Vulkan version under which a device can have all its parts.
+    pub fn lowest_version(self) -> Version {
+        self.features().map(Feature::lowest_version).max().unwrap_or(Version::V1_0)
+    }
+}
+
 impl Member {
     /// The lowest Vulkan version under which a device can have one of its structures.
     pub fn lowest_version(self) -> Version {

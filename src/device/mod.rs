@@ -21,8 +21,10 @@ mod ways;
 
 pub use error::DeviceError;
 pub use model::Device;
+pub(crate) use model::TARGETS;
 pub use needs::Needs;
 #[cfg(feature = "serde")]
 pub use profiles::Profiles;
+pub(crate) use relax::RELAXATIONS;
 pub(crate) use tables::{Feature, Limit, Way};
 pub(crate) use ways::Ways;

@@ -11,10 +11,21 @@ use crate::Target;
 use crate::grammar::Version;
 use crate::wording::inert;
 
+/// Vulkan's targets from the oldest on, each with what a device needs for it.
+pub const TARGETS: [(Feature, Target); 6] = [
+    (Feature::VK_VERSION_1_0, Target::VULKAN_1_0),
+    (Feature::VK_VERSION_1_1, Target::VULKAN_1_1),
+    (Feature::VK_KHR_spirv_1_4, Target::VULKAN_1_1_SPV_1_4),
+    (Feature::VK_VERSION_1_2, Target::VULKAN_1_2),
+    (Feature::VK_VERSION_1_3, Target::VULKAN_1_3),
+    (Feature::VK_VERSION_1_4, Target::VULKAN_1_4),
+];
+
 /// What a device or a profile offers. Clones share their data.
 #[derive(Clone)]
 pub struct Device(Arc<Data>);
 
+#[derive(Clone)]
 struct Data {
     name: String,
     version: Version,
@@ -54,6 +65,12 @@ impl Device {
         &self.0.name
     }
 
+    /// The same device under another name, for telling it from a namesake in messages.
+    #[must_use]
+    pub fn renamed(&self, name: &str) -> Self {
+        Self(Arc::new(Data { name: inert(name).to_string(), ..Data::clone(&self.0) }))
+    }
+
     /// Its Vulkan version.
     pub fn version(&self) -> Version {
         self.0.version
@@ -61,15 +78,8 @@ impl Device {
 
     /// The newest target whose modules it takes.
     pub fn target(&self) -> Target {
-        let targets = [
-            (Feature::VK_VERSION_1_4, Target::VULKAN_1_4),
-            (Feature::VK_VERSION_1_3, Target::VULKAN_1_3),
-            (Feature::VK_VERSION_1_2, Target::VULKAN_1_2),
-            (Feature::VK_KHR_spirv_1_4, Target::VULKAN_1_1_SPV_1_4),
-            (Feature::VK_VERSION_1_1, Target::VULKAN_1_1),
-        ];
         let fits = |(feature, target): &(Feature, Target)| self.has(*feature) && target.api_version() <= self.version();
-        targets.into_iter().find(fits).map_or(Target::VULKAN_1_0, |(_, target)| target)
+        TARGETS.into_iter().rfind(fits).map_or(Target::VULKAN_1_0, |(_, target)| target)
     }
 
     pub(crate) fn has(&self, feature: Feature) -> bool {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::limit::LimitValues;
 use super::model::Device;
-use super::tables::{Limit, Way};
+use super::tables::{Feature, Limit, Way};
 
 /// What one module or several need of a device. It starts empty, or from a module's
 /// [`Requirements`](crate::requirements::Requirements).
@@ -14,6 +14,8 @@ use super::tables::{Limit, Way};
 pub struct Needs {
     /// One way of each is needed. None is empty, and the first way is preferred.
     pub(super) choices: BTreeSet<Vec<Way>>,
+    /// The same, but only of a device that has the feature.
+    pub(super) conditional: BTreeSet<(Feature, Vec<Way>)>,
     pub(super) limits: LimitValues,
     /// What no device offers.
     pub(super) unmeetable: BTreeSet<String>,
@@ -23,14 +25,17 @@ impl Needs {
     /// Adds the needs of other modules.
     pub fn merge(&mut self, other: &Self) {
         self.choices.extend(other.choices.iter().cloned());
+        self.conditional.extend(other.conditional.iter().cloned());
         self.unmeetable.extend(other.unmeetable.iter().cloned());
         other.limits.iter().for_each(|(limit, value)| self.require_limit(limit, value));
     }
 
     /// Whether a device meets them all. A limit that it does not give counts as met.
     pub fn are_met_by(&self, device: &Device) -> bool {
+        let has_one_of = |ways: &Vec<Way>| ways.iter().any(|way| device.has_all(*way));
         self.unmeetable.is_empty()
-            && self.choices.iter().all(|ways| ways.iter().any(|way| device.has_all(*way)))
+            && self.choices.iter().all(has_one_of)
+            && self.conditional.iter().all(|(given, ways)| !device.has(*given) || has_one_of(ways))
             && self.limits.iter().all(|(limit, needed)| device.shortfall(limit, needed).is_none())
     }
 
@@ -41,6 +46,11 @@ impl Needs {
         } else {
             self.choices.insert(ways.into());
         }
+    }
+
+    /// Adds a need that only a device with `given` has.
+    pub(crate) fn require_given(&mut self, given: Feature, ways: &[Way]) {
+        self.conditional.insert((given, ways.into()));
     }
 
     /// Adds a need for a limit to reach a value: upwards or downwards, as its bound says.

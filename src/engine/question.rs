@@ -32,7 +32,6 @@ pub struct Answer {
 }
 
 /// What one entry point needs beyond [`Answer::common`]. A limit may come with several amounts.
-#[allow(dead_code, reason = "for the list of requirements")]
 pub struct EntryNeeds {
     pub name: String,
     pub model: ExecutionModel,
@@ -49,7 +48,6 @@ pub enum Wanted {
 
 /// The first use that has a need.
 #[derive(Clone)]
-#[allow(dead_code, reason = "for the list of requirements")]
 pub struct Reason {
     /// Its rule is `device-support` for a declaration. It warns if only some pipelines have the need.
     pub cite: Cite,

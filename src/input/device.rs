@@ -39,7 +39,6 @@ impl Validator {
     }
 
     /// What the latest [`Self::validate_asking`] found besides its report.
-    #[allow(dead_code, reason = "for the list of requirements")]
     pub(crate) fn take_answer(&mut self) -> Answer {
         self.question.answer.take()
     }

@@ -83,7 +83,7 @@ impl Findings {
         let mut diagnostics: Vec<_> = errors.kept.into_values().chain(warnings.kept.into_values()).collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
         number_instructions(&mut diagnostics, words);
-        Report { diagnostics, omitted_errors, omitted_warnings }
+        Report { diagnostics, omitted_errors, omitted_warnings, ..Report::default() }
     }
 }
 

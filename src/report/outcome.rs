@@ -11,12 +11,20 @@ pub struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) omitted_errors: usize,
     pub(crate) omitted_warnings: usize,
+    /// With several devices, whether each is one that no error concerns.
+    pub(crate) spared: Vec<bool>,
 }
 
 impl Report {
     /// Whether the module has no error. It may have warnings.
     pub fn is_valid(&self) -> bool {
         self.errors().next().is_none()
+    }
+
+    /// Whether the module runs on one of a [checker's devices](crate::Checker::devices), by its place among them.
+    #[cfg(feature = "serde")]
+    pub fn runs_on(&self, device: usize) -> bool {
+        self.spared.get(device).copied().unwrap_or_else(|| self.is_valid())
     }
 
     /// The errors and warnings.
@@ -54,8 +62,16 @@ impl Report {
         self.warnings().count() + self.omitted_warnings
     }
 
+    /// How many errors and warnings were found, whether kept or not.
+    pub(crate) fn found(&self) -> usize {
+        self.diagnostics.len() + self.omitted_errors + self.omitted_warnings
+    }
+
     /// Adds the findings of a later check of the same words, and keeps the first `error_limit` of each severity.
     pub(crate) fn extend(&mut self, later: Self, error_limit: usize) {
+        if !later.is_valid() {
+            self.spared.fill(false);
+        }
         self.diagnostics.extend(later.diagnostics);
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
         self.omitted_errors += later.omitted_errors;

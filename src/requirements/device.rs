@@ -34,7 +34,7 @@ impl Device {
 }
 
 impl Requirements {
-    /// The needs that a device does not meet.
+    /// The declared needs that a device does not meet. [`Needs::are_met_by`] also counts those of use.
     pub fn unmet_by<'a>(&'a self, device: &'a Device) -> impl Iterator<Item = &'a Need> {
         self.needs.iter().filter(|need| !device.meets(need))
     }
@@ -46,6 +46,7 @@ impl From<&Requirements> for Needs {
         for need in &requirements.needs {
             needs.require(&need.ways().collect::<Vec<_>>(), || need.subject());
         }
+        requirements.usages().for_each(|usage| usage.add_to(&mut needs));
         needs
     }
 }

@@ -1,4 +1,6 @@
-//! What a module needs from a Vulkan device, according to the Vulkan registry.
+//! What a module needs from a Vulkan device.
+//!
+//! [`Validator::requirements`] gives all of it, and [`Requirements::of`] only what the module declares.
 //!
 //! ```
 //! use spvet::requirements::Requirements;
@@ -12,9 +14,12 @@
 //! ```
 
 mod device;
+mod gather;
+mod usage;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::fmt;
 
 #[cfg(feature = "serde")]
@@ -23,17 +28,24 @@ use crate::device::Ways;
 pub use crate::device::{Device, DeviceError, Needs};
 use crate::grammar::{Capability, MAGIC, Op, Version};
 use crate::module::Inst;
-use crate::{Options, Validator};
+use crate::options::Options;
+use crate::validator::Validator;
+pub use usage::{EntryPointUsage, NeededFeature, NeededLimit, Usage};
 
 include!(generated!(path "requirements"));
 
-/// Everything that a module's version, capabilities and extensions ask for beyond plain Vulkan 1.0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a module asks of a device, by its declarations and by what it does.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Requirements {
-    /// The version first, then the capabilities, then the extensions.
+    /// What it declares beyond plain Vulkan 1.0: the version first, then the capabilities, then the extensions.
     pub needs: Vec<Need>,
+    /// What it uses whichever entry point runs.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub usage: Usage,
+    /// What each entry point uses besides.
+    pub entry_points: Vec<EntryPointUsage>,
 }
 
 /// One thing that a module declares, and the ways in which a device can offer it.
@@ -91,7 +103,7 @@ pub struct Member {
 const PLAIN_VULKAN: Alternative = Alternative { version: Version::V1_0, extension: None, member: None };
 
 impl Requirements {
-    /// Reads the declarations of a module in either byte order. It does not validate the module.
+    /// Reads the declarations of a module in either byte order. It does not validate the module, and lists no usage.
     pub fn of(words: &[u32]) -> Self {
         let words = crate::module::in_host_order(words);
         let words = if words.first() == Some(&MAGIC) { &words[..] } else { &[] };
@@ -104,19 +116,42 @@ impl Requirements {
             module.insts().filter_map(Need::declared_by).chain([version]).collect::<Vec<_>>()
         });
         needs.retain(|need| !need.alternatives.contains(&PLAIN_VULKAN));
-        needs.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        needs.sort_by(Need::order);
         needs.dedup();
-        Self { needs }
+        Self { needs, ..Self::default() }
+    }
+
+    /// Adds what another module needs. The usage of its entry points joins [`usage`](Self::usage).
+    pub fn merge(&mut self, other: &Self) {
+        self.needs.extend_from_slice(&other.needs);
+        self.needs.sort_by(Need::order);
+        self.needs.dedup();
+        let versions = self.needs.partition_point(|need| need.kind == NeedKind::Version);
+        self.needs.drain(..versions.saturating_sub(1));
+        other.usages().for_each(|usage| self.usage.merge(usage));
+    }
+
+    fn usages(&self) -> impl Iterator<Item = &Usage> {
+        [&self.usage].into_iter().chain(self.entry_points.iter().map(|entry| &entry.usage))
     }
 
     /// The lowest Vulkan version under which a device with the right extensions can meet every need.
     pub fn lowest_version(&self) -> Version {
         let lowest = |need: &Need| need.alternatives.iter().map(|alternative| alternative.version).min();
-        self.needs.iter().filter_map(lowest).max().unwrap_or(Version::V1_0)
+        self.needs
+            .iter()
+            .filter_map(lowest)
+            .chain(self.usages().filter_map(Usage::lowest_version))
+            .max()
+            .unwrap_or(Version::V1_0)
     }
 }
 
 impl Need {
+    fn order(&self, other: &Self) -> Ordering {
+        (self.kind, &self.name).cmp(&(other.kind, &other.name))
+    }
+
     fn declared_by(inst: Inst) -> Option<Self> {
         let (kind, ways, name) = match inst.op {
             Op::Capability => {
@@ -133,11 +168,16 @@ impl Need {
     }
 }
 
-/// The lowest version, then a line for each need.
+/// The lowest version, then a line for each need. Those of an entry point stand under its name.
 impl fmt::Display for Requirements {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "Vulkan {} or later", self.lowest_version())?;
-        self.needs.iter().try_for_each(|need| write!(out, "\n  {need}"))
+        self.needs.iter().try_for_each(|need| write!(out, "\n  {need}"))?;
+        self.usage.write("  ", out)?;
+        self.entry_points.iter().filter(|entry| entry.usage != Usage::default()).try_for_each(|entry| {
+            write!(out, "\n  {} entry point \"{}\"", entry.model, entry.name)?;
+            entry.usage.write("    ", out)
+        })
     }
 }
 

@@ -32,7 +32,8 @@ fn its_json_and_text_are_those_of_the_command() {
         let rows: Vec<serde_json::Value> = checked.iter().map(|it| serde_json::from_str(&it.json()).unwrap()).collect();
         assert_eq!(rows, run("--requirements --format json").rows());
         let printed = run("--requirements");
-        assert_eq!(checked.iter().filter_map(Checked::requirements_text).collect::<String>(), printed.stdout);
+        let before_union = printed.stdout.split("all 2 modules").next().unwrap();
+        assert_eq!(checked.iter().filter_map(Checked::requirements_text).collect::<String>(), before_union);
         assert!(checked.last().unwrap().text().ends_with(&printed.stderr), "{name}");
     }
 }

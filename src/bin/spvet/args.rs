@@ -66,6 +66,10 @@ pub struct Args {
     #[arg(long, value_name = "SHELL", help_heading = "Output")]
     pub completions: Option<clap_complete::Shell>,
 
+    /// Write what all the modules need as a Vulkan Profiles file
+    #[arg(long, value_name = "FILE", value_parser = output_path("needs.json"), help_heading = "Devices")]
+    pub write_profile: Option<PathBuf>,
+
     /// Describe a rule, by its id or a VUID
     #[arg(long, value_name = "RULE", value_parser = rules::named, help_heading = "Rules")]
     pub explain: Option<rules::Named>,
@@ -112,7 +116,14 @@ impl Args {
         if self.stdin_filename.is_some() && !self.reads_standard_input() {
             return Some("`--stdin-filename` names standard input, which is not among the paths; add `-`".into());
         }
-        let overwritten = self.graph.iter().chain(&self.write_baseline).find(|output| self.paths.contains(output))?;
+        let is_device = |path: &&PathBuf| {
+            self.module.device.iter().chain(self.module.devices.iter().flatten()).any(|it| it == *path)
+        };
+        if let Some(path) = self.write_profile.iter().find(is_device) {
+            return Some(format!("the output would overwrite the device {}", printable(path)));
+        }
+        let mut outputs = self.graph.iter().chain(&self.write_baseline).chain(&self.write_profile);
+        let overwritten = outputs.find(|output| self.paths.contains(output))?;
         Some(format!("the output would overwrite the module {}", printable(overwritten)))
     }
 

@@ -4,9 +4,11 @@ use std::mem::take;
 use std::ops::Range;
 use std::path::Path;
 
+use serde_json::json;
 use spvet::grammar::{Capability, Op};
 use spvet::input::Input;
 use spvet::output::{self, Located};
+use spvet::requirements::{Device, Requirements};
 use spvet::{Checked, Report, Rule, Severity, Validator};
 
 use crate::baseline::{self, Sifted};
@@ -27,6 +29,9 @@ pub struct Verdict {
     /// Those of each finding, for `--statistics`.
     pub rules: Vec<(Rule, Severity)>,
     pub sifted: Option<Box<Sifted>>,
+    /// Each device of `--devices`, and whether it runs the module.
+    pub runs: Vec<(Device, bool)>,
+    pub requirements: Option<Box<Requirements>>,
     /// Whether it is a shader, and no one chose a target.
     pub lacks_target: bool,
     pub stdout: String,
@@ -102,13 +107,15 @@ impl Worker {
     fn check(&mut self, path: &Path, input: &Input, plan: &Plan, settings: &Settings) -> Verdict {
         let report = plan.checker.validate(&mut self.validator, input);
         let lacks_target = settings.is_watched && !plan.has_target && input.words().is_some_and(is_shader);
-        let mut verdict = Verdict { lacks_target, ..Verdict::default() };
+        let mut verdict = Verdict { lacks_target, runs: plan.runs(&report), ..Verdict::default() };
         let speaks_of_every_module =
-            settings.format == Format::Json || settings.lists_requirements || settings.baseline.is_some();
+            settings.format == Format::Json || settings.needs_requirements() || settings.baseline.is_some();
         if report.diagnostics().is_empty() && !speaks_of_every_module {
             return verdict;
         }
         let mut checked = plan.checker.describe(&mut self.validator, &name(path, settings.format), input, report);
+        verdict.requirements = checked.requirements.clone().map(Box::new);
+        checked.requirements.take_if(|_| !settings.lists_requirements);
         let located = &mut checked.located;
         if let Some(baseline) = &settings.baseline {
             let is_whole = self.is_wholly_checked(input, plan, located.report());
@@ -127,6 +134,7 @@ impl Worker {
     fn is_wholly_checked(&mut self, input: &Input, plan: &Plan, report: &Report) -> bool {
         let mut was_specialized = || {
             let mut options = plan.checker.options().clone();
+            plan.checker.devices().iter().for_each(|device| device.relax(&mut options));
             options.specialization.take().is_none() || self.validator.validate_input(input, &options).is_valid()
         };
         !baseline::stopped_early(report) && (report.is_valid() || was_specialized())
@@ -147,18 +155,22 @@ impl Verdict {
             Format::Classic if is_one_of_many => self.stderr = output::classic_with_path(located),
             Format::Classic => self.stderr = output::classic(located),
             Format::Github => self.stdout += &output::github(located),
-            Format::Json => self.stdout = json_line(&checked, self.sifted.as_deref()),
+            Format::Json => self.stdout = self.json_line(&checked),
             Format::Sarif => self.located = Some(checked.located.into()),
         }
     }
-}
 
-fn json_line(checked: &Checked, sifted: Option<&Sifted>) -> String {
-    let mut line = checked.json();
-    if let Some(sifted) = sifted {
-        line.insert_str(line.len() - "}".len(), &format!(r#","known":{}"#, sifted.known()));
+    fn json_line(&self, checked: &Checked) -> String {
+        let mut line = checked.json();
+        let mut add = |key, value| line.insert_str(line.len() - "}".len(), &format!(r#","{key}":{value}"#));
+        if let Some(sifted) = &self.sifted {
+            add("known", json!(sifted.known()));
+        }
+        if !self.runs.is_empty() {
+            add("devices", self.runs.iter().map(|(device, runs)| (device.name(), *runs)).collect());
+        }
+        line + "\n"
     }
-    line + "\n"
 }
 
 fn name(path: &Path, format: Format) -> String {

@@ -25,7 +25,7 @@ pub struct RunChoices {
     /// Report only the findings that this file does not record
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Projects")]
     pub baseline: Option<PathBuf>,
-    /// Print the Vulkan version, extensions, features and properties that each module needs
+    /// Print the Vulkan version, extensions, features and limits that each module needs, and their union
     #[arg(long, switch(), help_heading = "Devices")]
     pub requirements: Option<bool>,
 }
@@ -37,7 +37,10 @@ pub struct ModuleChoices {
     pub options: Flags,
     /// Report each need that a device lacks. FILE is a Vulkan Profiles file, as `vulkaninfo --json` writes it
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Devices")]
-    pub device: Option<PathBuf>,
+    pub device: Vec<PathBuf>,
+    /// Check against every profile of a file, or of a folder's .json files, and count what each runs. Repeatable
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Devices")]
+    pub devices: Option<Vec<PathBuf>>,
     /// Choose one profile of a device file that has several
     #[arg(long, value_name = "NAME", help_heading = "Devices")]
     pub profile: Option<String>,
@@ -51,6 +54,12 @@ pub enum Format {
     Sarif,
     Github,
     Classic,
+}
+
+impl ModuleChoices {
+    pub fn chooses_devices(&self) -> bool {
+        !self.device.is_empty() || self.devices.is_some()
+    }
 }
 
 impl RunChoices {

@@ -56,15 +56,17 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     }
 }
 
+/// Sorted by name, and without those of the folders below.
+pub fn json_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) && path.is_file());
+    paths.sort();
+    Ok(paths)
+}
+
 /// The texts of the `.json` files in a file's folder, by name. Nothing is read before it is asked for.
 pub fn json_texts_beside(path: &Path) -> impl Iterator<Item = String> {
-    let list = || {
-        let entries = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-        paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) && path.is_file());
-        paths.sort();
-        paths
-    };
+    let list = || json_files_in(&path.with_file_name(".")).unwrap_or_default();
     std::iter::once_with(list).flatten().filter_map(|path| read_text(&path).ok())
 }
 

@@ -5,6 +5,7 @@ mod baseline;
 mod check;
 mod choices;
 mod config;
+mod devices;
 mod files;
 mod flags;
 mod globs;

@@ -1,17 +1,16 @@
 //! How each file is checked: by the top of `spvet.toml`, then its overrides in order, then the flags.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use spvet::Checker;
-use spvet::requirements::{Device, Profiles};
+use spvet::requirements::Device;
+use spvet::{Checker, Report};
 
 use crate::choices::ModuleChoices;
 use crate::config::Config;
-use crate::files;
+use crate::devices::{Choice, Roster};
 use crate::globs::any_covers;
-use crate::paths::printable;
 
 pub struct Plan {
     pub checker: Checker,
@@ -19,6 +18,8 @@ pub struct Plan {
     pub shown: usize,
     /// Whether anyone chose the target, or a device that has one.
     pub has_target: bool,
+    /// Whether its devices come from `--devices`, and so have a row in the closing table.
+    scores_devices: bool,
 }
 
 /// What the output needs of a report, whatever the error limit.
@@ -36,15 +37,18 @@ pub struct Plans<'a> {
     without_overrides: Arc<Plan>,
     /// By the numbers of the overrides that apply.
     with_overrides: Mutex<BTreeMap<Vec<usize>, Arc<Plan>>>,
+    roster: Mutex<Roster>,
 }
 
 impl<'a> Plans<'a> {
     /// Tries each override, so that a wrong device stops the run before it starts.
     pub fn new(config: Option<&'a Config>, flags: &'a ModuleChoices, needs: Needs) -> Result<Self, String> {
-        let without_overrides = Plan::new(&layers(config, &[], flags), needs)?.into();
-        let plans = Self { config, flags, needs, without_overrides, with_overrides: Mutex::default() };
+        let mut roster = Roster::default();
+        let without_overrides = Plan::new(&layers(config, &[], flags), needs, &mut roster)?.into();
+        let plans =
+            Self { config, flags, needs, without_overrides, with_overrides: Mutex::default(), roster: roster.into() };
         for (number, each) in config.iter().flat_map(|config| &config.overrides).enumerate() {
-            if each.module.device.is_some() {
+            if each.module.chooses_devices() {
                 plans.with(vec![number])?;
             }
         }
@@ -68,7 +72,8 @@ impl<'a> Plans<'a> {
         if let Some(plan) = known.get(&overrides) {
             return Ok(plan.clone());
         }
-        let plan = Arc::new(Plan::new(&layers(self.config, &overrides, self.flags), self.needs)?);
+        let roster = &mut self.roster.lock().unwrap_or_else(PoisonError::into_inner);
+        let plan = Arc::new(Plan::new(&layers(self.config, &overrides, self.flags), self.needs, roster)?);
         known.insert(overrides, plan.clone());
         Ok(plan)
     }
@@ -81,34 +86,30 @@ fn layers<'a>(config: Option<&'a Config>, overrides: &[usize], flags: &'a Module
 }
 
 impl Plan {
+    /// Each device of the closing table, and whether it runs the module.
+    pub fn runs(&self, report: &Report) -> Vec<(Device, bool)> {
+        let devices = if self.scores_devices { self.checker.devices() } else { &[] };
+        devices.iter().enumerate().map(|(number, device)| (device.clone(), report.runs_on(number))).collect()
+    }
+
     /// Each layer wins over those before it.
-    fn new(layers: &[&ModuleChoices], needs: Needs) -> Result<Self, String> {
-        let (mut checker, mut device, mut profile) = (Checker::new(), None, None);
+    fn new(layers: &[&ModuleChoices], needs: Needs, roster: &mut Roster) -> Result<Self, String> {
+        let (mut checker, mut choice) = (Checker::new(), Choice::default());
         for layer in layers {
             layer.options.apply(&mut checker).map_err(|error| error.to_string())?;
-            // A profile belongs to the device that it was chosen for.
-            if let Some(path) = &layer.device {
-                (device, profile) = (Some(path), None);
+            // A profile belongs to the devices that it was chosen for.
+            if layer.chooses_devices() {
+                let devices = layer.devices.as_deref().unwrap_or_default();
+                choice = Choice { device: layer.device.last().map(PathBuf::as_path), devices, profile: None };
             }
-            profile = layer.profile.as_deref().or(profile);
-        }
-        if let (None, Some(profile)) = (device, profile) {
-            return Err(format!("the profile `{}` needs a `--device` file to come from", profile.escape_debug()));
+            choice.profile = layer.profile.as_deref().or(choice.profile);
         }
         let shown = if needs.shows_first_only { 1 } else { checker.options().error_limit };
         let kept = if needs.counts_all { 0 } else { shown };
         checker.set("error-limit", &kept.to_string()).map_err(|error| error.to_string())?;
         checker.list_requirements(needs.lists_requirements);
-        if let Some(path) = device {
-            checker.set_device(read_device(path, profile)?);
-        }
-        let has_target = device.is_some() || layers.iter().any(|layer| layer.options.has("target-env"));
-        Ok(Self { checker, shown, has_target })
+        checker.set_devices(roster.load(&choice)?);
+        let has_target = !checker.devices().is_empty() || layers.iter().any(|layer| layer.options.has("target-env"));
+        Ok(Self { checker, shown, has_target, scores_devices: !choice.devices.is_empty() })
     }
-}
-
-fn read_device(path: &Path, profile: Option<&str>) -> Result<Device, String> {
-    Profiles::parse(&files::read_text(path)?)
-        .and_then(|profiles| profiles.with_parents_from(files::json_texts_beside(path)).device(profile))
-        .map_err(|cause| format!("cannot take a device from {}: {cause}", printable(path)))
 }

@@ -9,6 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use spvet::output::{self, SarifLog};
+use spvet::requirements::Needs;
 
 use crate::baseline::{Baseline, Ledger};
 use crate::check::Outcome;
@@ -48,6 +49,10 @@ impl<'a> Printer<'a> {
         }
         for place in settings.idle_overrides() {
             let _ = writeln!(stderr, "{WARNING}warning{WARNING:#}: {place}: this override applies to no included file");
+        }
+        if settings.args.module.device.len() > 1 {
+            let advice = "only the last `--device` counts; `--devices` checks against several";
+            let _ = writeln!(stderr, "{WARNING}warning{WARNING:#}: {advice}");
         }
         let is_stdout_seen = io::stdout().is_terminal();
         let stdout = BufWriter::with_capacity(if is_stdout_seen { 0 } else { 1 << 16 }, io::stdout());
@@ -106,8 +111,12 @@ impl<'a> Printer<'a> {
         if self.settings.format == Format::Sarif {
             self.stdout.write_all(take(&mut self.sarif).finish().as_bytes())?;
         }
+        if self.settings.lists_requirements && self.settings.format != Format::Json && self.tally.united > 1 {
+            writeln!(self.stdout, "all {} modules: {}", self.tally.united, self.tally.union)?;
+        }
         self.stdout.flush()?;
         self.write_graph()?;
+        self.write_profile()?;
         if self.settings.is_watched && self.tally.lacks_target {
             let advice = "Vulkan's rules were skipped; name the environment, as in `--target-env vulkan1.3`";
             writeln!(self.stderr, "{HINT}hint{HINT:#}: {advice}")?;
@@ -117,6 +126,7 @@ impl<'a> Printer<'a> {
             Some(baseline) => self.compare_with(baseline)?,
             None => {}
         }
+        self.stderr.write_all(self.tally.scores.table().as_bytes())?;
         if self.settings.counts_rules || self.settings.is_watched && self.tally.modules != 0 {
             writeln!(self.stderr, "{}{}", self.tally.statistics(), self.tally.summary())?;
         }
@@ -125,12 +135,25 @@ impl<'a> Printer<'a> {
 
     fn write_graph(&mut self) -> io::Result<()> {
         match (&self.settings.args.graph, &self.graph) {
-            (Some(path), Some(graph)) => std::fs::write(path, graph).map_err(|cause| unwritable(path, &cause)),
+            (Some(path), Some(graph)) => std::fs::write(path, graph).map_err(|cause| unwritable(path, cause)),
             (Some(_), None) if self.tally.invalid != 0 => {
                 writeln!(self.stderr, "{HINT}note{HINT:#}: no graph was written, as no error is one of control flow")
             }
             _ => Ok(()),
         }
+    }
+
+    fn write_profile(&mut self) -> io::Result<()> {
+        let Some(path) = &self.settings.args.write_profile else { return Ok(()) };
+        if self.tally.unread != 0 || self.tally.united < self.tally.modules {
+            return Err(unwritable(path, "some paths gave no module, so their needs are unknown"));
+        }
+        let profile = Needs::from(&self.tally.union).to_profile().map_err(|cause| unwritable(path, cause))?;
+        std::fs::write(path, profile).map_err(|cause| unwritable(path, cause))?;
+        if self.tally.invalid == 0 {
+            return Ok(());
+        }
+        writeln!(self.stderr, "{WARNING}warning{WARNING:#}: {} may lack needs of the invalid modules", printable(path))
     }
 
     fn write_baseline(&mut self, baseline: &Baseline) -> io::Result<Status> {
@@ -139,7 +162,7 @@ impl<'a> Printer<'a> {
             writeln!(self.stderr, "{BAD}error{BAD:#}: {path} was not written, as some paths could not be read")?;
             return Ok(Status::Trouble);
         }
-        baseline.write(&self.ledger).map_err(|cause| unwritable(&baseline.path, &cause))?;
+        baseline.write(&self.ledger).map_err(|cause| unwritable(&baseline.path, cause))?;
         self.warn_of_partly_checked()?;
         writeln!(self.stderr, "baseline: {} recorded in {path}", count(self.ledger.known(), "finding"))?;
         Ok(Status::Valid)
@@ -165,6 +188,6 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn unwritable(path: &Path, cause: &io::Error) -> io::Error {
+fn unwritable(path: &Path, cause: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("{}: {cause}", printable(path)))
 }

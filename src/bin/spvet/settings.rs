@@ -55,7 +55,7 @@ impl<'a> Settings<'a> {
         let needs = Needs {
             shows_first_only: format == Format::Classic,
             counts_all: counts_rules || baseline.is_some(),
-            lists_requirements,
+            lists_requirements: lists_requirements || args.write_profile.is_some(),
         };
         let extensions = if args.is_spirv_val { &["spv"] } else { walk::EXTENSIONS };
         let walk = Walk { extensions, config, stdin_filename: args.stdin_filename.as_deref() };
@@ -74,6 +74,10 @@ impl<'a> Settings<'a> {
             walk,
             project: if args.project { walk.project(config.ok_or_else(no_config)?) } else { Vec::new() },
         })
+    }
+
+    pub fn needs_requirements(&self) -> bool {
+        self.lists_requirements || self.args.write_profile.is_some()
     }
 
     pub fn files(&self) -> impl Iterator<Item = Entry> + Send {

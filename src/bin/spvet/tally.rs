@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use clap::builder::styling::{AnsiColor, Style};
+use spvet::requirements::Requirements;
 use spvet::{Rule, Severity};
 
 use crate::check::Outcome;
+use crate::devices::Scores;
 use crate::status::Status;
 
 pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
@@ -18,6 +20,10 @@ pub struct Tally {
     pub invalid: usize,
     pub unread: usize,
     pub lacks_target: bool,
+    pub scores: Scores,
+    /// What all the modules need, and how many they are: some inputs hold none.
+    pub union: Requirements,
+    pub united: usize,
     errors: usize,
     warnings: usize,
     by_rule: BTreeMap<(Rule, Severity), usize>,
@@ -34,6 +40,11 @@ impl Tally {
         self.errors += verdict.errors;
         self.warnings += verdict.warnings;
         self.lacks_target |= verdict.lacks_target;
+        verdict.runs.iter().for_each(|(device, runs)| self.scores.add(device, *runs));
+        if let Some(requirements) = &verdict.requirements {
+            self.union.merge(requirements);
+            self.united += 1;
+        }
         verdict.rules.iter().for_each(|&rule| *self.by_rule.entry(rule).or_default() += 1);
     }
 

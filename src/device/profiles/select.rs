@@ -17,18 +17,28 @@ pub struct Selection {
     features: Features,
 }
 
-fn lowest_version(way: &Way) -> Version {
-    way.features().map(Feature::lowest_version).max().unwrap_or(Version::V1_0)
-}
-
 impl Selection {
+    /// A conditional need counts once the selection has what it depends on.
     pub fn of(needs: &Needs) -> Self {
-        let of_features = needs.choices.iter().filter_map(|ways| ways.iter().map(lowest_version).min());
+        let mut needs = needs.clone();
+        loop {
+            let selection = Self::of_choices(&needs);
+            let offered = with_guarantees(selection.features, selection.version, Features::default());
+            let due: Vec<_> = needs.conditional.extract_if(.., |(given, _)| offered.contains(*given)).collect();
+            if due.is_empty() {
+                return selection;
+            }
+            needs.choices.extend(due.into_iter().map(|(_, ways)| ways));
+        }
+    }
+
+    fn of_choices(needs: &Needs) -> Self {
+        let of_features = needs.choices.iter().filter_map(|ways| ways.iter().map(|way| way.lowest_version()).min());
         let of_limits = needs.limits.iter().map(|(limit, _)| limit.member().lowest_version());
         let version = of_features.chain(of_limits).max().unwrap_or(Version::V1_0);
 
         // A need that leaves less choice goes first, since what it takes may meet the others too.
-        let usable = |ways: &Vec<Way>| ways.iter().copied().filter(|way| lowest_version(way) <= version).collect();
+        let usable = |ways: &Vec<Way>| ways.iter().copied().filter(|way| way.lowest_version() <= version).collect();
         let mut choices: Vec<Vec<_>> = needs.choices.iter().map(usable).collect();
         choices.sort_by_key(Vec::len);
 

@@ -114,7 +114,8 @@ impl Config {
 
 fn choose(module: &mut ModuleChoices, value: &Value, root: &Root, unknown: impl Fn() -> Mistake) -> Result<()> {
     match value.key {
-        "device" => module.device = Some(path(value, root)?),
+        "device" => module.device = vec![path(value, root)?],
+        "devices" => module.devices = Some(value.items().map(|item| path(&item, root)).collect::<Result<_>>()?),
         "profile" => module.profile = Some(value.text()?.into()),
         name => {
             let setting = Setting::named(name).map_err(|_| unknown())?;
