@@ -131,6 +131,11 @@ pub fn variable_pointers_for(class: StorageClass) -> Option<Capability> {
     }
 }
 
+/// The pointer that a value, or what it is a copy of, is loaded from.
+pub fn loaded_from(value: Def<'_>) -> Option<Def<'_>> {
+    (value.root().op() == Op::Load).then(|| value.root().inst().arg(0).def())
+}
+
 /// The descriptor heap that a variable stands for.
 pub fn heap_of(variable: Def) -> Option<BuiltIn> {
     variable.builtin().filter(|builtin| matches!(*builtin, BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))

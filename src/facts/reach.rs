@@ -6,7 +6,6 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::interface::must_be_listed;
 use crate::facts::flow::CallGraph;
 use crate::limits::{FEW_ENTRY_POINTS, LONGEST_COPIED};
 use crate::module::{FunctionIndex, Id, Module, Offset};
@@ -123,7 +122,7 @@ impl Reach {
         for place in self.nodes[function.0 as usize].uses.clone() {
             let used = all.global_uses[place];
             let variable = all.module.def(used.variable);
-            if let Some(index) = variable.global_index().filter(|_| must_be_listed(variable)) {
+            if let Some(index) = variable.global_index() {
                 self.add(Item::Use(index as u32, used));
             }
         }
@@ -147,7 +146,7 @@ impl Reach {
         }
     }
 
-    /// At least one use of each variable that an entry point's function reaches and that it must list.
+    /// At least one use of each variable that an entry point's function reaches.
     pub fn uses<'a>(&'a mut self, all: Uses<'a>, root: FunctionIndex) -> impl Iterator<Item = &'a GlobalUse> {
         let (is_summed, has_calls) = (!needs_no_summary(all), !all.module.calls.is_empty());
         let is_reached = move |function| function == root || has_calls && !all.calls.models(function).is_empty();

@@ -71,7 +71,8 @@ impl Op {
             Self::AccessChain | Self::InBoundsAccessChain | Self::PtrAccessChain | Self::InBoundsPtrAccessChain => {
                 Some(3)
             }
-            Self::UntypedAccessChainKHR
+            Self::UntypedImageTexelPointerEXT
+            | Self::UntypedAccessChainKHR
             | Self::UntypedInBoundsAccessChainKHR
             | Self::UntypedPtrAccessChainKHR
             | Self::UntypedInBoundsPtrAccessChainKHR => Some(4),

@@ -27,3 +27,14 @@ fn values_must_suit_the_module() {
     run(4, "--spec-const n=1").ends(2, "the number of a SpecId");
     run(4, "--spec-const 7=many").ends(2, "or a number");
 }
+
+#[test]
+fn an_index_past_the_specialized_end_warns() {
+    let declarations = "%uint = OpTypeInt 32 0\n%three = OpConstant %uint 3\n%n = OpSpecConstant %uint 4\n\
+        %array = OpTypeArray %float %n\n%to_array = OpTypePointer Private %array\n\
+        %to_element = OpTypePointer Private %float\n%values = OpVariable %to_array Private\n%main = ";
+    let text = VALID.replace("%void = ", "OpDecorate %n SpecId 7\n%void = ").replace("%main = ", declarations);
+    let text = text.replace("OpReturn", "%last = OpAccessChain %to_element %values %three\nOpReturn");
+    Sandbox::new().pipe("--target-env spv1.3 --spec-const 7=4", &text).is_clean();
+    Sandbox::new().pipe("--target-env spv1.3 --spec-const 7=3", &text).ends(0, "warning[index-out-of-bounds]");
+}

@@ -3,9 +3,9 @@
 use super::held::{Demand, Held, Rows};
 use crate::engine::{Clause, Context};
 use crate::facts::interface::{Listed, Part, is_varying, shader};
-use crate::facts::reach::GlobalUse;
-use crate::grammar::{BuiltIn, Decoration, ExecutionModel, MemoryAccess, Models, Op};
-use crate::module::{Def, EntryPoint, Inst, Type};
+use crate::facts::pointers::Chain;
+use crate::grammar::{BuiltIn, Decoration, ExecutionModel, MemoryAccess, Models, Op, OpSet};
+use crate::module::{Decorated, Def, EntryPoint, FunctionIndex, Inst};
 use crate::report::{Checked, Cite};
 
 pub fn volatile(held: Held, entry: EntryPoint, cite: Cite) -> Checked {
@@ -13,6 +13,29 @@ pub fn volatile(held: Held, entry: EntryPoint, cite: Cite) -> Checked {
         return Ok(());
     }
     held.report(fault!(cite, held.part.site(), "{held} can change during {entry}, so it must be decorated Volatile"))
+}
+
+/// A variable of its own has an element for each vertex or primitive exactly where the stage sees several at once.
+pub fn per_vertex(held: Held, entry: EntryPoint, cite: Cite) -> Checked {
+    let Some(listed) = held.listed.filter(|_| held.part.member.is_none()) else { return Ok(()) };
+    let (ty, is_wanted) = (listed.data, listed.is_arrayed());
+    let is_itself_an_array = matches!(
+        held.builtin(),
+        BuiltIn::ClipDistance | BuiltIn::CullDistance | BuiltIn::PositionPerViewNV | BuiltIn::ViewportMaskNV
+    );
+    let is_arrayed = ty.is_array() && (!is_itself_an_array || ty.element().is_array());
+    // The check of every output of such a shader reports this.
+    let is_reported = entry.model() == ExecutionModel::MeshEXT && !ty.is_array();
+    if is_arrayed == is_wanted || is_reported || ty.is_suspect() {
+        return Ok(());
+    }
+    let (demand, direction) = (if is_wanted { "needs" } else { "cannot have" }, listed.direction());
+    held.report(fault!(
+        cite,
+        held.site(),
+        "as an {direction} of {}, {held} {demand} an outer array over the vertices or primitives, but it is {ty}",
+        shader(entry.model())
+    ))
 }
 
 /// ViewportRelativeNV adds to a viewport index, which comes from one of two built-ins.
@@ -55,52 +78,109 @@ fn is_viewport(part: Part) -> bool {
     matches!(builtin, Some(BuiltIn::ViewportIndex | BuiltIn::ViewportMaskNV))
 }
 
+/// Most instructions that name a variable show which built-in they mean. Only otherwise are pointers followed.
 #[inline(never)]
 pub fn accesses(cx: &Context) {
+    let mut must_follow = false;
     for &used in cx.global_uses.iter() {
-        let variable = cx.def(used.variable);
-        if variable.ty().storage().is_some_and(is_varying) {
-            let _ = access(cx, used, variable);
+        let (variable, inst) = (cx.def(used.variable), cx.inst(used.offset));
+        if !variable.ty().storage().is_some_and(is_varying) {
+            continue;
+        }
+        let is_link = inst.op == Op::CopyObject || inst.is(OpSet::CHAINS);
+        match picked(inst, variable) {
+            Some(decoration) => {
+                let access = Access { inst, decoration };
+                must_follow |= is_link && access.clauses(cx, used.function).any(|(clause, _)| is_call(clause));
+                let _ = access.check(cx, used.function);
+            }
+            None => must_follow |= is_link && variable.data_type().innermost().any_member_has(Decoration::BuiltIn),
+        }
+    }
+    if must_follow {
+        derived_accesses(cx);
+    }
+}
+
+fn is_call(clause: &Clause<Demand>) -> bool {
+    matches!(clause.demand, Demand::Call(_))
+}
+
+/// The built-in that an instruction plainly picks from a variable.
+fn picked<'m>(inst: Inst<'m>, variable: Def<'m>) -> Option<Decorated<'m>> {
+    if let Some(decoration) = variable.decoration(Decoration::BuiltIn) {
+        return (inst.op != Op::ExtInst).then_some(decoration);
+    }
+    let data = variable.data_type();
+    let member = Chain::of(inst)?.indexes.plus(data.is_array().into()).integer()?;
+    data.innermost().member_decoration(member.try_into().ok()?, Decoration::BuiltIn)
+}
+
+/// The instructions that reach a built-in through an access chain or a copy.
+#[cold]
+fn derived_accesses(cx: &Context) {
+    for function in (0..).map(FunctionIndex).take(cx.functions.len()) {
+        for inst in cx.body_of(function) {
+            let (operand, pointer) = match Chain::of(inst) {
+                Some(chain) => (chain.base.def(), inst.result()),
+                None if inst.op == Op::Load => (inst.arg(0).def(), inst.arg(0).def()),
+                None => continue,
+            };
+            if operand.root() != operand
+                && operand.ty().storage().is_some_and(is_varying)
+                && let Some(decoration) = cx.facts.pointers.decoration(pointer, Decoration::BuiltIn)
+            {
+                let _ = Access { inst, decoration }.check(cx, function);
+            }
         }
     }
 }
 
-/// An instruction that picks a built-in from its variable.
+/// An instruction that reaches a built-in.
 #[derive(Clone, Copy)]
 pub struct Access<'m> {
     inst: Inst<'m>,
-    builtin: BuiltIn,
-    ty: Type<'m>,
-    /// How many indexes lead to the built-in.
-    skipped: usize,
+    decoration: Decorated<'m>,
 }
 
 static FUNCTIONS: &[fn(Access, ExecutionModel, Cite) -> Checked] = &generated!(pool "builtin_access_functions");
 
-fn access(cx: &Context, used: GlobalUse, variable: Def) -> Checked {
-    let inst = cx.inst(used.offset);
-    let Some((builtin, ty, skipped)) = accessed(inst, variable) else { return Ok(()) };
-    for clause @ &Clause { cite, .. } in Rows::of(cx, builtin).accessed.in_force(cx) {
-        let Some(model) = cx.calls.models(used.function).iter().find(|&model| clause.is_for_any(Models::of(model)))
-        else {
-            continue;
-        };
-        match clause.demand {
-            Demand::Needs(condition) if !condition.holds(cx) => {
-                fault!(cite, inst, "{} that accesses the built-in {builtin} needs {condition}", shader(model))
-                    .cause(builtin.0)
-                    .emit()?;
-            }
-            Demand::Call(function) => {
-                FUNCTIONS[usize::from(function)](Access { inst, builtin, ty, skipped }, model, cite)?
-            }
-            _ => {}
-        }
+impl Access<'_> {
+    fn builtin(self) -> BuiltIn {
+        BuiltIn(self.decoration.value())
     }
-    Ok(())
+
+    /// The clauses that apply in a function, each with a model that makes it so.
+    fn clauses<'a>(
+        self,
+        cx: &'a Context,
+        function: FunctionIndex,
+    ) -> impl Iterator<Item = (&'a Clause<Demand>, ExecutionModel)> {
+        let (clauses, models) = (Rows::of(cx, self.builtin()).accessed, cx.calls.models(function));
+        clauses.in_force(cx).filter_map(move |clause| {
+            Some((clause, models.iter().find(|&model| clause.is_for_any(Models::of(model)))?))
+        })
+    }
+
+    fn check(self, cx: &Context, function: FunctionIndex) -> Checked {
+        let builtin = self.builtin();
+        for (&Clause { demand, cite, .. }, model) in self.clauses(cx, function) {
+            match demand {
+                Demand::Needs(condition) if !condition.holds(cx) => {
+                    fault!(cite, self.inst, "{} that accesses the built-in {builtin} needs {condition}", shader(model))
+                        .cause(builtin.0)
+                        .emit()?;
+                }
+                Demand::Call(function) => FUNCTIONS[usize::from(function)](self, model, cite)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
 }
 
-pub fn volatile_load(Access { inst, builtin, .. }: Access, model: ExecutionModel, cite: Cite) -> Checked {
+pub fn volatile_load(access: Access, model: ExecutionModel, cite: Cite) -> Checked {
+    let (inst, builtin) = (access.inst, access.builtin());
     if inst.op != Op::Load || MemoryAccess(inst.arg(1).word()).intersects(MemoryAccess::Volatile) {
         return Ok(());
     }
@@ -109,26 +189,14 @@ pub fn volatile_load(Access { inst, builtin, .. }: Access, model: ExecutionModel
         .emit()
 }
 
-pub fn constant_view(Access { inst, ty, skipped, .. }: Access, _: ExecutionModel, cite: Cite) -> Checked {
-    let view = inst.arg(1 + skipped + usize::from(ty.element().is_array())).present().filter(|_| is_chain(inst));
-    view.map_or(Ok(()), |view| view.must_be(view.def().is_constant(), "a constant, since it selects a view", cite))
-}
-
-fn is_chain(inst: Inst) -> bool {
-    matches!(inst.op, Op::AccessChain | Op::InBoundsAccessChain)
-}
-
-/// The one built-in that an instruction picks from a variable, its type, and how many indexes lead to it.
-fn accessed<'m>(inst: Inst<'m>, variable: Def<'m>) -> Option<(BuiltIn, Type<'m>, usize)> {
-    let data = variable.data_type();
-    if let Some(decoration) = variable.decoration(Decoration::BuiltIn) {
-        return (inst.op != Op::ExtInst).then(|| (BuiltIn(decoration.value()), data, 0));
+/// The views are the innermost array of the built-in. Any other array on the way counts vertices.
+pub fn constant_view(access: Access, _: ExecutionModel, cite: Cite) -> Checked {
+    let Some(Chain { start: mut ty, indexes, .. }) = Chain::of(access.inst) else { return Ok(()) };
+    for index in indexes.rest() {
+        if ty.is_array() && !ty.element().is_aggregate() {
+            return index.must_be(index.def().is_constant(), "a constant, since it selects a view", cite);
+        }
+        ty = index.integer().and_then(|number| ty.member(number.try_into().ok()?)).unwrap_or(ty.element());
     }
-    let (block, depth) = (data.innermost(), usize::from(data.is_array()));
-    if !block.any_member_has(Decoration::BuiltIn) || !is_chain(inst) {
-        return None;
-    }
-    let member = u32::try_from(inst.arg(1 + depth).integer()?).ok()?;
-    let builtin = BuiltIn(block.member_decoration(member, Decoration::BuiltIn)?.value());
-    Some((builtin, block.member(member as usize)?, depth + 1))
+    Ok(())
 }

@@ -118,7 +118,9 @@ pub fn coherent(_: &Context, decoration: Decorated) -> Checked {
         Some(StorageClass::Uniform) => !held.has(Decoration::Block),
         _ => is_storage_image(held) || held.is_pointer() || held.op() == Op::TypeTensorARM,
     };
-    let cite = rule!("decoration-storage").at_level(Level::Warn);
+    // glslang makes each volatile built-in Coherent too.
+    let level = if decoration.target().has(Decoration::BuiltIn) { Level::Allow } else { Level::Warn };
+    let cite = rule!("decoration-storage").at_level(level);
     if fits { Ok(()) } else { decoration.misplaced("a storage buffer or a storage image", cite) }
 }
 

@@ -3,6 +3,7 @@
 use super::shape::{Image, MIPMAPPED, SAMPLED, STORAGE, storage_shape, texel};
 use super::{operands, processing};
 use crate::engine::{Context, Pattern};
+use crate::facts::pointers::loaded_from;
 use crate::grammar::{AccessQualifier, Capability, Dim, ExecutionModel, ImageFormat, Models, Op, StorageClass};
 use crate::module::{Arg, Def, Inst};
 use crate::report::{Checked, Level};
@@ -217,9 +218,10 @@ pub fn texel_pointer<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn query<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let image = Image::of(inst.arg(0));
-    let pointer = Some(image.arg.def()).filter(|def| def.op() == Op::Load).map(|def| def.inst().arg(0).def());
+    let pointer = loaded_from(image.arg.def());
     if let Some(pointer) = pointer.filter(|pointer| pointer.ty().storage() == Some(StorageClass::TileAttachmentQCOM)) {
-        fault!("image-shape" @ 10697, image.arg, "{inst} cannot query a tile attachment")
+        let cite = rule!("image-shape" @ 10697).error_if(image.arg.def().op() == Op::Load);
+        fault!(cite, image.arg, "{inst} cannot query a tile attachment")
             .see(pointer, "the image is loaded from here")
             .emit()?;
     }

@@ -2,6 +2,7 @@
 
 use super::shape::Image;
 use crate::engine::Context;
+use crate::facts::pointers::loaded_from;
 use crate::grammar::{Capability, Decoration, Dim, Op, OperandKind};
 use crate::module::{Arg, Def, Inst};
 use crate::report::{Checked, Cite, Level};
@@ -12,10 +13,6 @@ const PURPOSES: [Decoration; 3] =
 /// The values that supply the image and the sampler of a sampled image.
 fn parts(value: Def<'_>) -> [Def<'_>; 2] {
     if value.op() == Op::SampledImage { [0, 1].map(|index| value.inst().arg(index).def()) } else { [value; 2] }
-}
-
-fn loaded_from(value: Def<'_>) -> Option<Def<'_>> {
-    (value.op() == Op::Load).then(|| value.inst().arg(0).def())
 }
 
 pub fn sources<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -70,7 +67,7 @@ fn shape(cx: &Context, arg: Arg, dims: &[Dim], is_arrayed: bool, cite: Cite) -> 
 }
 
 fn source(arg: Arg, part: Def, purpose: Decoration, cite: Cite) -> Checked {
-    let variable = loaded_from(part);
+    let variable = loaded_from(part).filter(|_| part.op() == Op::Load);
     if variable.is_some_and(|variable| variable.has(purpose)) {
         return Ok(());
     }
@@ -88,11 +85,12 @@ pub fn may_be_used(cx: &Context) -> bool {
 
 /// Keeps what is decorated for image processing from an operand of another image instruction.
 pub fn ordinary_use(arg: Arg) -> Checked {
-    for pointer in parts(arg.def()).into_iter().filter_map(loaded_from) {
+    for (part, pointer) in parts(arg.def().root()).into_iter().filter_map(|part| Some((part, loaded_from(part)?))) {
         let purpose_of = |variable| PURPOSES.into_iter().find_map(|purpose| Def::decoration(variable, purpose));
         if let Some(purpose) = purpose_of(pointer).or_else(|| purpose_of(pointer.root())) {
             let variable = purpose.target();
-            let cite = rule!("image-processing").error_if(variable == pointer);
+            let is_direct = variable == pointer && part.op() == Op::Load && arg.def().root() == arg.def();
+            let cite = rule!("image-processing").error_if(is_direct);
             fault!(cite, arg, "{arg} comes from {variable}, which is only for image processing")
                 .see(purpose, format_args!("it is decorated {} here", purpose.kind()))
                 .cause(variable.id())

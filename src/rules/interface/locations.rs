@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::facts::interface::{Listed, Part};
 use crate::facts::types::{Holds, TypeTable, components};
-use crate::grammar::{Decoration, ExecutionModel, Models};
+use crate::grammar::{Capability, Decoration, ExecutionModel, Models};
 use crate::module::{Decorated, EntryPoint, Id, Offset, Traits, Type};
 use crate::report::{Checked, Cite};
 use crate::wording::count;
@@ -141,7 +141,7 @@ impl Scratch {
                 stream: part.inherited(Decoration::Stream).filter(|_| is_streamed).map_or(0, |stream| stream.value()),
             },
             start: location.into(),
-            end: u64::from(location) + u64::from(footprint.locations),
+            end: u64::from(location) + length(part, types),
             lanes: lanes.rotate_left(location % 2 * 4),
             interpolation: steering.fold(0, |bits, &kind| bits << 1 | u8::from(part.inherited(kind).is_some())),
             given: given.inst().offset,
@@ -151,6 +151,19 @@ impl Scratch {
         });
         Ok(())
     }
+}
+
+/// How many locations a variable or member takes. The array of its views takes none.
+fn length(part: Part, types: &TypeTable) -> u64 {
+    let ty = part.ty;
+    let one_view = |part: Part<'_>| {
+        let ty = if part.inherited(Decoration::PerViewNV).is_some() { part.ty.unarrayed() } else { part.ty };
+        u64::from(types.of(ty).locations)
+    };
+    if part.member.is_some() || !ty.is_block() || !ty.module.has(Capability::MeshShadingNV) {
+        return one_view(part);
+    }
+    ty.members().zip(0..).map(|(member, index)| one_view(Part { member: Some((ty, index)), ty: member, ..part })).sum()
 }
 
 /// The components that an element takes in its first location and in the next. Matrices and structs take them all.

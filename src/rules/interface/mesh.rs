@@ -17,15 +17,8 @@ pub struct Scratch {
     /// By function: the least OutputVertices and OutputPrimitivesEXT of the entry points that reach it.
     tightest: Vec<[Offset; 2]>,
     queue: Vec<FunctionIndex>,
-    /// By definition.
-    origins: Vec<Origin>,
-}
-
-/// What a value or pointer is known to come from, without going through memory.
-#[derive(Clone, Copy, Default)]
-struct Origin {
-    depends_on_view: bool,
-    builtin: Option<BuiltIn>,
+    /// By definition: whether it comes from ViewIndex, without going through memory.
+    depends_on_view: Vec<bool>,
 }
 
 const MAXIMUMS: [ExecutionMode; 2] = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT];
@@ -73,10 +66,9 @@ fn is_output(pointer: Arg) -> bool {
 impl Scratch {
     pub fn check(&mut self, cx: &Context) {
         self.spread_limits(cx);
-        self.origins.clear();
+        self.depends_on_view.clear();
         if cx.is_vulkan() && cx.globals().any(|variable| variable.builtin() == Some(BuiltIn::ViewIndex)) {
-            self.origins.push(Origin::default());
-            self.origins.extend(cx.defs().map(|def| Origin { builtin: def.builtin(), depends_on_view: false }));
+            self.depends_on_view.resize(cx.defs().len() + 1, false);
         }
         let most_primitives = largest_count(cx, 1);
         for (function, index) in cx.functions.iter().zip((0..).map(FunctionIndex)) {
@@ -127,7 +119,7 @@ impl Scratch {
                 _ if cx.is_vulkan() => output_access(inst, may_be_set),
                 _ => Ok(()),
             };
-            if !self.origins.is_empty() {
+            if !self.depends_on_view.is_empty() {
                 let _ = self.follow_view(inst);
             }
         }
@@ -148,18 +140,16 @@ impl Scratch {
         Ok(())
     }
 
-    fn origin(&self, arg: Arg) -> Origin {
-        self.origins.get(arg.def().index()).copied().unwrap_or_default()
-    }
-
     /// Passes a dependence on ViewIndex from operands to results, and finds where it must not arrive.
     fn follow_view(&mut self, inst: Inst) -> Checked {
-        let base = self.origin(inst.arg(0)).builtin;
-        let dependent = inst.find_id(|arg| self.origin(arg).depends_on_view);
+        let base = inst.arg(0).def().root().builtin();
+        let dependent = inst.find_id(|arg| self.depends_on_view.get(arg.def().index()) == Some(&true));
         let is_chain = matches!(inst.op, Op::AccessChain | Op::InBoundsAccessChain);
         let is_source = inst.op == Op::Load && base == Some(BuiltIn::ViewIndex);
-        if let Some(origin) = self.origins.get_mut(inst.result().index()).filter(|_| inst.result().is_defined()) {
-            *origin = Origin { depends_on_view: is_source || dependent.is_some(), builtin: base.filter(|_| is_chain) };
+        if let Some(depends) =
+            self.depends_on_view.get_mut(inst.result().index()).filter(|_| inst.result().is_defined())
+        {
+            *depends = is_source || dependent.is_some();
         }
         let Some(arg) = dependent else { return Ok(()) };
         let is_indices = matches!(
@@ -203,10 +193,15 @@ fn primitive_index(chain: Inst, most_primitives: Option<Arg>) -> Checked {
     let (variable, data) = (base.def().root(), base.ty().element());
     let is_per_primitive = variable.has(Decoration::PerPrimitiveEXT)
         || data.element().member_decoration(0, Decoration::PerPrimitiveEXT).is_some();
-    if !is_output(base) || !data.is_array() || data != variable.data_type() || !is_per_primitive {
-        return Ok(());
-    }
-    let cite = rule!("mesh-outputs" @ 12333).at_most_warn();
+    let cite = match variable.builtin() {
+        _ if !is_output(base) || !data.is_array() || data != variable.data_type() => return Ok(()),
+        Some(BuiltIn::PrimitivePointIndicesEXT) => rule!("mesh-outputs" @ 7045),
+        Some(BuiltIn::PrimitiveLineIndicesEXT) => rule!("mesh-outputs" @ 7051),
+        Some(BuiltIn::PrimitiveTriangleIndicesEXT) => rule!("mesh-outputs" @ 7057),
+        _ if is_per_primitive => rule!("mesh-outputs" @ 12333),
+        _ => return Ok(()),
+    };
+    let cite = cite.at_most_warn();
     fault!(cite, index, "the index {number} must be less than the Primitive Count, which is at most {primitives}")
         .see(count, "the count is set here")
         .cause(variable.id())

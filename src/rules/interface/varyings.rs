@@ -6,7 +6,7 @@ use crate::facts::interface::{Listed, is_varying, shader};
 use crate::facts::types::{Holds, TypeTable};
 use crate::grammar::{Decoration, ExecutionModel};
 use crate::module::{Module, Scalars, Traits};
-use crate::report::Checked;
+use crate::report::{Checked, Level};
 use crate::rules::decorations::table::check_listed;
 
 pub fn check(cx: &Context, listed: Listed) -> Checked {
@@ -101,8 +101,10 @@ fn arrayed(listed: Listed) -> Checked {
     let cite = match model {
         ExecutionModel::Fragment => rule!("interface-arrayed" @ 6778),
         ExecutionModel::MeshEXT => rule!("interface-arrayed").error_if(!variable.has(Decoration::BuiltIn)),
-        // Such built-ins as InvocationId have one value for the whole invocation.
+        // Such built-ins as InvocationId have one value for the whole invocation. The rows name the others.
         _ if variable.has(Decoration::BuiltIn) => return Ok(()),
+        // glslang lets GLSL leave out the array of what is only passed through.
+        _ if listed.find(Decoration::PassthroughNV).is_some() => rule!("interface-arrayed").at_level(Level::Allow),
         _ => rule!("interface-arrayed").at_most_warn(),
     };
     let direction = listed.direction();

@@ -131,7 +131,9 @@ fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass) -> R
         && class != StorageClass::PhysicalStorageBuffer
     {
         ensure!(number >= 0, "access-chain-index", index, "{inst} has the negative index {number} into {ty}");
-        fault!("index-out-of-bounds", index, "{inst} has the index {number}, which is past the end of {ty}").emit()?;
+        let level = if cx.options.specialization.is_some() { Level::Warn } else { Level::Allow };
+        let cite = rule!("index-out-of-bounds").at_level(level);
+        fault!(cite, index, "{inst} has the index {number}, which is past the end of {ty}").emit()?;
     }
     Ok(ty.element())
 }

@@ -1,6 +1,7 @@
 //! Reads of what is decorated NonReadable.
 
 use crate::engine::Context;
+use crate::facts::pointers::loaded_from;
 use crate::facts::types::Holds;
 use crate::grammar::{Decoration, Op, OpSet, StorageClass};
 use crate::module::{Arg, Def, Inst};
@@ -41,8 +42,7 @@ fn read_source<'m>(cx: &mut Context<'m>, source: Arg<'m>) -> Checked {
 }
 
 pub fn read_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let image = inst.arg(0).def();
-    if image.op() == Op::Load { readable(cx, inst.arg(0), image.inst().arg(0).def()) } else { Ok(()) }
+    loaded_from(inst.arg(0).def()).map_or(Ok(()), |pointer| readable(cx, inst.arg(0), pointer))
 }
 
 fn readable<'m>(cx: &mut Context<'m>, source: Arg, pointer: Def<'m>) -> Checked {

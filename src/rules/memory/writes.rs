@@ -2,6 +2,7 @@
 
 use super::storage::Storage;
 use crate::engine::Context;
+use crate::facts::pointers::loaded_from;
 use crate::facts::types::Holds;
 use crate::grammar::{Decoration, Op, StorageClass};
 use crate::module::{Arg, Def, Inst, Traits};
@@ -64,8 +65,7 @@ pub fn check(cx: &Context, pointer: Arg) -> Checked {
 
 /// OpImageWrite and OpTensorWriteARM, which write to what a loaded descriptor stands for.
 pub fn through_descriptor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let load = inst.arg(0).def().inst();
-    if load.op == Op::Load { non_writable(cx, inst.arg(0), load.arg(0).def()) } else { Ok(()) }
+    loaded_from(inst.arg(0).def()).map_or(Ok(()), |pointer| non_writable(cx, inst.arg(0), pointer))
 }
 
 fn non_writable(cx: &Context, target: Arg, pointer: Def) -> Checked {
