@@ -10,6 +10,7 @@ use crate::fleet::Fleet;
 use crate::grammar::Version;
 use crate::input::Input;
 use crate::output::{self, Located};
+use crate::pipeline::{Pipeline, PipelineError};
 use crate::requirements::{Device, Requirements};
 use crate::{OptionError, Options, Report, Validator};
 
@@ -91,6 +92,37 @@ impl Checker {
         Input::split(bytes, self.options.target).map(|input| self.check(&mut validator, path, &input)).collect()
     }
 
+    /// Checks files, each a path and its content, by themselves and as the stages of one [pipeline](crate::pipeline).
+    ///
+    /// Gives a result for each module, in order. `entry_names` pick among several entry points for a stage.
+    pub fn check_pipeline(&self, files: &[(&str, &[u8])], entry_names: &[&str]) -> Result<Vec<Checked>, PipelineError> {
+        let split = |&(path, bytes)| Input::split(bytes, self.options.target).map(move |input| (path, input));
+        let inputs: Vec<(&str, Input)> = files.iter().flat_map(split).collect();
+        let modules: Vec<_> = inputs.iter().map(|(path, input)| (*path, input)).collect();
+        let (mut validator, mut pipeline) = (Validator::new(), Pipeline::new(entry_names));
+        for &(path, input) in &modules {
+            let report = self.validate(&mut validator, input);
+            pipeline.add(&mut validator, path, input, report);
+        }
+        self.finish_pipeline(&mut validator, pipeline, &modules)
+    }
+
+    /// The second half of [`check_pipeline`](Self::check_pipeline), for a caller whose modules differ in their options.
+    /// `modules` are those that were added to `pipeline`.
+    pub fn finish_pipeline(
+        &self,
+        validator: &mut Validator,
+        pipeline: Pipeline,
+        modules: &[(&str, &Input)],
+    ) -> Result<Vec<Checked>, PipelineError> {
+        let located = validator.locate_pipeline(modules, pipeline.finish(&self.options, self.devices())?);
+        Ok(located
+            .into_iter()
+            .zip(modules)
+            .map(|(located, (_, input))| self.complete(validator, located, input))
+            .collect())
+    }
+
     /// Checks one module, in the working memory of `validator`.
     pub fn check(&self, validator: &mut Validator, path: &str, input: &Input) -> Checked {
         let report = self.validate(validator, input);
@@ -107,8 +139,13 @@ impl Checker {
 
     /// The second half of [`check`](Self::check): finds the lines of a report, and the requirements if they are wanted.
     pub fn describe(&self, validator: &mut Validator, path: &str, input: &Input, report: Report) -> Checked {
+        let located = validator.locate(path, input, report);
+        self.complete(validator, located, input)
+    }
+
+    fn complete(&self, validator: &mut Validator, located: Located, input: &Input) -> Checked {
         let requirements = self.lists_requirements.then(|| validator.requirements(input, &self.options)).flatten();
-        Checked { located: validator.locate(path, input, report), requirements }
+        Checked { located, requirements }
     }
 }
 

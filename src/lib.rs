@@ -57,6 +57,7 @@ mod limits;
 mod module;
 mod options;
 pub mod output;
+pub mod pipeline;
 pub mod requirements;
 mod rules;
 mod specialize;

@@ -33,3 +33,11 @@ pub const LONGEST_COPIED: usize = 32;
 
 /// With up to this many entry points and no calls, each can go through all uses of variables.
 pub const FEW_ENTRY_POINTS: usize = 8;
+
+/// How many locations of an input without a match are compared one by one, to tell why. Devices have about this many.
+pub const COMPARED_LOCATIONS: usize = 32;
+
+/// How many members the summary of a stage lists, for all its inputs, outputs and buffers.
+pub fn summarized_members(words: usize) -> usize {
+    words + (1 << 12)
+}

@@ -49,6 +49,7 @@ const TESTED_ELSEWHERE: &[&str] = &[
     "hex-syntax",
     "assembly-syntax",
     "device-support",
+    "pipeline-constant",
 ];
 
 #[test]

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::types::TypeTable;
 use crate::grammar::{Decoration, ExecutionModel, StorageClass, Version};
 use crate::module::{Decorated, Def, EntryPoint, Offset, Type};
 use crate::report::Site;
@@ -92,6 +93,36 @@ impl<'m> Listed<'m> {
     /// Its type for one vertex or primitive.
     pub fn unarrayed(self) -> Type<'m> {
         if self.data.is_array() && self.is_arrayed() { self.data.element() } else { self.data }
+    }
+
+    /// Whether it is an input or output of the shader's own, which needs locations.
+    pub fn is_located(self) -> bool {
+        !self.variable.has(Decoration::BuiltIn)
+            && !self.unarrayed().any_member_has(Decoration::BuiltIn)
+            && !self.is_per_task()
+    }
+
+    /// Itself for one vertex if it has a Location, and otherwise its members, each with its own.
+    #[inline]
+    pub fn given_locations(self) -> impl Iterator<Item = (Part<'m>, Option<Decorated<'m>>)> {
+        let own = self.variable.decoration(Decoration::Location);
+        let whole = own.map(|_| (Part { ty: self.unarrayed(), ..self.whole() }, own));
+        let members = own.is_none().then(|| self.members().map(|member| (member, member.own(Decoration::Location))));
+        whole.into_iter().chain(members.into_iter().flatten())
+    }
+
+    /// The members of its struct, or else itself for one vertex, each with its first location.
+    pub fn placed_parts(self, types: &TypeTable) -> impl Iterator<Item = (Part<'m>, u64)> {
+        let given = self.given_locations().filter_map(|(part, given)| Some((part, u64::from(given?.value()))));
+        given.flat_map(move |(part, mut next)| {
+            let is_split = part.member.is_none() && part.ty.is_struct();
+            let members = is_split.then(|| self.members()).into_iter().flatten();
+            members.chain((!is_split).then_some(part)).map(move |part| {
+                let first = next;
+                next += u64::from(types.of(part.ty).locations);
+                (part, first)
+            })
+        })
     }
 }
 

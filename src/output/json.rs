@@ -54,6 +54,10 @@ struct DiagnosticRow<'a> {
 #[derive(Serialize)]
 struct LabelRow<'a> {
     message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
     #[serde(flatten)]
     place: PlaceRow<'a>,
 }
@@ -94,7 +98,7 @@ impl<'a> ReportRow<'a> {
 impl<'a> DiagnosticRow<'a> {
     fn new(diagnostic: &'a Diagnostic, located: Option<&'a Located>) -> Self {
         let line = |file, at: &'a Excerpt| LineRow { file, line: at.line, column: at.column, text: &at.text };
-        let place = |location: Option<Location>, excerpt: Option<&'a Excerpt>| PlaceRow {
+        let place = |located: Option<&'a Located>, location: Option<Location>, excerpt: Option<&'a Excerpt>| PlaceRow {
             instruction: location.map(|location| location.instruction),
             offset: location.map(|location| location.offset),
             operand_word: location.map(|location| location.operand_word),
@@ -102,17 +106,24 @@ impl<'a> DiagnosticRow<'a> {
             source: (located.zip(location).and_then(|(located, location)| located.source(location)))
                 .map(|source| line(Some(&source.file), &source.excerpt)),
         };
-        let labels = diagnostic.related.iter().map(|label| LabelRow {
-            message: &label.text,
-            place: place(Some(label.location), located.and_then(|located| located.excerpt(label.location))),
+        let labels = diagnostic.related.iter().map(|label| {
+            let home = located.and_then(|located| located.home_of(label));
+            let named = home.filter(|_| located.is_some_and(Located::is_in_pipeline));
+            LabelRow {
+                message: &label.text,
+                path: named.map(Located::path),
+                name: named.and_then(Located::name),
+                place: place(home, Some(label.location), home.and_then(|home| home.excerpt(label.location))),
+            }
         });
+        let own_labels = diagnostic.related.iter().filter(|label| label.module.is_none());
         Self {
             severity: diagnostic.severity,
             rule: diagnostic.rule,
             message: &diagnostic.message,
-            place: place(diagnostic.location, located.and_then(|located| located.excerpt_of(diagnostic))),
+            place: place(located, diagnostic.location, located.and_then(|located| located.excerpt_of(diagnostic))),
             found: diagnostic.found.as_deref(),
-            related: diagnostic.related.iter().map(|label| label.location.instruction).collect(),
+            related: own_labels.map(|label| label.location.instruction).collect(),
             labels: labels.collect(),
             notes: &diagnostic.notes,
             help: diagnostic.help.as_deref(),

@@ -3,6 +3,7 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::excerpt::{Cursor, Excerpt, first_line};
@@ -10,7 +11,7 @@ use super::{dot, source, subject};
 use crate::input::Input;
 use crate::module::{Module, Offset};
 use crate::wording::inert;
-use crate::{Diagnostic, ErrorClass, Level, Location, Options, Report, Severity, Validator, text};
+use crate::{Diagnostic, ErrorClass, Label, Level, Location, Options, Report, Severity, Validator, text};
 
 /// A report with the name of its file and the lines that it points at. It borrows nothing from the module.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct Located {
     subjects: BTreeMap<Location, String>,
     /// Where text that never became a module is wrong.
     mistake: Option<Excerpt>,
+    /// In a pipeline: the lines of other modules that its labels point at, by [`Label::module`].
+    peers: Option<BTreeMap<usize, Arc<Located>>>,
 }
 
 /// A place in the shader's source, as the module's debug information gives it.
@@ -41,11 +44,38 @@ impl Validator {
     /// Finds the lines that the `report` of `input` points at. `path` is only a name for the input.
     ///
     /// The help of a warning that shares its rule with errors gains the option that silences it alone.
-    pub fn locate(&mut self, path: impl Into<String>, input: &Input, mut report: Report) -> Located {
+    pub fn locate(&mut self, path: impl Into<String>, input: &Input, report: Report) -> Located {
+        let labelled = labels(&report).filter(|label| label.module.is_none()).map(|label| label.location);
+        let locations = labelled.chain(report.diagnostics().iter().filter_map(|it| it.location)).collect();
+        self.find_lines(path.into(), input, report, locations)
+    }
+
+    /// The same for the reports of a [pipeline](crate::pipeline), given the path and input of each of its modules.
+    pub fn locate_pipeline(&mut self, modules: &[(&str, &Input)], reports: Vec<Report>) -> Vec<Located> {
+        let mut wanted: BTreeMap<Option<usize>, BTreeSet<Location>> = BTreeMap::new();
+        reports
+            .iter()
+            .flat_map(labels)
+            .for_each(|label| _ = wanted.entry(label.module).or_default().insert(label.location));
+        let peer = |(number, &(path, input)): (usize, &(&str, &Input))| {
+            self.find_lines(path.into(), input, Report::default(), wanted.remove(&Some(number)).unwrap_or_default())
+        };
+        let all: Vec<_> = modules.iter().enumerate().map(peer).map(Arc::new).collect();
+        let peers_of = |report: &Report| {
+            labels(report).filter_map(|label| Some((label.module?, all.get(label.module?)?.clone()))).collect()
+        };
+        let located = modules.iter().zip(reports).map(|(&(path, input), report)| self.locate(path, input, report));
+        located.map(|located| Located { peers: Some(peers_of(&located.report)), ..located }).collect()
+    }
+
+    fn find_lines(
+        &mut self,
+        path: String,
+        input: &Input,
+        mut report: Report,
+        locations: BTreeSet<Location>,
+    ) -> Located {
         let (mut excerpts, mut sources, mut subjects) = Default::default();
-        let locations: BTreeSet<Location> = (report.diagnostics().iter())
-            .flat_map(|diagnostic| diagnostic.related.iter().map(|label| label.location).chain(diagnostic.location))
-            .collect();
         if let Some(words) = input.words().filter(|_| !locations.is_empty()) {
             self.inspect(words, &Options::default(), input.names(), |module| {
                 excerpts = find_excerpts(module, input, &locations);
@@ -57,7 +87,7 @@ impl Validator {
         let mistake = input.mistake().map(|span| Cursor::new(input.text()).excerpt(span));
         let is_text = !input.text().is_empty();
         let name = input.name().map(String::from);
-        Located { path: path.into(), name, report, is_text, excerpts, sources, subjects, mistake }
+        Located { path, name, report, is_text, excerpts, sources, subjects, mistake, peers: None }
     }
 
     /// Draws the function with the report's first control-flow error, if it has one, in the DOT language of Graphviz.
@@ -68,6 +98,10 @@ impl Validator {
         let error = errors().find(|error| error.rule.class() == ErrorClass::Cfg).or(errors().find(follows_edges))?;
         self.inspect(input.words()?, &Options::default(), input.names(), |module| dot::control_flow_dot(module, error))
     }
+}
+
+fn labels(report: &Report) -> impl Iterator<Item = &Label> {
+    report.diagnostics().iter().flat_map(|diagnostic| &diagnostic.related)
 }
 
 fn tell_apart_from_errors(diagnostic: &mut Diagnostic) {
@@ -132,6 +166,16 @@ impl Located {
         self.sources.get(&location.offset)
     }
 
+    /// What has the path and the lines of a label: itself, or another module of its pipeline.
+    pub fn home_of(&self, label: &Label) -> Option<&Self> {
+        label.module.map_or(Some(self), |module| self.peers.as_ref()?.get(&module).map(Arc::as_ref))
+    }
+
+    #[cfg(any(feature = "render", feature = "serde"))]
+    pub(super) fn is_in_pipeline(&self) -> bool {
+        self.peers.is_some()
+    }
+
     /// What a diagnostic is about, by opcode and source names, as in `OpFMul tinted half in main`. It is empty for the
     /// whole module.
     ///
@@ -143,6 +187,31 @@ impl Located {
     /// Drops each diagnostic for which `keep` is false, given it and its [subject](Self::subject).
     pub fn retain(&mut self, mut keep: impl FnMut(&Diagnostic, &str) -> bool) {
         self.report.diagnostics.retain(|diagnostic| keep(diagnostic, subject_in(&self.subjects, diagnostic)));
+    }
+
+    /// Adds what the same module has drawn in a further pipeline, without the diagnostics that it has already.
+    pub fn merge(&mut self, mut other: Self) {
+        let known: BTreeSet<_> = self.report.diagnostics.iter().map(|it| self.identity(it)).collect();
+        let mut news = core::mem::take(&mut other.report.diagnostics);
+        news.retain(|diagnostic| !known.contains(&other.identity(diagnostic)));
+        let peers = self.peers.get_or_insert_default();
+        let shift = peers.last_key_value().map_or(0, |(last, _)| last + 1);
+        peers.extend(other.peers.into_iter().flatten().map(|(module, peer)| (module + shift, peer)));
+        for label in news.iter_mut().flat_map(|diagnostic| &mut diagnostic.related) {
+            label.module = label.module.map(|module| module + shift);
+        }
+        self.excerpts.extend(other.excerpts);
+        self.sources.extend(other.sources);
+        self.subjects.extend(other.subjects);
+        self.report.omitted_errors = self.report.omitted_errors.max(other.report.omitted_errors);
+        self.report.omitted_warnings = self.report.omitted_warnings.max(other.report.omitted_warnings);
+        self.report.extend(Report { diagnostics: news, ..Report::default() }, 0);
+    }
+
+    /// Its place, its message, and the other modules that it concerns.
+    fn identity(&self, diagnostic: &Diagnostic) -> (Option<Location>, String, Vec<String>) {
+        let homes = diagnostic.related.iter().filter_map(|label| self.home_of(label)).map(Self::printable_path);
+        (diagnostic.location, diagnostic.message.clone(), homes.collect())
     }
 
     /// Only counts the diagnostics past a limit, as [`Options::error_limit`] does.

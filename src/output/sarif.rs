@@ -90,14 +90,15 @@ fn descriptor(rule: Rule) -> Value {
 }
 
 fn result(located: &Located, diagnostic: &Diagnostic, fingerprint: &str) -> Value {
-    let in_module = |location, excerpt| module_location(located, location, excerpt);
-    let blamed = in_module(diagnostic.location, located.excerpt_of(diagnostic));
+    let blamed = module_location(located, diagnostic.location, located.excerpt_of(diagnostic));
     let (primary, moved) = match located.source_of(diagnostic).filter(|_| !located.is_text()) {
         Some(SourceLine { file, excerpt }) => (physical(file, region(excerpt)), Some((blamed, "the instruction"))),
         None => (blamed, None),
     };
-    let labels = (diagnostic.related.iter())
-        .map(|label| (in_module(Some(label.location), located.excerpt(label.location)), label.text.as_str()));
+    let labels = diagnostic.related.iter().filter_map(|label| {
+        let home = located.home_of(label)?;
+        Some((module_location(home, Some(label.location), home.excerpt(label.location)), label.text.as_str()))
+    });
     let related = moved.into_iter().chain(labels).enumerate();
     let related =
         related.map(|(id, (place, text))| json!({"id": id, "physicalLocation": place, "message": message(text)}));

@@ -36,6 +36,8 @@ pub struct Label {
     pub location: Location,
     /// What it has to do with the diagnostic.
     pub text: String,
+    /// If the place is in another module of a [pipeline](crate::pipeline), which one, counted from 0.
+    pub module: Option<usize>,
 }
 
 /// One broken rule. Its texts hold no control characters from the module.

@@ -193,7 +193,7 @@ impl<'a> Finding<'a> {
     /// Labels a related place.
     pub fn see<'b>(mut self, site: impl Into<Site<'b>>, text: impl Display) -> Self {
         if let (Some(details), Some(location)) = (&mut self.details, site.into().location()) {
-            details.related.push(Label { location, text: text.to_string() });
+            details.related.push(Label { location, text: text.to_string(), module: None });
         }
         self
     }
@@ -269,7 +269,7 @@ impl<'a> Finding<'a> {
             && let Some(location) = Site::from(def).location()
             && related.iter().all(|label| label.location.offset != location.offset)
         {
-            related.push(Label { location, text: format!("{def} is defined here") });
+            related.push(Label { location, text: format!("{def} is defined here"), module: None });
         }
         Diagnostic {
             rule,
@@ -300,7 +300,7 @@ impl Diagnostic {
                 .all(|known| known.offset != location.offset)
         };
         if let Some(location) = location.filter(|location| self.related.len() < MOST_LABELS && is_new(location)) {
-            self.related.push(Label { location, text: "also here".into() });
+            self.related.push(Label { location, text: "also here".into(), module: None });
         }
     }
 }

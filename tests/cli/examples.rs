@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use spvet::input::Input;
+use spvet::pipeline::Pipeline;
 use spvet::{Diagnostic, Level, Options, Rule, Severity, Validator};
 
 use crate::support::{self, Case};
@@ -24,13 +25,13 @@ struct Finding {
 pub fn of_each_rule() -> BTreeMap<Rule, Shown> {
     let mut shown: BTreeMap<Rule, Shown> = BTreeMap::new();
     for case in support::cases() {
-        let plain = findings(&case.text, &case.options);
+        let plain = findings(&case, &case.text, &case.options);
         for Finding { diagnostic, .. } in &plain {
             if diagnostic.severity == Severity::Warning && diagnostic.rule.default_level() == Level::Error {
                 note(&mut shown.entry(diagnostic.rule).or_default().warning_parts, diagnostic);
             }
         }
-        for Finding { diagnostic, .. } in findings(&case.text, &strict(&case.options)) {
+        for Finding { diagnostic, .. } in findings(&case, &case.text, &strict(&case.options)) {
             if diagnostic.rule.default_level() != Level::Allow && !has(&plain, &diagnostic) {
                 note(&mut shown.entry(diagnostic.rule).or_default().strict_parts, &diagnostic);
             }
@@ -42,10 +43,15 @@ pub fn of_each_rule() -> BTreeMap<Rule, Shown> {
     shown
 }
 
-fn findings(text: &str, options: &Options) -> Vec<Finding> {
+fn findings(case: &Case, text: &str, options: &Options) -> Vec<Finding> {
     let (mut validator, input) = (Validator::new(), Input::new(text.as_bytes(), options.target));
     // Some cases are about text that does not assemble.
-    let report = input.words().map(|_| validator.validate_input(&input, options)).unwrap_or_default();
+    let mut report = input.words().map(|_| validator.validate_input(&input, options)).unwrap_or_default();
+    if case.is_pipeline() {
+        let mut pipeline = Pipeline::new(&[""; 0]);
+        pipeline.add(&mut validator, "", &input, report);
+        report = pipeline.finish(options, &[]).unwrap().remove(0);
+    }
     let located = validator.locate("", &input, report);
     let finding = |diagnostic: &Diagnostic| {
         let places = diagnostic.related.iter().filter(|label| label.text != "also here").map(|label| label.location);
@@ -76,9 +82,9 @@ fn best_examples() -> BTreeMap<Rule, String> {
     for case in support::cases().iter().filter(|case| !case.mended_rules.is_empty()) {
         // A fault that takes two lines shows only in the case as written.
         for failing in case.single_faults().chain([case.text.clone()]) {
-            let off_by_default = findings(&failing, &strict(&case.options)).into_iter();
+            let off_by_default = findings(case, &failing, &strict(&case.options)).into_iter();
             let off_by_default = off_by_default.filter(|found| found.diagnostic.rule.default_level() == Level::Allow);
-            let all: Vec<_> = findings(&failing, &case.options).into_iter().chain(off_by_default).collect();
+            let all: Vec<_> = findings(case, &failing, &case.options).into_iter().chain(off_by_default).collect();
             for found in
                 all.iter().filter(|found| case.marks.iter().any(|mark| mark.rule == found.diagnostic.rule.id()))
             {

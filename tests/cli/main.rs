@@ -13,6 +13,7 @@ mod formats;
 mod inputs;
 mod levels;
 mod messages;
+mod pipelines;
 mod reference;
 mod sandbox;
 mod sources;

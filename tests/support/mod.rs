@@ -5,7 +5,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use spvet::{Diagnostic, Level, Options, Setting, Severity, Target, ValueKind};
+use spvet::{Diagnostic, Level, Options, Report, Setting, Severity, Target, ValueKind};
+
+const PIPELINE: &str = "--pipeline";
 
 /// A finding that a case marks.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,6 +115,18 @@ impl Case {
         self.path.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().display().to_string()
     }
 
+    /// With the flag `--pipeline`, its entry points are also checked together.
+    pub fn is_pipeline(&self) -> bool {
+        self.text.lines().any(|line| line.starts_with("; flags:") && line.contains(PIPELINE))
+    }
+
+    pub fn validate(&self, words: &[u32], options: &Options) -> Report {
+        match self.is_pipeline() {
+            true => spvet::pipeline::validate(&[words], options).unwrap().remove(0),
+            false => spvet::validate(words, options),
+        }
+    }
+
     /// What the case's text, as written or mended, draws. A rule that is off by default is on only if a mark names it.
     pub fn findings(&self, text: &str) -> Result<Vec<(Mark, Diagnostic)>, String> {
         let line_of = |byte: usize| text[..byte].matches('\n').count() + 1;
@@ -120,13 +134,13 @@ impl Case {
             .map_err(|error| format!("line {}: {error}", line_of(error.span.start)))?;
         let mut options = self.options.clone();
         let is_also_an_error = |mark: &Mark| self.marks.iter().any(|other| other.is_error && other.rule == mark.rule);
-        let plain = spvet::validate(assembly.words(), &options);
+        let plain = self.validate(assembly.words(), &options);
         for mark in self.marks.iter().filter(|mark| !is_also_an_error(mark)) {
             let was_an_error = plain.errors().any(|error| error.rule.id() == mark.rule);
             let level = if was_an_error { Level::Error } else { Level::Warn };
             options.levels.set(&mark.rule, level).map_err(|error| error.to_string())?;
         }
-        let report = spvet::validate(assembly.words(), &options);
+        let report = self.validate(assembly.words(), &options);
         let found = report.diagnostics().iter().map(|diagnostic| {
             let span = diagnostic.location.and_then(|at| assembly.span(at.offset, 0));
             (Mark::of(diagnostic, span.map_or(0, |span| line_of(span.start))), diagnostic.clone())
@@ -149,7 +163,7 @@ fn options(env: &str, flags: &str) -> Options {
     let target = if env.is_empty() { Target::default() } else { Target::from_name(env).expect("a target") };
     let mut options = Options::new(target);
     options.error_limit = 0;
-    let mut words = flags.split_whitespace();
+    let mut words = flags.split_whitespace().filter(|&word| word != PIPELINE);
     while let Some(word) = words.next() {
         let flag = word.trim_start_matches('-');
         let (name, value) = flag.split_once('=').unwrap_or_else(|| match Setting::named(flag).unwrap().kind() {

@@ -24,6 +24,7 @@ const AFTER_HELP: &str = "\
 Examples:
   spvet --target-env vulkan1.3 shader.spv
   spvet --target-env vulkan1.3 --format sarif build/shaders > spvet.sarif
+  spvet --target-env vulkan1.3 --pipeline lit.vert.spv lit.frag.spv
   spvet --project --statistics
   spvet --explain operand-type
 
@@ -32,6 +33,7 @@ Exit status: 0 if every module is valid, 1 if one is not, 2 for wrong usage or a
 /// Validates SPIR-V modules and reports every error at once.
 #[derive(Parser)]
 #[command(name = "spvet", version = VERSION.as_str(), args_override_self = true, after_help = AFTER_HELP)]
+#[command(group = clap::ArgGroup::new("stages").args(["pipeline", "pipelines"]))]
 pub struct Args {
     /// Binaries, hexadecimal text, C headers or assembly, or folders with .spv, .spirv and .spvasm files
     /// [default: standard input, `-`]
@@ -53,6 +55,13 @@ pub struct Args {
     /// Record today's findings in this file, for `--baseline`
     #[arg(long, value_name = "FILE", value_parser = output_path("spvet-baseline.json"), help_heading = "Projects")]
     pub write_baseline: Option<PathBuf>,
+
+    /// Also check the modules together, as the stages of one pipeline
+    #[arg(long, conflicts_with = "project", help_heading = "Pipelines")]
+    pub pipeline: bool,
+    /// Take the entry point of this name where there are several for a stage; may be repeated
+    #[arg(long, value_name = "NAME", requires = "stages", help_heading = "Pipelines")]
+    pub entry: Vec<String>,
 
     #[command(flatten)]
     pub run: RunChoices,

@@ -58,7 +58,7 @@ impl Weighed for Vec<Outcome> {
 /// The memory of one thread, kept from file to file.
 #[derive(Default)]
 pub struct Worker {
-    validator: Validator,
+    pub validator: Validator,
     /// The last file that was not read ahead.
     buffer: Vec<u8>,
     /// The small files that wait to be checked, end to end.
@@ -106,14 +106,25 @@ impl Worker {
 
     fn check(&mut self, path: &Path, input: &Input, plan: &Plan, settings: &Settings) -> Verdict {
         let report = plan.checker.validate(&mut self.validator, input);
-        let lacks_target = settings.is_watched && !plan.has_target && input.words().is_some_and(is_shader);
-        let mut verdict = Verdict { lacks_target, runs: plan.runs(&report), ..Verdict::default() };
         let speaks_of_every_module =
             settings.format == Format::Json || settings.needs_requirements() || settings.baseline.is_some();
         if report.diagnostics().is_empty() && !speaks_of_every_module {
-            return verdict;
+            return Verdict::new(input, &report, plan, settings);
         }
-        let mut checked = plan.checker.describe(&mut self.validator, &name(path, settings.format), input, report);
+        let checked = plan.checker.describe(&mut self.validator, &name(path, settings.format), input, report);
+        self.judge(path, input, checked, plan, settings)
+    }
+
+    /// Applies the baseline and the error limit, and renders what is left.
+    pub fn judge(
+        &mut self,
+        path: &Path,
+        input: &Input,
+        mut checked: Checked,
+        plan: &Plan,
+        settings: &Settings,
+    ) -> Verdict {
+        let mut verdict = Verdict::new(input, checked.report(), plan, settings);
         verdict.requirements = checked.requirements.clone().map(Box::new);
         checked.requirements.take_if(|_| !settings.lists_requirements);
         let located = &mut checked.located;
@@ -142,6 +153,11 @@ impl Worker {
 }
 
 impl Verdict {
+    fn new(input: &Input, report: &Report, plan: &Plan, settings: &Settings) -> Self {
+        let lacks_target = settings.is_watched && !plan.has_target && input.words().is_some_and(is_shader);
+        Self { lacks_target, runs: plan.runs(report), ..Self::default() }
+    }
+
     fn render(&mut self, checked: Checked, settings: &Settings) {
         let (located, report) = (&checked.located, checked.report());
         self.errors = report.errors().count() + report.omitted_errors();
@@ -173,7 +189,7 @@ impl Verdict {
     }
 }
 
-fn name(path: &Path, format: Format) -> String {
+pub fn name(path: &Path, format: Format) -> String {
     let is_for_people = matches!(format, Format::Human | Format::Short);
     if is_for_people && path == Path::new(STANDARD_INPUT) { "<stdin>".into() } else { path.to_string_lossy().into() }
 }

@@ -25,6 +25,9 @@ pub struct RunChoices {
     /// Report only the findings that this file does not record
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Projects")]
     pub baseline: Option<PathBuf>,
+    /// Also check together the modules whose names differ only in the stage, as lit.vert.spv and lit.frag.spv do
+    #[arg(long, switch(), help_heading = "Pipelines")]
+    pub pipelines: Option<bool>,
     /// Print the Vulkan version, extensions, features and limits that each module needs, and their union
     #[arg(long, switch(), help_heading = "Devices")]
     pub requirements: Option<bool>,
@@ -70,6 +73,7 @@ impl RunChoices {
             format: self.format.or(fallback.format),
             color: self.color.or(fallback.color),
             statistics: self.statistics.or(fallback.statistics),
+            pipelines: self.pipelines.or(fallback.pipelines),
             baseline: self.baseline.clone().or_else(|| fallback.baseline.clone()),
             requirements: self.requirements.or(fallback.requirements),
         }

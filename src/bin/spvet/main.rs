@@ -9,7 +9,9 @@ mod devices;
 mod files;
 mod flags;
 mod globs;
+mod grouping;
 mod paths;
+mod pipelines;
 mod plan;
 mod pool;
 mod printer;
@@ -68,18 +70,21 @@ fn validate(args: &Args) -> io::Result<Status> {
         Err(message) => return refuse(&message),
     };
     match Settings::new(args, config.as_ref()) {
-        Ok(settings) => check_files(&settings),
+        Ok(settings) => check_files(&settings, config.as_ref()),
         Err(message) => refuse(&message),
     }
 }
 
-fn check_files(settings: &Settings) -> io::Result<Status> {
+fn check_files(settings: &Settings, config: Option<&Config>) -> io::Result<Status> {
     let mut printer = Printer::new(settings);
     let new_worker = || {
         let mut worker = Worker::default();
         move |entries| worker.check_all(entries, settings)
     };
     let print = |outcomes: Vec<_>| outcomes.into_iter().try_for_each(|outcome| printer.print(outcome));
-    pool::run(walk::batches(settings.files()), settings.jobs, new_worker, print)?;
+    match grouping::jobs(settings, config) {
+        Some(jobs) => pool::run(jobs.into_iter(), settings.jobs, || pipelines::worker(settings), print)?,
+        None => pool::run(walk::batches(settings.files()), settings.jobs, new_worker, print)?,
+    }
     printer.finish()
 }

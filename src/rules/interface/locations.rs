@@ -55,13 +55,6 @@ fn has_locations(model: ExecutionModel) -> bool {
     ) || Models::MESH_STAGES.contains(model)
 }
 
-/// Whether it is an input or output of the shader's own, which needs locations.
-fn is_located(listed: Listed) -> bool {
-    !listed.variable.has(Decoration::BuiltIn)
-        && !listed.unarrayed().any_member_has(Decoration::BuiltIn)
-        && !listed.is_per_task()
-}
-
 /// The rule at its level for a stage.
 fn for_stage(entry: EntryPoint, cite: Cite) -> Cite {
     cite.error_if(has_locations(entry.model()) && !Models::MESH_STAGES.contains(entry.model()))
@@ -71,7 +64,7 @@ impl Scratch {
     pub fn check<'m>(&mut self, interface: impl Iterator<Item = Listed<'m>>, types: &TypeTable) {
         self.claims.clear();
         let mut last = None;
-        for listed in interface.filter(|it| has_locations(it.entry.model()) && is_located(*it)) {
+        for listed in interface.filter(|it| has_locations(it.entry.model()) && it.is_located()) {
             last = Some(listed.entry);
             if !listed.data.is_suspect() {
                 let _ = self.assign(listed, types);
@@ -103,17 +96,12 @@ impl Scratch {
             return fault!(cite, variable, "the {direction} {variable} is {ty}, which cannot be given locations")
                 .emit();
         }
-        if let Some(location) = location {
-            return self.claim(listed, Part { ty, ..listed.whole() }, location, types);
-        }
-        for member in listed.members() {
-            let Some(location) = member.own(Decoration::Location) else {
+        for (part, location) in listed.given_locations() {
+            let Some(location) = location else {
                 let cite = for_stage(listed.entry, rule!("location-missing" @ 4919));
-                return fault!(cite, ty, "{member} has no Location, and neither has the variable")
-                    .cause(ty.id())
-                    .emit();
+                return fault!(cite, ty, "{part} has no Location, and neither has the variable").cause(ty.id()).emit();
             };
-            self.claim(listed, member, location, types)?;
+            self.claim(listed, part, location, types)?;
         }
         Ok(())
     }

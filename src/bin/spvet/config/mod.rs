@@ -18,7 +18,7 @@ pub const FILE_NAME: &str = "spvet.toml";
 const VERSION: usize = 1;
 
 /// The keys at the top of the file that are no flags.
-const OWN_KEYS: [&str; 4] = ["version", "include", "exclude", "override"];
+const OWN_KEYS: [&str; 5] = ["version", "include", "exclude", "override", "pipeline"];
 
 pub struct Config {
     pub path: PathBuf,
@@ -28,6 +28,13 @@ pub struct Config {
     pub run: RunChoices,
     pub module: ModuleChoices,
     pub overrides: Vec<Override>,
+    pub pipelines: Vec<Pipeline>,
+}
+
+pub struct Pipeline {
+    pub line: usize,
+    pub files: Vec<PathBuf>,
+    pub entry_names: Vec<String>,
 }
 
 pub struct Override {
@@ -46,8 +53,8 @@ impl Config {
 
     pub fn read(path: &Path) -> std::result::Result<Self, String> {
         let (text, root) = (files::read_text(path)?, Root::of(path)?);
-        let (include, exclude, run, module, overrides) = Default::default();
-        let mut config = Self { path: path.into(), root, include, exclude, run, module, overrides };
+        let (include, exclude, run, module, overrides, pipelines) = Default::default();
+        let mut config = Self { path: path.into(), root, include, exclude, run, module, overrides, pipelines };
         config.parse(&text).map_err(|Mistake { span, message }| {
             let (line, column) = place(&text, span.start);
             format!("{}:{line}:{column}: {}", plain(path), inert(&message))
@@ -81,6 +88,11 @@ impl Config {
                     let overrides = value.items().map(|table| self.override_of(&table, text));
                     self.overrides = overrides.collect::<Result<_>>()?;
                 }
+                "pipeline" => {
+                    let pipelines = value.items().map(|table| self.pipeline_of(&table, text));
+                    self.pipelines = pipelines.collect::<Result<_>>()?;
+                }
+                "pipelines" => self.run.pipelines = Some(value.switch()?),
                 "jobs" => self.run.jobs = Some(value.number()?),
                 "format" => self.run.format = Some(value.choice()?),
                 "color" => self.run.color = Some(value.choice()?),
@@ -105,6 +117,24 @@ impl Config {
             return Err(table.wrong("it needs `files`, the patterns that it applies to"));
         }
         Ok(Override { line: place(text, table.span().start).0, files, module })
+    }
+
+    fn pipeline_of(&self, table: &Value, text: &str) -> Result<Pipeline> {
+        let (mut files, mut entry_names) = (Vec::new(), Vec::new());
+        for value in table.table()? {
+            match value.key {
+                "files" => files = value.items().map(|item| path(&item, &self.root)).collect::<Result<_>>()?,
+                "entry" => entry_names = value.items().map(|item| Ok(item.text()?.into())).collect::<Result<_>>()?,
+                key => {
+                    let message = format!("unknown key `{key}`; a `[[pipeline]]` has `files` and perhaps `entry`");
+                    return Err(Mistake { span: value.key_span, message });
+                }
+            }
+        }
+        if files.is_empty() {
+            return Err(table.wrong("it needs `files`, the paths of its stages"));
+        }
+        Ok(Pipeline { line: place(text, table.span().start).0, files, entry_names })
     }
 
     fn patterns(&self, list: &Value) -> Result<Vec<Pattern>> {
@@ -150,7 +180,7 @@ fn unknown_key(value: &Value, known: Vec<String>) -> Mistake {
     let advice = match suggestion(value.key, &known) {
         _ if value.key == "files" => "it belongs in an `[[override]]`; did you mean `include`?".into(),
         Some(question) => question,
-        None => "the keys are `include`, `exclude`, `override` and the names of options".into(),
+        None => "the keys are `include`, `exclude`, `override`, `pipeline` and the names of options".into(),
     };
     Mistake { span: value.key_span.clone(), message: format!("unknown key `{}`; {advice}", value.key) }
 }
