@@ -20,8 +20,15 @@ pub struct Decoders<'a, 'g> {
     scope: &'a Scope<'g>,
     rows: &'a Rows<'g>,
     roles: &'a Roles<'g>,
-    /// By the text of their bodies, since many instructions have the same: each with the entries that it serves.
-    bodies: BTreeMap<String, (TokenStream, Vec<Key>)>,
+    /// By the text of their bodies, since many instructions have the same: each serves them all.
+    bodies: BTreeMap<String, Decoder>,
+}
+
+struct Decoder {
+    /// After the first instruction that it serves.
+    name: Ident,
+    body: TokenStream,
+    keys: Vec<Key>,
 }
 
 /// An opcode, and for an extended instruction its set and number.
@@ -33,23 +40,22 @@ pub fn emit<'g>(scope: &Scope<'g>, rows: &Rows<'g>, roles: &Roles<'g>, sources: 
         scope.subjects(cursor, &section.family)?.into_iter().try_for_each(|entry| decoders.add(entry))
     })?;
     let (mut functions, mut core, mut extended) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, (body, keys)) in decoders.bodies.values().enumerate() {
-        let name: Ident = format_ident!("decode_{number}");
+    for Decoder { name, body, keys } in decoders.bodies.values() {
         let op =
             if keys.iter().all(|key| key.0 == keys[0].0) { keys[0].0.to_string() } else { "words[0] as u16".into() };
         let op: TokenStream = op.parse().expect("this is Rust");
         functions.push(quote! {
             #[inline(never)]
-            fn #name<'m>(cx: &mut Context<'m>, words: &'m [u32], offset: Offset) -> Checked {
-                let (module, op) = (cx.module, Op(#op));
+            fn #name<'m>(cx: &mut Context<'m>, module: &'m Module<'m>, words: &'m [u32], offset: Offset) -> Checked {
+                let op = Op(#op);
                 #body
             }
         });
         for key in keys {
             match key {
-                (op, None) => core.push(quote!(#op => #name(cx, words, offset),)),
+                (op, None) => core.push(quote!(#op => #name(cx, cx.module, words, offset),)),
                 (_, Some((set, number))) => {
-                    extended.push(quote!(Some((ExtSet(#set), #number)) => #name(cx, words, offset),))
+                    extended.push(quote!(Some((ExtSet(#set), #number)) => #name(cx, cx.module, words, offset),))
                 }
             }
         }
@@ -82,7 +88,8 @@ impl Decoders<'_, '_> {
             None => (vec![entry], (entry.value.0 as u16, None)),
         };
         let body = self.body(&entries).map_err(|cause| format!("{}: {cause}", entry.name))?;
-        self.bodies.entry(body.to_string()).or_insert((body, Vec::new())).1.push(key);
+        let name = format_ident!("decode_{}_{}", entry.name.to_lowercase(), entry.serial);
+        self.bodies.entry(body.to_string()).or_insert(Decoder { name, body, keys: Vec::new() }).keys.push(key);
         Ok(())
     }
 
@@ -99,7 +106,8 @@ impl Decoders<'_, '_> {
 
             let [(usual_steps, places), (rare_steps, rare_places)] = self.rows.steps(self.scope, entry);
             let steps = usual_steps.iter().zip(places).map(|(step, place)| self.step(step, place));
-            usual.push(quote!(let inst = Inst::with_arguments(module, words, offset, op, #first); #(#steps)*));
+            // Each step makes its own copy, so that a call on a rare path does not force the others into memory.
+            usual.push(quote!(let inst = || Inst::with_arguments(module, words, offset, op, #first); #(#steps)*));
             if !rare_steps.is_empty() {
                 let (watched, steps) = (Rows::watched(rare_steps), list_at(rare_places));
                 rare.insert(
@@ -115,7 +123,7 @@ impl Decoders<'_, '_> {
         }
         Ok(quote! {
             let read = |mut reader: Reader| -> Option<Seen> { #(#reads)* reader.end() };
-            let Some(seen) = Reader::new(cx, words, offset, #shortest).and_then(read) else {
+            let Some(seen) = Reader::new(cx, module, words, offset, #shortest).and_then(read) else {
                 return interpret(cx, words, offset);
             };
             let traits = accept(cx, Frame { op, words, offset }, seen);
@@ -171,14 +179,14 @@ impl Decoders<'_, '_> {
     /// Calls a function directly. Any other step goes to the interpreter unless a quick test shows that it passes.
     fn step(&self, step: &Step, place: u16) -> TokenStream {
         let interpreted = list_at(place..place + 1);
-        let interpreted = quote!(rows::run_own(cx, inst, #interpreted, Traits::empty())?;);
-        let unless = |passes: TokenStream| quote!(if !(#passes) { #interpreted });
+        let interpreted = quote!(rows::run_own(cx, inst(), #interpreted, Traits::empty())?;);
+        let unless = |passes: TokenStream| quote!(if !{ let inst = inst(); #passes } { #interpreted });
         let code = match &step.demand {
             _ if step.hosts.is_some() || !step.stages.is_empty() => interpreted.clone(),
             (Check::Needs(condition), _) => unless(condition.test()),
             (Check::Models(allowed), _) => unless(quote!(cx.models.is_within(#allowed))),
             (Check::Signatures(alternatives), _) => quick::test(&alternatives[0]).map_or(interpreted.clone(), unless),
-            (Check::Call(function), Guard::Always) => quote!(#function(cx, inst)?;),
+            (Check::Call(function), Guard::Always) => quote!(#function(cx, inst())?;),
             (Check::Call(_), _) => interpreted.clone(),
         };
         match step.when.as_ref().map(|condition| condition.test()) {

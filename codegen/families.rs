@@ -10,6 +10,9 @@ use super::catalogue::Level;
 use super::notation::{Clause, Cursor, Qualifiers, Scope, Sources, function};
 use super::support::{Result, ident, listed};
 
+/// The enumerants below this, which are those of the core, find their records by index.
+const LOW_VALUES: u32 = 64;
+
 /// One part of a statement.
 #[derive(Clone)]
 enum Item<'g> {
@@ -33,17 +36,23 @@ impl Layout {
     /// The function `NAME`, from an enumerant to its record.
     fn emit(&self, scope: &Scope, name: &str, family: &str, table: &BTreeMap<u32, Vec<Item>>) -> TokenStream {
         let mut records = vec![self.record(scope, &[])];
-        let arms = table.iter().map(|(value, items)| {
-            records.push(self.record(scope, items));
-            let place = records.len() - 1;
-            quote!(#value => #place,)
-        });
-        let (arms, [name, family, record]) = (arms.collect::<Vec<_>>(), [name, family, self.record].map(ident));
+        records.extend(table.values().map(|items| self.record(scope, items)));
+        let place = |value| table.keys().position(|&key| key == value).map_or(0, |place| place as u16 + 1);
+        let low = (0..LOW_VALUES).map(place);
+        let high = table
+            .keys()
+            .filter(|&&value| value >= LOW_VALUES)
+            .map(|&value| (value, place(value)))
+            .map(|(value, place)| quote!(#value => #place,));
+        let [name, family, record] = [name, family, self.record].map(ident);
         quote! {
-            pub fn #name(key: crate::grammar::#family) -> &'static #record {
-                static RECORDS: &[#record] = &[#(#records),*];
-                &RECORDS[match key.0 { #(#arms)* _ => 0 }]
-            }
+        #[inline]
+        pub fn #name(key: crate::grammar::#family) -> &'static #record {
+        static RECORDS: &[#record] = &[#(#records),*];
+        static LOW: &[u16] = &[#(#low),*];
+        fn high(value: u32) -> u16 { match value { #(#high)* _ => 0 } }
+        &RECORDS[usize::from(LOW.get(key.0 as usize).copied().unwrap_or_else(|| high(key.0)))]
+        }
         }
     }
 

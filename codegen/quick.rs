@@ -54,7 +54,13 @@ pub fn test(signature: &Signature) -> Option<TokenStream> {
     for slot in signature.demanding_slots() {
         let (place, stride) = (slot.place, slot.stride.max(1));
         tests.push(match slot.quantifier {
-            Quantifier::One => bindings.test(&slot.pattern, &Subject::of_value(quote!(inst.arg(#place).def())))?,
+            Quantifier::One => {
+                let subject = Subject::of_value(quote!(inst.arg(#place).def()));
+                let (test, id) = (bindings.test(&slot.pattern, &subject)?, subject.id);
+                let is_like_result =
+                    signature.result.as_ref().is_some_and(|result| are_same_numbers(result, &slot.pattern));
+                if is_like_result { quote!((#id == inst.result_type().id() || #test)) } else { test }
+            }
             Quantifier::Optional => {
                 let test = bindings.without_binding(&slot.pattern, &Subject::of_value(quote!(arg.def())))?;
                 quote!(inst.arg(#place).present().is_none_or(|arg| #test))
@@ -158,5 +164,16 @@ impl Bindings {
             Pattern::Struct(_) | Pattern::Other(_) => return None,
         };
         Some(quote!((true #(&& #tests)*)))
+    }
+}
+
+/// Whether both are one pattern of scalars or vectors, so that a type which has passed one passes the other.
+fn are_same_numbers(one: &Pattern, other: &Pattern) -> bool {
+    match (one, other) {
+        (Pattern::Lanes(one, count), Pattern::Lanes(other, its)) => count == its && are_same_numbers(one, other),
+        (Pattern::Scalar(kinds, width), Pattern::Scalar(others, its)) => {
+            width == its && kinds.to_string() == others.to_string()
+        }
+        _ => false,
     }
 }

@@ -1,7 +1,9 @@
 //! Rows: the signatures, limits and functions of instructions, and of enumerants with their parameters.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -41,7 +43,9 @@ pub enum Guard {
 #[derive(Default)]
 pub struct Rows<'g> {
     /// By serial number, in the order in which they run.
-    steps: BTreeMap<usize, Vec<Step<'g>>>,
+    steps: BTreeMap<usize, Vec<Rc<Step<'g>>>>,
+    /// Where each run of steps lies in the pool. Rows for many entries share their steps, which are emitted once.
+    places: RefCell<BTreeMap<Vec<*const Step<'g>>, Range<u16>>>,
     sorts: BTreeMap<OperandKey, Sort>,
     forward: BTreeSet<OperandKey>,
     /// The entries that have a signature or a function of their own.
@@ -95,7 +99,7 @@ impl<'g> Rows<'g> {
             cursor.expect(":")?;
             cursor.list(";", |cursor| rows.clause(scope, cursor, section, &subjects)).map(drop)
         })?;
-        rows.steps.values_mut().for_each(|steps| steps.sort_by_key(Step::order));
+        rows.steps.values_mut().for_each(|steps| steps.sort_by_key(|step| step.order()));
         Ok(rows)
     }
 
@@ -121,18 +125,21 @@ impl<'g> Rows<'g> {
         if let (None, Some(hosts)) = (&step.hosts, &section.hosts) {
             step.hosts = Some(scope.choices(&mut Cursor::of_word(hosts), "Op")?);
         }
+        let shared = Rc::new(step);
         for entry in subjects {
-            let mut step = step.clone();
+            let mut step = shared.clone();
             if let Some(fitting) = &fitting {
                 let mut guard = fitting.fit(scope.grammar, entry)?;
                 // Of a repeated operand, a guard sees only the first.
                 guard.slots.iter_mut().for_each(|slot| slot.stride = 0);
-                step.demand.1 = Guard::Fits(guard);
+                Rc::make_mut(&mut step).demand.1 = Guard::Fits(guard);
             }
             let is_own =
                 matches!(step.demand, (Check::Signatures(_) | Check::Call(_), Guard::Always)) && !step.is_rare();
             self.covered.extend(is_own.then_some(entry.serial));
-            if let Check::Signatures(signatures) = &mut step.demand.0 {
+            if !alternatives.is_empty()
+                && let Check::Signatures(signatures) = &mut Rc::make_mut(&mut step).demand.0
+            {
                 *signatures = alternatives.iter().map(|it| it.fit(scope.grammar, entry)).collect::<Result<_>>()?;
                 signatures.iter().for_each(|signature| self.note_sorts(entry, signature));
                 if matches!(&signatures[..], [only] if only.is_trivial()) {
@@ -176,26 +183,33 @@ impl<'g> Rows<'g> {
     }
 
     /// The usual steps of an entry and the rare ones, each with their places in the pool of steps.
-    pub fn steps(&self, scope: &Scope, entry: &Entry) -> [(&[Step<'g>], Range<u16>); 2] {
+    pub fn steps(&self, scope: &Scope, entry: &Entry) -> [(&[Rc<Step<'g>>], Range<u16>); 2] {
         let all = self.steps.get(&entry.serial).map_or(&[][..], |steps| steps);
         let (usual, rare) = all.split_at(all.partition_point(|step| !step.is_rare()));
-        [usual, rare].map(|steps| (steps, scope.pools.range("steps", steps.iter().map(|step| step.emit_step(scope)))))
+        [usual, rare].map(|steps| {
+            let emit = || scope.pools.range("steps", steps.iter().map(|step| step.emit_step(scope)));
+            (steps, self.places.borrow_mut().entry(steps.iter().map(Rc::as_ptr).collect()).or_insert_with(emit).clone())
+        })
     }
 
     /// The `Traits` that the guards of some steps look for.
-    pub fn watched(steps: &[Step]) -> TokenStream {
+    pub fn watched(steps: &[Rc<Step>]) -> TokenStream {
         let traits = steps.iter().filter_map(|step| if let Guard::Any(it) = &step.demand.1 { Some(it) } else { None });
         quote!(crate::module::Traits::empty() #(.union(#traits))*)
     }
 
     /// The table of each entry's rows, by serial number.
     pub fn emit(&self, scope: &Scope) -> TokenStream {
+        let mut known = BTreeMap::new();
         let rows = scope.grammar.entries().map(|entry| {
             let [(_, usual), (rare_steps, rare)] = self.steps(scope, entry);
-            let (usual, rare, watched) = (list_at(usual), list_at(rare), Self::watched(rare_steps));
-            scope.pools.index("rows", quote!(Rows { usual: #usual, rare: #rare, watched: #watched }))
+            *known.entry([usual.start, usual.end, rare.start, rare.end]).or_insert_with(|| {
+                let (usual, rare, watched) = (list_at(usual), list_at(rare), Self::watched(rare_steps));
+                scope.pools.index("rows", quote!(Rows { usual: #usual, rare: #rare, watched: #watched }))
+            })
         });
-        let guards = self.steps.values().flatten().filter_map(|step| {
+        let distinct: BTreeMap<_, _> = self.steps.values().flatten().map(|step| (Rc::as_ptr(step), step)).collect();
+        let guards = distinct.values().filter_map(|step| {
             let Guard::Any(traits) = &step.demand.1 else { return None };
             let applies = step.when.as_ref().map_or(quote!(true), Condition::test);
             let code = quote!(if #applies { #traits } else { Traits::empty() });

@@ -48,7 +48,7 @@ pub enum Pattern {
     Other(TokenStream),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Number {
     Any,
     OneOf(Vec<u32>),

@@ -7,7 +7,7 @@ use super::interpreter::{arrive, interpret};
 use super::reader::{Reader, Seen};
 use super::rows;
 use crate::grammar::{ExtSet, Op, OperandKind};
-use crate::module::{Frame, Inst, Offset, Traits};
+use crate::module::{Frame, Inst, Module, Offset, Traits};
 use crate::report::Checked;
 
 include!(generated!(path "decoders"));

@@ -1,16 +1,18 @@
 //! The steps from which decoders are made. Each reads one operand, and fails unless that has a usual form.
 //!
-//! A reader reports nothing and changes nothing, so the interpreter can take over at any point.
+//! A reader reports nothing and changes nothing, so the interpreter can take over at any point. Its
+//! methods are always inlined, which keeps it in registers.
 
 use super::context::Context;
 use super::operands::{is_plain_use, traits_as_operand};
 use crate::grammar::walk::{Surroundings, string_words};
-use crate::grammar::{Category, Entry, Operand, OperandKind, Sort};
-use crate::module::{Def, Flags, Id, Offset, Traits};
+use crate::grammar::{Category, Entry, OperandKind, Quantity, Sort};
+use crate::module::{Def, Flags, Id, Module, Offset, Traits};
 use crate::rules::environment::availability::is_available;
 
 pub struct Reader<'a, 'm> {
     cx: &'a Context<'m>,
+    module: &'m Module<'m>,
     words: &'m [u32],
     /// The words that are still to be read.
     rest: &'m [u32],
@@ -29,19 +31,25 @@ pub struct Seen {
 
 impl<'a, 'm> Reader<'a, 'm> {
     /// For an instruction of at least `shortest` words.
-    #[inline]
-    pub fn new(cx: &'a Context<'m>, words: &'m [u32], offset: Offset, shortest: usize) -> Option<Self> {
+    #[inline(always)]
+    pub fn new(
+        cx: &'a Context<'m>,
+        module: &'m Module<'m>,
+        words: &'m [u32],
+        offset: Offset,
+        shortest: usize,
+    ) -> Option<Self> {
         let rest = words.get(1..).filter(|_| words.len() >= shortest)?;
-        Some(Self { cx, words, rest, offset, marks: Flags::empty(), seen: Seen::default() })
+        Some(Self { cx, module, words, rest, offset, marks: Flags::empty(), seen: Seen::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_done(&self) -> bool {
         self.rest.is_empty()
     }
 
     /// Fails if words are left, or if an id is poison or a use of a global variable that [`Seen`] does not have.
-    #[inline]
+    #[inline(always)]
     pub fn end(self) -> Option<Seen> {
         let is_usual = !self.marks.intersects(Flags::BROKEN | Flags::SUSPECT | Flags::GLOBAL)
             || !self.marks.intersects(Flags::BROKEN | Flags::SUSPECT) && self.cx.function.is_none();
@@ -54,45 +62,45 @@ impl<'a, 'm> Reader<'a, 'm> {
     }
 
     /// Demands that the module may use the instruction with this serial number.
-    #[inline]
+    #[inline(always)]
     pub fn available(&self, serial: u16) -> Option<()> {
-        is_available(self.cx.module, Entry::by_serial(serial)?).then_some(())
+        is_available(self.module, Entry::by_serial(serial)?).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> Option<u32> {
         self.rest.split_off_first().copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip(&mut self, words: usize) -> Option<()> {
         self.rest.split_off(..words).map(drop)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn typed_number(&mut self) -> Option<()> {
-        self.skip(self.cx.module.number_words(*self.words.get(1)?))
+        self.skip(self.module.number_words(*self.words.get(1)?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn string(&mut self) -> Option<()> {
         self.skip(string_words(self.rest)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn def(&mut self, sort: Sort, may_be_later: bool) -> Option<Def<'m>> {
-        let def = self.cx.module.def(Id(self.word()?));
+        let def = self.module.def(Id(self.word()?));
         self.seen.traits |= traits_as_operand(def, sort);
         is_plain_use(self.cx, def, self.offset, sort, may_be_later).then_some(def)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, sort: Sort, may_be_later: bool) -> Option<()> {
         self.def(sort, may_be_later).map(|def| self.marks |= def.marks())
     }
 
     /// A first argument that is a value. That is where instructions name global variables.
-    #[inline]
+    #[inline(always)]
     pub fn first_value(&mut self) -> Option<()> {
         let def = self.def(Sort::Value, false)?;
         self.marks |= def.marks() - Flags::GLOBAL;
@@ -100,13 +108,13 @@ impl<'a, 'm> Reader<'a, 'm> {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enumerant(&mut self, kind: OperandKind) -> Option<()> {
         let value = self.word()?;
         self.parameters(kind, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mask(&mut self, kind: OperandKind) -> Option<()> {
         let mut bits = self.word()?;
         while bits != 0 {
@@ -116,20 +124,31 @@ impl<'a, 'm> Reader<'a, 'm> {
         Some(())
     }
 
-    #[inline]
-    fn available_enumerant(&self, kind: OperandKind, value: u32) -> Option<&'static Entry> {
-        kind.enumerant(value).filter(|entry| is_available(self.cx.module, entry))
-    }
-
-    /// Those of an enumerant without rows: literals, or one further enumerant.
-    #[inline]
+    #[inline(always)]
     fn parameters(&mut self, kind: OperandKind, value: u32) -> Option<()> {
-        let entry = self.available_enumerant(kind, value)?;
-        if let Some(literals) = entry.literals {
-            return self.skip(literals.into());
-        }
-        let [parameter @ Operand { category: Category::Enum, role: None, .. }] = entry.operands() else { return None };
-        let value = self.word().filter(|_| !entry.stepped)?;
-        self.skip(self.available_enumerant(parameter.kind, value)?.literals?.into())
+        let entry = kind.enumerant(value).filter(|entry| is_available(self.module, entry))?;
+        self.skip(match entry.literals {
+            Some(literals) => literals.into(),
+            None => parameter_words(self.module, entry, self.rest)?,
+        })
     }
+}
+
+/// How many words the parameters of an enumerant without rows take, if they are literals and plain enumerants.
+fn parameter_words(module: &Module, entry: &Entry, words: &[u32]) -> Option<usize> {
+    entry.operands().iter().try_fold((!entry.stepped).then_some(0)?, |read, parameter| {
+        let rest = words.get(read..).filter(|_| parameter.quantity == Quantity::One && parameter.role.is_none())?;
+        Some(
+            read + match parameter.category {
+                Category::Integer | Category::Float => 1,
+                Category::String => string_words(rest)?,
+                Category::Enum => {
+                    1 + usize::from(
+                        parameter.kind.enumerant(*rest.first()?).filter(|it| is_available(module, it))?.literals?,
+                    )
+                }
+                _ => return None,
+            },
+        )
+    })
 }

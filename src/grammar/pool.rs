@@ -27,23 +27,23 @@ pooled!(u32, "numbers");
 /// A `&'static [T]`.
 pub struct List<T> {
     start: u16,
-    end: u16,
+    length: u16,
     items: PhantomData<T>,
 }
 
 impl<T: Pooled> List<T> {
     pub const fn new(start: u16, end: u16) -> Self {
-        Self { start, end, items: PhantomData }
+        Self { start, length: end - start, items: PhantomData }
     }
 
     #[inline]
     pub fn get(self) -> &'static [T] {
-        T::pool().get(self.start.into()..self.end.into()).unwrap_or_default()
+        &T::pool()[self.start.into()..usize::from(self.start) + usize::from(self.length)]
     }
 
     /// The same in constant code, which must be given the pool.
     pub const fn within(self, pool: &'static [T]) -> &'static [T] {
-        pool.split_at(self.end as usize).0.split_at(self.start as usize).1
+        pool.split_at(self.start as usize).1.split_at(self.length as usize).0
     }
 
     #[inline]
@@ -53,7 +53,7 @@ impl<T: Pooled> List<T> {
 
     #[inline]
     pub fn is_empty(self) -> bool {
-        self.start == self.end
+        self.length == 0
     }
 }
 

@@ -4,15 +4,16 @@ use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
 use super::decorations::Decorated;
-use super::handles::{Arg, Def, EntryPoint, Inst, Module, Name, Type};
+use super::handles::{Arg, Def, EntryPoint, Inst, Module, Type};
 use super::ids::Id;
+use super::tables::Name;
 use super::text::Text;
 use super::traits::Scalars;
 use crate::grammar::{Entry, FPEncoding, Op, Sort, StorageClass};
 
 impl<'m> Module<'m> {
     fn name_entry(&self, id: Id) -> Option<&Name> {
-        let names = self.names.get_or_init(|| {
+        let names = self.lookups.names.get_or_init(|| {
             let named = self.insts().filter(|inst| inst.op == Op::Name && inst.word(2) != 0);
             let mut names: Vec<_> =
                 named.map(|inst| Name { id: inst.arg(0).id(), offset: inst.offset, is_shared: false }).collect();
@@ -103,7 +104,8 @@ impl<'m> Module<'m> {
     /// The first extension that it declares and the grammar lacks.
     pub fn unknown_extension(&self) -> Option<Text<'_>> {
         let is_unknown = |inst: &Inst| inst.op == Op::Extension && inst.arg(0).text().extension().is_none();
-        let offset = self.unknown_extension.get_or_init(|| self.insts().find(is_unknown).map(|inst| inst.offset));
+        let offset =
+            self.lookups.unknown_extension.get_or_init(|| self.insts().find(is_unknown).map(|inst| inst.offset));
         offset.map(|offset| self.inst(offset).arg(0).last_text())
     }
 }

@@ -1,10 +1,5 @@
 //! The module as the checks see it, and the small handles to its parts. Other files give these their methods.
 
-use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
-use alloc::vec::Vec;
-use core::cell::OnceCell;
-
 use super::ids::{Id, IdNames, Offset};
 use super::record::Record;
 use super::tables::Tables;
@@ -25,11 +20,6 @@ pub struct Module<'m> {
     pub(super) undefined: &'m Record,
     pub findings: &'m Findings,
     pub(super) text_names: Option<&'m dyn IdNames>,
-    /// The OpName of each id, sorted. Built for the first message.
-    pub(super) names: OnceCell<Vec<Name>>,
-    pub(super) source_names: OnceCell<Box<SourceNames>>,
-    /// The first OpExtension that the grammar lacks. Looked for by the first message that it may explain.
-    pub(super) unknown_extension: OnceCell<Option<Offset>>,
 }
 
 impl core::ops::Deref for Module<'_> {
@@ -60,9 +50,6 @@ impl<'m> Module<'m> {
             undefined: tables.ids.get(Id(0)),
             findings,
             text_names,
-            names: OnceCell::new(),
-            source_names: OnceCell::new(),
-            unknown_extension: OnceCell::new(),
         }
     }
 
@@ -149,22 +136,6 @@ pub struct Arg<'m> {
     pub inst: Inst<'m>,
     /// Counts words from the opcode.
     pub place: usize,
-}
-
-/// An OpName.
-pub(super) struct Name {
-    pub(super) id: Id,
-    pub(super) offset: Offset,
-    /// Whether another id has the same.
-    pub(super) is_shared: bool,
-}
-
-/// Where the names are that no OpName gives. Built for the first message that lacks one.
-pub(super) struct SourceNames {
-    /// The OpMemberName of each member.
-    pub(super) members: BTreeMap<(Id, u32), Offset>,
-    /// The debug instruction that describes an id, or a member of it.
-    pub(super) descriptions: BTreeMap<(Id, Option<u32>), Offset>,
 }
 
 /// An OpEntryPoint or OpConditionalEntryPointINTEL. It displays as its model and name.

@@ -87,6 +87,7 @@ impl Tables {
         let word = |place: usize| words.get(place).copied().unwrap_or(0);
         (self.version, self.bound) = (Version::from_word(word(1)), word(3));
         self.renumbered.clear();
+        self.lookups = Default::default();
         let framing = self.fill(words, (self.bound as usize).min(limits::largest_plain_id(words.len())));
         if self.ids.has_overflowed { self.index_renumbered(words) } else { framing }
     }
@@ -307,7 +308,6 @@ impl Tables {
         self.ids.define(record);
     }
 
-    #[inline]
     fn preamble(&mut self, Frame { op, words, offset }: Frame) {
         match (op, words) {
             (Op::Capability | Op::ConditionalCapabilityINTEL, &[_, .., capability]) => {

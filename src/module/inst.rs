@@ -182,7 +182,7 @@ impl<'m> Arg<'m> {
         Id(self.word())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn def(self) -> Def<'m> {
         self.inst.module.def(self.id())
     }
@@ -192,19 +192,19 @@ impl<'m> Arg<'m> {
     }
 
     /// The type of the value that it names.
-    #[inline]
+    #[inline(always)]
     pub fn ty(self) -> Type<'m> {
         self.def().ty()
     }
 
     /// The type that it names.
-    #[inline]
+    #[inline(always)]
     pub fn as_type(self) -> Type<'m> {
         self.def().as_type()
     }
 
     /// See [`Def::integer`].
-    #[inline]
+    #[inline(always)]
     pub fn integer(self) -> Option<u64> {
         self.def().integer()
     }

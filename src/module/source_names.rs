@@ -7,8 +7,9 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::iter;
 
-use super::handles::{Def, Inst, Module, SourceNames, Type};
+use super::handles::{Def, Inst, Module, Type};
 use super::ids::Id;
+use super::tables::SourceNames;
 use super::text::Text;
 use crate::grammar::{ExtSet, Op, ShaderDebugOp};
 
@@ -45,7 +46,7 @@ impl Module<'_> {
     }
 
     fn source_names(&self) -> &SourceNames {
-        self.source_names.get_or_init(|| SourceNames::of(self).into())
+        self.lookups.source_names.get_or_init(|| SourceNames::of(self).into())
     }
 }
 

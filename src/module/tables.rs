@@ -1,6 +1,9 @@
 //! What one pass over a module gathers.
 
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 use core::ops::Range;
 
 use super::decoration_table::DecorationTable;
@@ -57,6 +60,7 @@ pub struct Tables {
     /// The arrays and structs among the types, in order.
     pub(super) aggregates: Vec<Id>,
     pub decorations: DecorationTable,
+    pub(super) lookups: MessageLookups,
 }
 
 pub struct Function {
@@ -94,4 +98,30 @@ pub struct Call {
 #[inline]
 pub(super) fn mode_hash(mode: u32) -> u64 {
     1 << (mode % 64)
+}
+
+/// An OpName.
+pub(super) struct Name {
+    pub(super) id: Id,
+    pub(super) offset: Offset,
+    /// Whether another id has the same.
+    pub(super) is_shared: bool,
+}
+
+/// Where the names are that no OpName gives.
+pub(super) struct SourceNames {
+    /// The OpMemberName of each member.
+    pub(super) members: BTreeMap<(Id, u32), Offset>,
+    /// The debug instruction that describes an id, or a member of it.
+    pub(super) descriptions: BTreeMap<(Id, Option<u32>), Offset>,
+}
+
+/// What only messages ask for. Each is found for the first that does.
+#[derive(Default)]
+pub(super) struct MessageLookups {
+    /// The OpName of each id, sorted.
+    pub(super) names: OnceCell<Vec<Name>>,
+    pub(super) source_names: OnceCell<Box<SourceNames>>,
+    /// The first OpExtension that the grammar lacks.
+    pub(super) unknown_extension: OnceCell<Option<Offset>>,
 }

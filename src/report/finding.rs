@@ -325,7 +325,8 @@ impl Arg<'_> {
     #[inline]
     #[cfg_attr(feature = "self-check", track_caller)]
     pub fn must_be(self, holds: bool, expected: impl Display, cite: Cite) -> Checked {
-        if holds { Ok(()) } else { self.mismatch(&expected, cite) }
+        // A fresh copy lets the caller keep its own in registers.
+        if holds { Ok(()) } else { self.inst.at(self.place).mismatch(&expected, cite) }
     }
 
     #[cold]

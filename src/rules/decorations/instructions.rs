@@ -6,10 +6,11 @@ use crate::module::{Arg, Def, Inst};
 use crate::report::{Checked, Level};
 use crate::wording::count;
 
+#[inline(always)]
 pub fn decorate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let target = inst.arg(0).def();
     if target.op() == Op::DecorationGroup {
-        decorate_group(inst, target)?;
+        decorate_group(inst.whole(), target)?;
     }
     form(inst.arg(1))
 }
@@ -21,12 +22,14 @@ fn decorate_group(inst: Inst, group: Def) -> Checked {
     Ok(())
 }
 
+#[inline(always)]
 pub fn decorate_member<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     member(inst.arg(0))?;
     form(inst.arg(2))
 }
 
 /// The parameters of the decoration that `kind` names suit the opcode.
+#[inline(always)]
 fn form(kind: Arg) -> Checked {
     let (inst, is_plain) = (kind.inst, matches!(kind.inst.op, Op::Decorate | Op::MemberDecorate));
     let decoration = Decoration(kind.word());
@@ -59,6 +62,7 @@ fn form(kind: Arg) -> Checked {
 }
 
 /// `structure` and the word after it name a member.
+#[inline(always)]
 fn member(structure: Arg) -> Checked {
     let (ty, index) = (structure.as_type(), structure.plus(1));
     structure.must_be(ty.is_struct(), "a struct type", rule!("annotation-member"))?;

@@ -100,7 +100,7 @@ impl<'m> Image<'m> {
         let Self { arg, ty, cite, .. } = *self;
         fault!(cite, arg, "{arg} must {demand}")
             .see(ty.inst(), "its type is declared here")
-            .wanting(&demand)
+            .wanting(demand)
             .cause(arg.id())
             .emit()
     }

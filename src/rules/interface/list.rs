@@ -25,6 +25,8 @@ pub struct Interface {
     variables: Vec<Id>,
     /// Whether one of them is or holds a built-in.
     pub has_builtin: bool,
+    /// Whether one of them is no built-in.
+    pub has_own: bool,
 }
 
 /// The storage classes of which an entry point lists at most one variable.
@@ -48,7 +50,7 @@ impl Interface {
     /// Makes `entry` the current entry point.
     pub fn read(&mut self, entry: EntryPoint) {
         self.variables.clear();
-        self.has_builtin = false;
+        (self.has_builtin, self.has_own) = (false, false);
         let mut singles = [None; 4];
         for arg in entry.interface().filter(|arg| arg.def().sort() == Sort::Value) {
             let _ = self.add(entry, arg, &mut singles);
@@ -71,6 +73,7 @@ impl Interface {
         if is_varying(storage) {
             let block = variable.data_type().innermost();
             self.has_builtin |= variable.has(Decoration::BuiltIn) || block.any_member_has(Decoration::BuiltIn);
+            self.has_own |= !variable.has(Decoration::BuiltIn);
             let members = block.members().len();
             let parts = members + block.member_decorations().len() + variable.decorations().len();
             if parts <= FREE_PARTS || module.affords(parts, arg) {

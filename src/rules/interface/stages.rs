@@ -117,10 +117,12 @@ impl Stages {
     fn varyings(&mut self, cx: &Context, entry: EntryPoint) {
         let listed = self.interface.listed(entry);
         listed.clone().for_each(|variable| _ = varyings::check(cx, variable));
-        if cx.is_vulkan() {
+        if cx.is_vulkan() && self.interface.has_own {
             self.locations.check(listed.clone(), &cx.facts.types);
         }
-        if cx.is_vulkan() || cx.has(Capability::TransformFeedback) {
+        let may_capture = cx.may_use(Decoration::Offset) && entry.model() != ExecutionModel::GLCompute
+            || cx.may_use(Decoration::XfbBuffer);
+        if may_capture && (cx.is_vulkan() || cx.has(Capability::TransformFeedback)) {
             self.feedback.check(listed, &cx.facts.types);
         }
     }

@@ -6,13 +6,14 @@ use super::{logical, masks, writes};
 use crate::engine::{Condition, Context};
 use crate::facts::likeness::Likeness;
 use crate::facts::types::Holds;
-use crate::grammar::{Capability, MemoryAccess, Op, OpSet, Version};
+use crate::grammar::{AddressingModel, Capability, MemoryAccess, Op, OpSet, Version};
 use crate::module::{Arg, Inst, Traits, Type};
 use crate::report::{Checked, Finding, Level};
 
+#[inline(always)]
 pub fn load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (pointer, data) = (inst.arg(0), inst.ty());
-    dereferenced(cx, pointer)?;
+    dereferenced(cx, inst)?;
     if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
         fault!("access-type", inst.result_type(), "{inst} gives {data}, but {} points to {pointee}", pointer.def())
             .see(pointer.def(), "the pointer comes from here")
@@ -22,13 +23,14 @@ pub fn load<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     }
     let is_sized = !data.contains(Traits::RUNTIME_ARRAY) || cx.options.before_hlsl_legalization;
     ensure!(is_sized, "access-type", pointer, "{inst} cannot load {data}: a runtime array has no fixed size");
-    masks::check(cx, inst.arg(1), Access::Read(pointer))?;
+    masks::check(cx, inst.arg(1), Access::Read(0))?;
     narrow_aggregate(cx, inst, data)
 }
 
+#[inline(always)]
 pub fn store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (pointer, object, data) = (inst.arg(0), inst.arg(1), inst.arg(1).ty());
-    dereferenced(cx, pointer)?;
+    dereferenced(cx, inst)?;
     object.must_be(!data.is_void(), "a value", rule!("access-type"))?;
     if let Some(pointee) = pointer.ty().pointee().filter(|&pointee| pointee != data) {
         let is_alike = data.is_struct() && is_laid_out_as(cx, data, pointee);
@@ -43,8 +45,8 @@ pub fn store<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
                 .emit()?;
         }
     }
-    writes::check(cx, pointer)?;
-    masks::check(cx, inst.arg(2), Access::Write(pointer))?;
+    writes::check(cx, inst, 0)?;
+    masks::check(cx, inst.arg(2), Access::Write)?;
     narrow_aggregate(cx, inst, data)
 }
 
@@ -54,16 +56,21 @@ fn is_laid_out_as(cx: &Context, a: Type, b: Type) -> bool {
     cx.facts.likeness.are_alike(if have_offsets { Likeness::Offsets } else { Likeness::Members }, a, b)
 }
 
-#[inline]
-fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
-    pointer.must_be(pointer.ty().is_pointer(), "a pointer", rule!("operand-type"))?;
-    let is_texel = matches!(pointer.def().op(), Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT);
-    let cite = rule!("logical-pointer").at_level(Level::Warn);
-    ensure!(!is_texel, cite, pointer, "{pointer} points to a texel, which only atomic instructions can access");
-    if pointer.def().op().is(OpSet::POINTER_MAKERS) { Ok(()) } else { logical::dereferenced(cx, pointer) }
+#[inline(always)]
+fn dereferenced(cx: &Context, inst: Inst) -> Checked {
+    let (pointer, source) = (inst.arg(0), inst.arg(0).def());
+    pointer.must_be(source.ty().is_pointer(), "a pointer", rule!("operand-type"))?;
+    match source.op() {
+        Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT => {
+            let cite = rule!("logical-pointer").at_level(Level::Warn);
+            fault!(cite, pointer, "{pointer} points to a texel, which only atomic instructions can access").emit()
+        }
+        op if cx.addressing() != AddressingModel::Logical || op.is(OpSet::POINTER_MAKERS) => Ok(()),
+        _ => logical::dereferenced(cx, inst.arg(0)),
+    }
 }
 
-#[inline]
+#[inline(always)]
 fn narrow_aggregate(cx: &Context, inst: Inst, data: Type) -> Checked {
     if data.contains(cx.facts.storage_only) && (data.width() == 0 || data.is_cooperative_matrix()) {
         fault!(
@@ -124,13 +131,13 @@ fn smallest_access(cx: &Context, pointer: Arg) -> i64 {
 }
 
 fn copy_masks<'m>(cx: &mut Context<'m>, first: Arg<'m>) -> Checked {
-    let (inst, target, source) = (first.inst, first.inst.arg(0), first.inst.arg(1));
+    let inst = first.inst;
     let Some(second) = masks::after(first).present() else {
-        return masks::check(cx, first, Access::Copy { target, source });
+        return masks::check(cx, first, Access::Copy);
     };
     ensure!(cx.version >= Version::V1_4, "memory-operands", second, "a second mask on {inst} needs SPIR-V 1.4");
-    masks::check(cx, first, Access::Write(target))?;
-    masks::check(cx, second, Access::Read(source))
+    masks::check(cx, first, Access::Write)?;
+    masks::check(cx, second, Access::Read(1))
 }
 
 fn narrow_copy(cx: &Context, inst: Inst) -> Checked {

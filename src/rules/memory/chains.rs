@@ -11,10 +11,11 @@ use crate::wording::count;
 
 const ELEMENT_STRIDE: Cite = rule!("pointer-step").at_level(Level::Allow);
 
+#[inline(always)]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let base = inst.arg(0);
     if inst.ty().op() != Op::TypePointer {
-        return pointer_vectors::chain(inst);
+        return pointer_vectors::chain(inst.arg(0));
     }
     base.must_be(base.ty().op() == Op::TypePointer, "a typed pointer", rule!("operand-type"))?;
     let has_element = matches!(inst.op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
@@ -55,6 +56,7 @@ fn graded(inst: Inst, cite: Cite) -> Cite {
 }
 
 /// Follows the operands after `base`, which points to `start`, and returns the type that they reach.
+#[inline(always)]
 fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: bool) -> Result<Type<'m>, Reported> {
     let (inst, class) = (base.inst, base.ty().storage().unwrap_or(StorageClass::Generic));
     if inst.ty().storage() != Some(class) {
@@ -67,7 +69,7 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
             .emit()?;
     }
     if has_element {
-        step(cx, base, class, start)?;
+        step(cx, inst.at(base.place), class, start)?;
     }
     let indexes = base.plus(1 + usize::from(has_element)).rest();
     let (number, limit) = (indexes.len(), cx.options.limits.access_chain_indexes);
@@ -85,14 +87,15 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
     }
 
     if container.is_array() && number != 0 && inst.result_type().def().is_decorated() {
-        element_stride(inst, container)?;
+        element_stride(inst.result_type(), container)?;
     }
     Ok(ty)
 }
 
+#[inline(always)]
 fn member<'m>(index: Arg<'m>, ty: Type<'m>) -> Result<Type<'m>, Reported> {
     let found = index.integer().and_then(|number| ty.member(number.try_into().ok()?));
-    found.map_or_else(|| no_member(index, ty).map(|()| ty.element()), Ok)
+    found.map_or_else(|| no_member(index.inst.at(index.place), ty).map(|()| ty.element()), Ok)
 }
 
 #[cold]
@@ -112,6 +115,7 @@ fn no_member(index: Arg, ty: Type) -> Checked {
         .emit()
 }
 
+#[inline(always)]
 fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass) -> Result<Type<'m>, Reported> {
     let inst = index.inst;
 
@@ -139,7 +143,7 @@ fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass) -> R
 }
 
 /// A pointer to an element has the stride of its array, if it has one at all.
-fn element_stride(inst: Inst, array: Type) -> Checked {
+fn element_stride(Arg { inst, .. }: Arg, array: Type) -> Checked {
     let Some(own) = inst.ty().decoration(Decoration::ArrayStride) else { return Ok(()) };
     if array.decoration(Decoration::ArrayStride).is_some_and(|stride| stride.value() == own.value()) {
         return Ok(());

@@ -4,7 +4,7 @@ use core::fmt::{self, Display};
 
 use crate::engine::{Condition, Context};
 use crate::facts::pointers::{has_logical_pointers, logical_class, variable_pointers_for};
-use crate::grammar::{AddressingModel, Capability, Op, OpSet, StorageClass};
+use crate::grammar::{Capability, Op, OpSet, StorageClass};
 use crate::module::{Arg, Def, Flags, Inst, Module, Traits, Type};
 use crate::report::Checked;
 
@@ -74,11 +74,8 @@ pub fn results(cx: &Context) -> bool {
     is_any_variable
 }
 
-/// A pointer that is loaded or stored through, and does not come from a variable, access chain or parameter.
+/// Under logical addressing, a pointer that is loaded or stored through, and does not come from a variable, access chain or parameter.
 pub fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
-    if cx.addressing() != AddressingModel::Logical {
-        return Ok(());
-    }
     let def = pointer.def();
     let is_variable = def.op().is(OpSet::VARIABLE_POINTER_MAKERS) && cx.has(Capability::VariablePointersStorageBuffer);
     let is_reported_at_source =

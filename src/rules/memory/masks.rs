@@ -8,16 +8,19 @@ use crate::report::{Checked, Level};
 
 /// The pointers that one mask applies to.
 #[derive(Clone, Copy)]
-pub enum Access<'m> {
-    Read(Arg<'m>),
-    Write(Arg<'m>),
-    Copy { target: Arg<'m>, source: Arg<'m> },
+pub enum Access {
+    /// Of the argument with this index.
+    Read(usize),
+    /// Of the first argument.
+    Write,
+    /// Of both the first two.
+    Copy,
 }
 
-impl<'m> Access<'m> {
+impl Access {
     /// That of a load, which has a result, or of a store.
-    pub fn of(inst: Inst<'m>) -> Self {
-        if inst.result().is_defined() { Self::Read(inst.arg(0)) } else { Self::Write(inst.arg(0)) }
+    pub fn of(inst: Inst) -> Self {
+        if inst.result().is_defined() { Self::Read(0) } else { Self::Write }
     }
 }
 
@@ -32,19 +35,39 @@ pub fn after(mask: Arg) -> Arg {
 }
 
 /// `mask` may be absent.
-#[inline]
+#[inline(always)]
 pub fn check(cx: &Context, mask: Arg, access: Access) -> Checked {
-    // Only a mask can be wrong, unless a pointer needs one.
-    let may_need_one = cx.value_traits.intersects(Traits::DEVICE_POINTER | Traits::RAW_CHAIN);
-    if mask.word() == 0 && !may_need_one { Ok(()) } else { operands(cx, mask, access) }
+    let may_need_alignment = cx.value_traits.intersects(Traits::DEVICE_POINTER | Traits::RAW_CHAIN);
+    let bits = MemoryAccess(mask.word());
+    if bits.intersects(MemoryAccess::Aligned) {
+        power_of_two(mask.plus(1))?;
+    }
+    if bits.0 & !MemoryAccess::Aligned.0 != 0 || may_need_alignment {
+        operands(cx, mask.inst.at(mask.place), access)
+    } else {
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn power_of_two(alignment: Arg) -> Checked {
+    let bytes = alignment.word();
+    ensure!(
+        bytes.is_power_of_two(),
+        "access-alignment",
+        alignment,
+        "the alignment of {} is {bytes}, which is not a power of two",
+        alignment.inst
+    );
+    Ok(())
 }
 
 fn operands(cx: &Context, mask: Arg, access: Access) -> Checked {
     let (bits, inst) = (MemoryAccess(mask.word()), mask.inst);
     let (pointer, other, unfit) = match access {
-        Access::Read(pointer) => (pointer, None, MemoryAccess::MakePointerAvailable),
-        Access::Write(pointer) => (pointer, None, MemoryAccess::MakePointerVisible),
-        Access::Copy { target, source } => (target, Some(source), MemoryAccess(0)),
+        Access::Read(index) => (inst.arg(index), None, MemoryAccess::MakePointerAvailable),
+        Access::Write => (inst.arg(0), None, MemoryAccess::MakePointerVisible),
+        Access::Copy => (inst.arg(0), Some(inst.arg(1)), MemoryAccess(0)),
     };
     let does = if matches!(access, Access::Read(_)) { "reads" } else { "writes" };
     ensure!(
@@ -62,15 +85,6 @@ fn operands(cx: &Context, mask: Arg, access: Access) -> Checked {
         "{ordering} on {inst} needs NonPrivatePointer too"
     );
     let alignment = bits.intersects(MemoryAccess::Aligned).then(|| mask.plus(1));
-    if let Some(arg) = alignment {
-        let bytes = arg.word();
-        ensure!(
-            bytes.is_power_of_two(),
-            "access-alignment",
-            arg,
-            "the alignment of {inst} is {bytes}, which is not a power of two"
-        );
-    }
     for pointer in core::iter::once(pointer).chain(other) {
         let Some(class) = pointer.ty().storage() else { continue };
         ensure!(

@@ -1,7 +1,7 @@
 //! The vectors of pointers of SPV_INTEL_masked_gather_scatter, where the core specification has one pointer.
 
 use crate::grammar::{Capability, Op, StorageClass};
-use crate::module::Inst;
+use crate::module::{Arg, Inst};
 use crate::report::Checked;
 
 fn demand_vector(inst: Inst) -> Checked {
@@ -27,9 +27,9 @@ pub fn variable(inst: Inst) -> Checked {
 
 /// An access chain whose result is no typed pointer. As in LLVM, an index may be a vector too.
 #[cold]
-pub fn chain(inst: Inst) -> Checked {
+pub fn chain(base: Arg) -> Checked {
+    let (inst, result) = (base.inst, base.inst.ty());
     demand_vector(inst)?;
-    let (base, result) = (inst.arg(0), inst.ty());
     let fits = base.ty().count() == result.count() && base.ty().lane().storage() == result.lane().storage();
     base.must_be(fits, format_args!("as many pointers as {result} has, into the same storage"), rule!("operand-type"))?;
     let mut ty = base.ty().lane().element();

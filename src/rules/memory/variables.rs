@@ -10,9 +10,10 @@ use crate::module::{Arg, Def, Flags, Inst, Traits, Type};
 use crate::report::{Checked, Level, Reported};
 use crate::wording::any_of;
 
+#[inline(always)]
 pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if inst.ty().op() != Op::TypePointer {
-        return pointer_vectors::variable(inst);
+        return pointer_vectors::variable(inst.whole());
     }
     let class = storage_class(cx, inst)?;
     declaration(cx, inst, class, inst.ty().element(), inst.arg(1))
@@ -53,12 +54,13 @@ pub fn untyped_workgroup_blocks(cx: &Context) {
     }
 }
 
+#[inline(always)]
 fn storage_class(cx: &Context, inst: Inst) -> Result<StorageClass, Reported> {
     let (arg, variable, limits) = (inst.arg(0), inst.result(), &cx.module.options.limits);
     let class = StorageClass(arg.word());
     let cite = rule!("variable-storage-class");
     if inst.ty().storage() != Some(class) {
-        return other_class(cx, arg);
+        return other_class(cx, inst.arg(0));
     }
     let (kind, limit) = if cx.function.is_some() {
         ensure!(
@@ -111,9 +113,10 @@ fn other_class(cx: &Context, arg: Arg) -> Result<StorageClass, Reported> {
         .map(|()| class)
 }
 
+#[inline(always)]
 fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, data: Type<'m>, first: Arg) -> Checked {
-    if let Some(value) = first.present() {
-        initializer(cx, value, class, data)?;
+    if first.present().is_some() {
+        initializer(cx, inst.at(first.place), class, data)?;
     }
     let def = inst.result();
     let variable = Variable { def, class, data };

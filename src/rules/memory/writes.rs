@@ -10,20 +10,21 @@ use crate::report::{Checked, Cite};
 
 /// An instruction other than OpStore that writes through its first operand.
 pub fn first_operand<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    check(cx, inst.arg(0))
+    check(cx, inst, 0)
 }
 
 pub fn second_operand<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    check(cx, inst.arg(1))
+    check(cx, inst, 1)
 }
 
 pub fn is_uniform_block(root: Def) -> bool {
     root.is_variable() && root.data_type().unarrayed().has(Decoration::Block)
 }
 
-/// A fault is an error in an OpStore and a warning elsewhere.
-pub fn check(cx: &Context, pointer: Arg) -> Checked {
-    let (inst, def) = (pointer.inst, pointer.def());
+/// A write through the argument with this index. A fault is an error in an OpStore and a warning elsewhere.
+#[inline(always)]
+pub fn check(cx: &Context, inst: Inst, index: usize) -> Checked {
+    let (pointer, def) = (inst.arg(index), inst.arg(index).def());
     let Some(class) = def.ty().storage() else { return Ok(()) };
     let graded = |cite: Cite| cite.error_if(inst.op == Op::Store);
     let root = def.root();
@@ -34,7 +35,7 @@ pub fn check(cx: &Context, pointer: Arg) -> Checked {
                 .cause(root.id())
                 .emit()?;
         } else {
-            cx.limit_models(inst, format_args!("{inst} to {class} storage"), limit.demand, cite)?;
+            cx.limit_models(inst.whole(), text!("{inst} to {class} storage"), limit.demand, cite)?;
         }
     }
     if cx.is_vulkan() {
@@ -57,7 +58,7 @@ pub fn check(cx: &Context, pointer: Arg) -> Checked {
         }
     }
     if cx.may_use(Decoration::NonWritable) || cx.may_use(Decoration::Constant) {
-        non_writable(cx, pointer, def)
+        non_writable(cx, inst.arg(index), def)
     } else {
         Ok(())
     }

@@ -24,6 +24,7 @@ fn part_noun(ty: Type) -> Option<&'static str> {
     }
 }
 
+#[inline(always)]
 pub fn extract<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(part) = select(inst.arg(0))? else { return Ok(()) };
     inst.result_type().must_be(inst.ty() == part, text!("{part}, which the indexes select"), rule!("operand-type"))
@@ -37,6 +38,7 @@ pub fn insert<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// The type that the indexes after `composite` lead to, unless it cannot be known.
+#[inline(always)]
 fn select(composite: Arg) -> Result<Option<Type>, Reported> {
     let (inst, indexes, mut ty) = (composite.inst, composite.plus(1).rest(), composite.ty());
     let found = indexes.len();
@@ -49,7 +51,7 @@ fn select(composite: Arg) -> Result<Option<Type>, Reported> {
     for arg in indexes {
         let index = arg.word();
         if part_noun(ty).is_none() || ty.count().is_some_and(|parts| index >= parts) {
-            return no_such_part(composite, arg, ty).map(|()| None);
+            return no_such_part(inst.at(composite.place), inst.at(arg.place), ty).map(|()| None);
         }
         ty = if ty.is_struct() { ty.member(index as usize).unwrap_or(ty) } else { ty.element() };
     }

@@ -8,11 +8,11 @@ use crate::module::{Arg, Def, Inst, Traits, Type};
 use crate::report::{Checked, Level};
 use crate::wording::count;
 
+#[inline(always)]
 pub fn number<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     high_bits(inst.at(inst.words.len() - 1), inst.ty())?;
     narrow::computed_result(cx, inst)
 }
-
 pub fn case_literals<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let ty = inst.arg(0).ty();
     if !ty.is_int() || ty.width().is_multiple_of(32) {
@@ -23,6 +23,7 @@ pub fn case_literals<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 /// `last` is the last word of a literal of the type.
+#[inline(always)]
 fn high_bits(last: Arg, ty: Type) -> Checked {
     let (unused, found) = (ty.width().wrapping_neg() % 32, last.word());
     let expected = if ty.is_signed() { ((found << unused) as i32 >> unused) as u32 } else { found << unused >> unused };

@@ -7,7 +7,7 @@ use crate::module::{Arg, Inst, Traits, Type};
 use crate::report::Checked;
 
 /// Demands that the module can compute with the result type.
-#[inline]
+#[inline(always)]
 pub fn computed_result(cx: &Context, inst: Inst) -> Checked {
     if inst.ty().contains(cx.facts.storage_only) {
         lacks_arithmetic(inst.result_type(), inst.ty(), "make")
