@@ -7,7 +7,8 @@ use std::path::Path;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::notation::{Cursor, Sources};
+use super::notation::cursor::Cursor;
+use super::notation::sources::Sources;
 use super::pool::Pools;
 use super::support::{Result, ident, read};
 

@@ -1,7 +1,7 @@
 //! Statements that add names to the grammar:  `extensible`, `extensions` and `import`.
 
 use super::khronos::{Grammar, Operand, Quantifier};
-use super::notation::Sources;
+use super::notation::sources::Sources;
 use super::support::Result;
 
 /// The name of the ids that an instruction of an `extensible` set may have after its known operands.

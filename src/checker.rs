@@ -9,10 +9,12 @@ use serde::Serialize;
 use crate::fleet::Fleet;
 use crate::grammar::Version;
 use crate::input::Input;
+use crate::options::{OptionError, Options};
 use crate::output::{self, Located};
 use crate::pipeline::{Pipeline, PipelineError};
+use crate::report::Report;
 use crate::requirements::{Device, Requirements};
-use crate::{OptionError, Options, Report, Validator};
+use crate::validator::Validator;
 
 /// Checks files as the command does, with options set by name and perhaps devices. Threads can share one.
 ///

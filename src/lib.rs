@@ -53,6 +53,7 @@ mod engine;
 mod facts;
 #[cfg(feature = "serde")]
 mod fleet;
+pub mod input;
 mod limits;
 mod module;
 mod options;
@@ -69,10 +70,10 @@ mod wording;
 #[cfg(feature = "serde")]
 pub use checker::{Checked, Checker};
 pub use limits::MAX_MODULE_BYTES;
-pub use options::{DescriptorLayout, Limits, OptionError, Options, Setting, ValueKind};
+pub use options::{
+    DescriptorLayout, Limits, OptionError, Options, ParseSpecValueError, Setting, SpecValue, Specialization, ValueKind,
+};
 pub use report::{Diagnostic, ErrorClass, Label, Level, LevelError, Levels, Location, Report, Rule, Severity};
-pub use specialize::{ParseSpecValueError, SpecValue, Specialization};
+
 pub use target::{Api, Target};
 pub use validator::{Validator, validate, validate_bytes};
-
-pub mod input;

@@ -7,10 +7,10 @@ use crate::engine::{Question, Way, driver::Driver};
 use crate::grammar::MAGIC;
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{IdNames, Module, Tables};
-use crate::report::{Checked, Findings};
+use crate::options::Options;
+use crate::report::{Checked, Findings, Report};
 use crate::rules::binary::header;
 use crate::specialize::Specializer;
-use crate::{Options, Report};
 
 /// Validates a module given as words, in either byte order.
 ///

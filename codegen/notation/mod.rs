@@ -2,11 +2,11 @@
 
 mod clause;
 mod condition;
-mod cursor;
+pub(super) mod cursor;
 mod pattern;
 mod scope;
 mod signature;
-mod sources;
+pub(super) mod sources;
 
 pub use clause::{Clause, Qualifiers};
 pub use condition::Condition;

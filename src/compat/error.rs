@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use crate::ErrorClass;
+use crate::report::ErrorClass;
 
 /// Why a module was rejected.
 #[derive(Debug, PartialEq)]

@@ -1,7 +1,7 @@
 use core::fmt;
 
-use super::SpirvResult;
-use crate::Target;
+use super::error::SpirvResult;
+use crate::target::Target;
 
 const WEBGPU: &str = "webgpu0_DEPRECATED";
 

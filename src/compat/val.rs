@@ -4,14 +4,13 @@ use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use super::error::Diagnostic;
-use super::{Error, SpirvResult, TargetEnv};
-#[cfg(doc)]
-use crate::Limits;
-use crate::Options;
+use super::error::{Diagnostic, Error, SpirvResult};
+use super::target_env::TargetEnv;
+use crate::options::Options;
+
 use crate::output::classic_message;
 
-/// A universal limit, numbered as in `libspirv.h`. [`Limits`] describes each.
+/// A universal limit, numbered as in `libspirv.h`. [`Limits`](crate::Limits) describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub enum ValidatorLimits {

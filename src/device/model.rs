@@ -7,8 +7,8 @@ use core::fmt;
 use super::feature::Features;
 use super::offer::Offer;
 use super::tables::{Feature, LIMIT_COUNT, Limit, MINIMUMS, REQUIRED_FEATURES, Way};
-use crate::Target;
 use crate::grammar::Version;
+use crate::target::Target;
 use crate::wording::inert;
 
 /// Vulkan's targets from the oldest on, each with what a device needs for it.

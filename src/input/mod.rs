@@ -25,10 +25,14 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use crate::limits::MAX_MODULE_BYTES;
 use crate::module::IdNames;
+use crate::options::Options;
+use crate::report::Report;
+use crate::target::Target;
 use crate::text::{self, Assembly};
+use crate::validator::Validator;
 use crate::wording::inert;
-use crate::{MAX_MODULE_BYTES, Options, Report, Target, Validator};
 use hex::Mistake;
 use refusal::Refusal;
 use sniff::Kind;

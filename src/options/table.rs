@@ -4,9 +4,11 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::{DescriptorLayout, Limits, Options};
+use super::fields::{DescriptorLayout, Limits, Options};
+use super::specialization::SpecValue;
+use crate::report::rule::Level;
+use crate::target::Target;
 use crate::wording::{inert, nearest};
-use crate::{Level, SpecValue, Target};
 
 /// An option that [`Options::set`] takes, described for a program that offers it to its own users.
 ///

@@ -4,10 +4,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Display, Write};
 
-use crate::Diagnostic;
 use crate::facts::flow::{Cfg, ConstructIndex, ConstructKind, Graph, Node, Structure, branch_targets};
 use crate::grammar::Op;
 use crate::module::{Arg, Inst, Module, Offset};
+use crate::report::Diagnostic;
 
 /// Draws the function that holds a diagnostic, if one does: its blocks, grouped by construct, with the fault in red.
 pub(crate) fn control_flow_dot(module: &Module, diagnostic: &Diagnostic) -> Option<String> {

@@ -3,8 +3,9 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::{Located, lines};
-use crate::Diagnostic;
+use super::lines;
+use super::locate::Located;
+use crate::report::Diagnostic;
 
 /// A line `::error file=…,line=…,title=…::message` for each diagnostic.
 ///

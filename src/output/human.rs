@@ -7,8 +7,10 @@ use alloc::vec::Vec;
 
 use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Excerpt, Located, lines};
-use crate::{Diagnostic, Label, Severity};
+use super::excerpt::Excerpt;
+use super::lines;
+use super::locate::Located;
+use crate::report::{Diagnostic, Label, Severity};
 
 /// Lines further apart get a snippet each, since the lines between have to be made up for the renderer to fold.
 const WIDEST_GAP: usize = 2000;

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 
 use serde::{Serialize, Serializer};
 
-use super::{Excerpt, Located};
-use crate::{Diagnostic, Location, Report, Rule, Severity};
+use super::excerpt::Excerpt;
+use super::locate::Located;
+use crate::report::{Diagnostic, Location, Report, Rule, Severity};
 
 /// A report as one line of JSON, without a line break.
 pub fn json(report: &Report) -> String {

@@ -3,9 +3,9 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::Located;
+use super::locate::Located;
+use crate::report::{Diagnostic, Report};
 use crate::wording::count;
-use crate::{Diagnostic, Report};
 
 /// A line `file:line:column: error[rule]: message` for each diagnostic, as editors read it.
 ///

@@ -7,11 +7,15 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::excerpt::{Cursor, Excerpt, first_line};
-use super::{dot, source, subject};
+use super::source::{self, SourceLine};
+use super::{dot, subject};
 use crate::input::Input;
 use crate::module::{Module, Offset};
+use crate::options::Options;
+use crate::report::{Diagnostic, ErrorClass, Label, Level, Location, Report, Severity};
+use crate::text;
+use crate::validator::Validator;
 use crate::wording::inert;
-use crate::{Diagnostic, ErrorClass, Label, Level, Location, Options, Report, Severity, Validator, text};
 
 /// A report with the name of its file and the lines that it points at. It borrows nothing from the module.
 #[derive(Clone, Debug)]
@@ -28,16 +32,6 @@ pub struct Located {
     mistake: Option<Excerpt>,
     /// In a pipeline: the lines of other modules that its labels point at, by [`Label::module`].
     peers: Option<BTreeMap<usize, Arc<Located>>>,
-}
-
-/// A place in the shader's source, as the module's debug information gives it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SourceLine {
-    /// The name of the source file, without control characters. It is never opened.
-    pub file: String,
-    /// The place, with its text if the module embeds that.
-    pub excerpt: Excerpt,
 }
 
 impl Validator {

@@ -39,6 +39,7 @@ pub use human::{human, human_colored};
 #[cfg(feature = "serde")]
 pub use json::{json, json_located};
 pub use lines::{classic, classic_message, classic_with_path, short};
-pub use locate::{Located, SourceLine};
+pub use locate::Located;
 #[cfg(feature = "serde")]
 pub use sarif::{SarifLog, sarif};
+pub use source::SourceLine;

@@ -7,8 +7,11 @@ use alloc::vec::Vec;
 
 use serde_json::{Value, json};
 
-use super::{Excerpt, Located, SourceLine, lines};
-use crate::{Diagnostic, Level, Location, Rule};
+use super::excerpt::Excerpt;
+use super::lines;
+use super::locate::Located;
+use super::source::SourceLine;
+use crate::report::{Diagnostic, Level, Location, Rule};
 
 const START: &str = concat!(
     r#"{"$schema":"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json","#,

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::cell::LazyCell;
 
 use super::debug_info::Structs;
-use super::{Excerpt, SourceLine};
+use super::excerpt::Excerpt;
 use crate::grammar::{Op, OpSet, ShaderDebugOp};
 use crate::module::{Arg, Id, Inst, Module, Offset, Text, debug_instruction, string};
 use crate::wording::inert;
@@ -154,4 +154,14 @@ fn excerpt(line: &str, place: Place) -> Excerpt {
     let indent = line.len() - line.trim_start().len();
     let column = if line.is_empty() { place.column.max(1) } else { 1 + line[..indent].chars().count() };
     Excerpt::new(line, indent..line.len(), place.line, column)
+}
+
+/// A place in the shader's source, as the module's debug information gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The name of the source file, without control characters. It is never opened.
+    pub file: String,
+    /// The place, with its text if the module embeds that.
+    pub excerpt: Excerpt,
 }

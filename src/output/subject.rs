@@ -7,9 +7,9 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use crate::Location;
 use crate::grammar::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, Sort};
 use crate::module::{Arg, Def, Id, Inst, Module, Offset, Text};
+use crate::report::Location;
 
 /// How many loads and access chains are followed from a value without a name to a variable with one.
 const MOST_STEPS: usize = 8;

@@ -5,8 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::rule::vuid_number;
-use super::{Cite, Level, Rule};
+use super::rule::{Cite, Level, Rule, vuid_number};
 use crate::wording::{inert, nearest};
 
 /// Which rules are errors, warnings or off.

@@ -5,9 +5,9 @@ mod finding;
 
 mod diagnostic;
 pub(crate) mod findings;
-mod levels;
+pub(crate) mod levels;
 mod outcome;
-mod rule;
+pub(crate) mod rule;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub(crate) use finding::{Finding, Site};

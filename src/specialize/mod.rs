@@ -4,16 +4,17 @@
 
 mod exact;
 mod fold;
-mod value;
 
 use alloc::collections::BTreeSet;
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use crate::grammar::{Decoration, Op};
-use crate::module::{Def, HEADER_WORDS, Inst, Module};
-use crate::{Diagnostic, Location, Report};
+use crate::grammar::{Capability, Decoration, Op};
+use crate::module::{Def, HEADER_WORDS, Inst, Module, Type};
+use crate::options::specialization::{Kind, SpecValue, Specialization};
+use crate::report::{Diagnostic, Location, Report};
+use crate::text::numbers::Format;
 use fold::{Folder, Value, sign_extend};
-pub use value::{ParseSpecValueError, SpecValue, Specialization};
 
 /// Where an instruction of the copy came from.
 struct Source {
@@ -128,7 +129,7 @@ impl Specializer {
 }
 
 fn given_bits(constant: Def, id: u32, value: SpecValue) -> Option<u64> {
-    let (ty, bits) = (constant.ty(), value.bits(constant.ty()));
+    let (ty, bits) = (constant.ty(), encode(value, constant.ty()));
     if bits.is_none() {
         let _ = fault!(
             "spec-value",
@@ -138,4 +139,18 @@ fn given_bits(constant: Def, id: u32, value: SpecValue) -> Option<u64> {
         .emit();
     }
     bits
+}
+
+/// The bits of a constant of this type, if the value fits.
+fn encode(value: SpecValue, ty: Type) -> Option<u64> {
+    let format = match value.0 {
+        Kind::Bool(value) => return ty.is_bool().then_some(value.into()),
+        Kind::Integer(value @ (0 | 1)) if ty.is_bool() => return Some(value as u64),
+        // Kernels declare every integer unsigned, whatever its use.
+        Kind::Integer(..0) if ty.is_int() && ty.module.has(Capability::Kernel) => {
+            Format::Integer { width: ty.width().clamp(1, 64), signed: true }
+        }
+        _ => Format::of_type(ty.inst().words)?,
+    };
+    format.parse(&value.to_string()).map(|bits| bits as u64)
 }

@@ -5,16 +5,16 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::assembly::Span;
+use super::assembly::{Assembly, AssemblyError, Span};
 use super::lexer::{Lexer, OP_UNKNOWN, Token};
 use super::names::Names;
 use super::numbers::Format;
-use super::{Assembly, AssemblyError};
 use crate::grammar::walk::OPAQUE;
 use crate::grammar::{Category, Entry, ExtSet, MAGIC, Op, Operand, OperandKind, Quantity, Version};
+use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{HEADER_WORDS, Id, Text};
+use crate::target::Target;
 use crate::wording::{count, nearest};
-use crate::{MAX_MODULE_BYTES, Target};
 
 type Result<T> = core::result::Result<T, AssemblyError>;
 

@@ -9,8 +9,10 @@ use core::ops::Range;
 use super::numbers::Format;
 use crate::grammar::walk::{Visitor, walk};
 use crate::grammar::{Category, Entry, MAGIC, Op, Operand, Sort};
+use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{HEADER_WORDS, Inst, Module};
-use crate::{MAX_MODULE_BYTES, Options, Validator};
+use crate::options::Options;
+use crate::validator::Validator;
 
 /// Why words cannot be disassembled.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,11 +14,10 @@ mod assembly;
 mod disassembler;
 mod lexer;
 mod names;
-mod numbers;
+pub(crate) mod numbers;
 
 pub use assembler::assemble;
 pub use assembly::{Assembly, AssemblyError};
 pub(crate) use disassembler::line;
 pub use disassembler::{DisassemblyError, disassemble};
 pub(crate) use lexer::starts_as_assembly;
-pub(crate) use numbers::Format;

@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::Assembly;
+use super::assembly::Assembly;
 use super::lexer::Lexer;
 use crate::module::Id;
 

@@ -1,13 +1,8 @@
 //! The values that a caller gives to specialization constants.
 
 use alloc::collections::BTreeMap;
-use alloc::string::ToString;
 use core::fmt;
 use core::str::FromStr;
-
-use crate::grammar::Capability;
-use crate::module::Type;
-use crate::text::Format;
 
 /// The values of a module's specialization constants. One that is not set keeps its default.
 ///
@@ -22,7 +17,7 @@ use crate::text::Format;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Specialization {
-    pub(super) values: BTreeMap<u32, SpecValue>,
+    pub(crate) values: BTreeMap<u32, SpecValue>,
 }
 
 impl Specialization {
@@ -36,32 +31,13 @@ impl Specialization {
 ///
 /// An integer suits an integer constant whose range holds it, a float constant, and as 0 or 1 a Boolean one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SpecValue(Kind);
+pub struct SpecValue(pub(crate) Kind);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+pub(crate) enum Kind {
     Bool(bool),
     Integer(i128),
     Float(f64),
-}
-
-impl SpecValue {
-    /// Its bits as a constant of this type, if it fits.
-    pub(super) fn bits(self, ty: Type) -> Option<u64> {
-        match self.0 {
-            Kind::Bool(value) => ty.is_bool().then_some(value.into()),
-            Kind::Integer(value @ (0 | 1)) if ty.is_bool() => Some(value as u64),
-            // Kernels declare every integer unsigned, whatever its use.
-            Kind::Integer(..0) if ty.is_int() && ty.module.has(Capability::Kernel) => {
-                self.encode(Format::Integer { width: ty.width().clamp(1, 64), signed: true })
-            }
-            _ => self.encode(Format::of_type(ty.inst().words)?),
-        }
-    }
-
-    fn encode(self, format: Format) -> Option<u64> {
-        format.parse(&self.to_string()).map(|bits| bits as u64)
-    }
 }
 
 macro_rules! conversions {
