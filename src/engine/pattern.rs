@@ -1,5 +1,6 @@
 //! Matches operands against the patterns of the rule files. All recursion is over the pattern, never the module.
 
+use crate::facts::pointers::is_whole_global;
 use crate::grammar::{Decoration, List, Member, Pooled, Sort, StorageClasses, Str};
 use crate::module::{Arg, Def, Id, Scalars, Traits, Type};
 use crate::report::{Checked, Cite};
@@ -195,7 +196,7 @@ impl Node {
             Self::Test(test, _) => TESTS[usize::from(test)](ty),
             Self::Named(_, inner) => inner.matches(def, ty, registers),
             Self::Sort(sort) => sort == Sort::Any || sort == def.sort(),
-            Self::Global => def.global_index().is_some(),
+            Self::Global => is_whole_global(def),
             Self::Constant(inner) => def.is_constant() && inner.matches(def, ty, registers),
             Self::Fixed(inner) => def.is_constant() && !def.is_spec_constant() && inner.matches(def, ty, registers),
             Self::Equal(number) => number.matches_wide(def.integer(), registers),

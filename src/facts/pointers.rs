@@ -131,6 +131,17 @@ pub fn variable_pointers_for(class: StorageClass) -> Option<Capability> {
     }
 }
 
+/// Whether it is a global variable, or a copy of the pointer to all of one.
+pub fn is_whole_global(pointer: Def) -> bool {
+    if pointer.op() != Op::CopyObject {
+        return pointer.global_index().is_some();
+    }
+    // The type of an untyped pointer does not tell a part from the whole.
+    let root = pointer.root();
+    let is_whole = pointer.ty().pointee() == Some(root.data_type()) || pointer.inst().arg(0).def() == root;
+    is_whole && root.global_index().is_some()
+}
+
 /// The pointer that a value, or what it is a copy of, is loaded from.
 pub fn loaded_from(value: Def<'_>) -> Option<Def<'_>> {
     (value.root().op() == Op::Load).then(|| value.root().inst().arg(0).def())

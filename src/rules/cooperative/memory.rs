@@ -84,7 +84,23 @@ pub fn tensor<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         "{} must return a vector of 2, 4 or 8 {component}, not {returned}",
         decode.def()
     );
-    decode_parameters(decode)
+    decode_parameters(decode)?;
+    if cx.is_vulkan() { whole_vectors(inst.arg(2), returned) } else { Ok(()) }
+}
+
+/// A block holds whole decoded vectors. Its size is known if the layout comes straight from where that is set.
+fn whole_vectors(layout: Arg, vector: Type) -> Checked {
+    let setter = Some(layout.def().root().inst()).filter(|inst| inst.op == Op::TensorLayoutSetBlockSizeNV);
+    let innermost = setter.and_then(|setter| setter.args(1).next_back()?.integer());
+    let Some((size, components)) = innermost.zip(vector.count()) else { return Ok(()) };
+    let (fits, cite) = (size.is_multiple_of(components.into()), rule!("tensor-decode" @ 12429).at_level(Level::Warn));
+    ensure!(
+        fits,
+        cite,
+        layout,
+        "the innermost block size of {layout} is {size}, which is no multiple of {vector}'s length"
+    );
+    Ok(())
 }
 
 fn decode_parameters(decode: Arg) -> Checked {

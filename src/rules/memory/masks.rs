@@ -125,5 +125,10 @@ fn physical_alignment(cx: &Context, pointer: Arg, has_mask: bool, alignment: Opt
         arg,
         "the alignment of {inst} is {bytes}, but the largest scalar of {data} takes {least} bytes"
     );
+    let source = pointer.def();
+    let is_converted = matches!(source.op(), Op::ConvertUToPtr | Op::Bitcast) && cx.is_vulkan();
+    let address = is_converted.then(|| source.inst().arg(0).integer()).flatten().unwrap_or(0);
+    let cite = rule!("access-alignment" @ 6315).at_level(Level::Warn);
+    ensure!(address.is_multiple_of(bytes.into()), cite, arg, "the address {address} is not aligned to {bytes} bytes");
     Ok(())
 }
