@@ -76,7 +76,7 @@ fn note(parts: &mut BTreeMap<String, String>, diagnostic: &Diagnostic) {
     parts.entry(wording).or_insert_with(|| diagnostic.message.clone());
 }
 
-/// For each rule the shortest example. One at the rule's own level, alone, whose mend writes something, comes first.
+/// For each rule the shortest example. One at the rule's own level, usual, alone, whose mend writes something, comes first.
 fn best_examples() -> BTreeMap<Rule, String> {
     let mut candidates = BTreeSet::new();
     for case in support::cases().iter().filter(|case| !case.mended_rules.is_empty()) {
@@ -91,7 +91,7 @@ fn best_examples() -> BTreeMap<Rule, String> {
                 let Diagnostic { rule, severity, .. } = found.diagnostic;
                 let is_lower = severity == Severity::Warning && rule.default_level() == Level::Error;
                 let text = example(case, &failing, found);
-                candidates.insert((rule, is_lower, all.len(), !text.contains("\n+ "), text.len(), text));
+                candidates.insert((rule, is_lower, case.is_rare, all.len(), !text.contains("\n+ "), text.len(), text));
             }
         }
     }

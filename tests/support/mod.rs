@@ -55,6 +55,8 @@ pub fn vuid_number(name: &str) -> u32 {
 pub struct Case {
     pub path: PathBuf,
     pub options: Options,
+    /// Whether its faults are too unusual to serve as a rule's example, where another case has one.
+    pub is_rare: bool,
     pub text: String,
     /// The text with every mend applied, which breaks no rule.
     pub mended: String,
@@ -107,7 +109,8 @@ impl Case {
         if mended.lines().eq(text.lines()) {
             mended_rules.clear();
         }
-        Self { path, options, text, mended, mended_lines, marks, mended_rules }
+        let is_rare = text.lines().any(|line| line == "; rare");
+        Self { path, options, is_rare, text, mended, mended_lines, marks, mended_rules }
     }
 
     /// Its path from the root of the project.
