@@ -3,7 +3,7 @@
 use spvet::grammar::{Entry, OperandKind};
 
 use crate::module::{Bindings, Module};
-use crate::notation::{Clause, Tokens, enumerants, opcodes, others};
+use crate::notation::{Clause, RULES, Tokens, enumerants, has, opcodes, others};
 use crate::trial::{Trial, each};
 
 const MATRIX: Tokens = &["mat", "(", "f32", "x", "2", ")"];
@@ -36,6 +36,13 @@ fn on(kind: Tokens, decorations: &[&Entry]) -> Module {
     };
     decorations.iter().for_each(|decoration| module.decorate(&target, decoration));
     module
+}
+
+/// A kind of target that the decoration may have. On another, it draws no further warning.
+fn fit_target(decoration: &Entry) -> Tokens {
+    let mut targets = RULES.clauses.iter().filter(|clause| clause.table == "decoration" && clause.demand()[0] == "on");
+    let own = targets.find(|clause| has(&clause.subjects(OperandKind::Decoration), decoration));
+    own.map_or(&["variable"], |clause| &clause.demand()[1..])
 }
 
 fn on_variable(decoration: &Entry, model: &'static str, storage: &str) -> Module {
@@ -72,8 +79,9 @@ pub fn trials(clause: &Clause) -> Vec<Trial> {
             }
             ["excludes", rivals @ ..] => {
                 let rivals = enumerants(rivals, OperandKind::Decoration);
-                let failing = rivals.iter().map(|rival| on(&["variable"], &[decoration, rival])).collect();
-                Trial::new(name, "decoration-conflict", failing, vec![on(&["variable"], &[decoration])])
+                let target = fit_target(decoration);
+                let failing = rivals.iter().map(|rival| on(target, &[decoration, rival])).collect();
+                Trial::new(name, "decoration-conflict", failing, vec![on(target, &[decoration])])
             }
             ["needs", condition @ ..] => {
                 Trial::of_condition(name, "decoration-unavailable", condition, on(&["variable"], &[decoration]))

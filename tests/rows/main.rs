@@ -34,6 +34,7 @@ const WITHOUT_TWIN: &[&str] = &[
     "StridesizeALTERA",
     "WordsizeALTERA",
     "image_operands",
+    "matrix_layout",
 ];
 
 /// The name of a clause's table, and its trials. Nothing for a clause that demands nothing, or calls a function.

@@ -1,6 +1,6 @@
 //! Reads the rule files, apart from the build step, so that a fault of one shows against the other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -154,23 +154,24 @@ pub fn named(names: Tokens, all: &[&'static Entry]) -> Vec<&'static Entry> {
         let name = token.trim_start_matches('-');
         let meant = match RULES.meaning("list", name) {
             Some(list) => named(list, all),
-            None => all.iter().copied().filter(|entry| is_called(entry, name)).collect(),
+            None => matching(name, all),
         };
-        found.retain(|entry| !has(&meant, entry));
+        let values: BTreeSet<_> = meant.iter().map(|entry| entry.value()).collect();
+        found.retain(|entry| !values.contains(&entry.value()));
         found.extend(meant.into_iter().filter(|_| name == token));
     }
     found
 }
 
-fn is_called(entry: &Entry, name: &str) -> bool {
-    let own = [entry.name()].into_iter().chain(entry.aliases().iter().copied());
-    let mut own = own.flat_map(|own| [own, own.strip_prefix("Op").unwrap_or(own)]);
-    match (name.split_once('*'), name.split_once('.')) {
-        (Some((prefix, suffix)), _) => own.any(|own| own.starts_with(prefix) && own.ends_with(suffix)),
-        (_, Some(("class", class))) => entry.class() == Some(class),
-        (_, Some(("having", kind))) => entry.operands().iter().any(|operand| operand.kind().name() == kind),
-        _ => own.any(|own| own == name),
-    }
+fn matching(name: &str, all: &[&'static Entry]) -> Vec<&'static Entry> {
+    let (wildcard, property) = (name.split_once('*'), name.split_once('.'));
+    let is_name = |own: &str| wildcard.map_or(own == name, |(start, end)| own.starts_with(start) && own.ends_with(end));
+    let is_meant = |entry: &&Entry| match property {
+        Some(("class", class)) => entry.class() == Some(class),
+        Some(("having", kind)) => entry.operands().iter().any(|operand| operand.kind().name() == kind),
+        _ => is_name(entry.name()) || entry.aliases().iter().any(|alias| is_name(alias)),
+    };
+    all.iter().copied().filter(is_meant).collect()
 }
 
 pub fn has(entries: &[&Entry], wanted: &Entry) -> bool {

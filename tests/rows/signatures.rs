@@ -1,6 +1,6 @@
 //! Trials of the signatures of instructions, as far as they are made of numbers, composites and pointers.
 
-use spvet::grammar::{Category, Entry, ExtSet, Operand, Quantity};
+use spvet::grammar::{Category, Entry, ExtSet, Op, Operand, Quantity};
 
 use crate::module::{Bindings, Module};
 use crate::notation::{Clause, RULES, Tokens, named, opcodes, split, split_once};
@@ -53,7 +53,7 @@ impl Form {
             }
         }
         module.import = self.import;
-        module.add(if self.import.is_some() { opcodes(&["ExtInst"])[0] } else { self.instruction }, &words.join(" "));
+        module.add(if self.import.is_some() { Op::ExtInst.entry()? } else { self.instruction }, &words.join(" "));
         Some(module)
     }
 

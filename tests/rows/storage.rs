@@ -3,23 +3,31 @@
 use spvet::grammar::OperandKind;
 
 use crate::module::Module;
-use crate::notation::{Clause, enumerants, others};
+use crate::notation::{Clause, Tokens, enumerants, others};
 use crate::trial::{Trial, each};
 
-/// Some of these fit each pattern of the table, and some do not.
-const DATA: [&str; 5] = [
-    "OpTypeBool",
-    "OpTypeStruct",
-    "OpTypeSampler",
-    "OpTypeImage %d0 TileImageDataEXT 0 0 0 2 Unknown",
-    "OpTypeImage %d0 3D 0 0 0 2 Unknown",
-];
+/// One of these fits each pattern of the table.
+const FIT_DATA: [&str; 3] = ["OpTypeStruct", "OpTypeSampler", "OpTypeImage %d0 TileImageDataEXT 0 0 0 2 Unknown"];
 
 fn holding(storage: &str, data: &str) -> Module {
     let mut module = Module::new("GLCompute");
     module.uint();
     let data = module.declare(data);
     module.variable(storage, &data, "");
+    module
+}
+
+/// A module whose variable does not fit a pattern of the table.
+fn holding_unfit(storage: &str, pattern: Tokens) -> Module {
+    if pattern == ["storage_flat_image"] {
+        return holding(storage, "OpTypeImage %d0 3D 0 0 0 2 Unknown");
+    }
+    let mut module = Module::new("GLCompute");
+    let (flag, byte) = (module.declare("OpTypeBool"), module.declare("OpTypeInt 8 0"));
+    let pair = module.declare(format!("OpTypeStruct {flag} {byte}"));
+    let row = module.array(&pair, 2);
+    let grid = module.array(&row, 2);
+    module.variable(storage, &grid, "");
     module
 }
 
@@ -57,8 +65,8 @@ pub fn trials(clause: &Clause) -> Vec<Trial> {
             ["needs", condition @ ..] => Trial::of_condition(storage, "pointer-storage-class", condition, reading()),
             [word @ ("holds" | "pointee"), pattern @ ..] => {
                 let rule = if *word == "holds" { "variable-type" } else { "pointer-storage-class" };
-                let wrong = if pattern == ["storage_flat_image"] { DATA[4] } else { DATA[0] };
-                Trial::new(storage, rule, vec![holding(storage, wrong)], DATA.map(|data| holding(storage, data)).into())
+                let twins = FIT_DATA.map(|data| holding(storage, data));
+                Trial::new(storage, rule, vec![holding_unfit(storage, pattern)], twins.into())
             }
             ["initializer", ..] => Trial::new(
                 storage,

@@ -56,7 +56,7 @@ impl Trial {
                     Environment::find(&[api, when, (needs, true)]).or_else(|| Environment::find(&[(needs, true)]));
                 (Environment::find(&[api, when, (needs, false)]), met)
             }
-            None => (Environment::find(&[api, when]), Environment::find(&[api, when])),
+            None => Environment::find(&[api, when]).map(|found| (found.clone(), found)).unzip(),
         };
         let (Some(for_failing), Some(for_twins), [_, ..], [twin, ..]) =
             (for_failing, for_twins, &self.failing[..], &self.twins[..])
