@@ -10,14 +10,15 @@ use std::path::{Path, PathBuf};
 const LEAST_PERCENT: usize = 95;
 
 /// The calls that report. The functions among them are `#[track_caller]` under the feature `self-check`.
-const REPORTERS: [&str; 5] = ["fault!(", "ensure!(", "Finding::new(", ".must_be(", ".must_match("];
+const REPORTERS: [&str; 7] =
+    ["fault!(", "ensure!(", "Finding::new(", ".must_be(", ".must_match(", "faults.report(", "self.report(&"];
 
 /// A file, by its path from the root of the project, and a line and a column in it.
 type Site = (PathBuf, usize, usize);
 
 fn sites_in(path: &Path, source: &str) -> Vec<Site> {
     let mut sites = Vec::new();
-    // The first line of a definition whose reports count as its callers', and the line that will close it.
+    // Within a definition whose reports count as its callers': the line that will close it.
     let mut skipped_until = None;
     for (line, number) in source.lines().zip(1..) {
         let code = line.trim_start();
@@ -30,7 +31,7 @@ fn sites_in(path: &Path, source: &str) -> Vec<Site> {
         skipped_until.take_if(|end| end == line);
         if skipped_until.is_none() && !code.starts_with("//") {
             for (start, call) in REPORTERS.iter().flat_map(|call| line.match_indices(call)) {
-                let column = line[..start].chars().count() + 1 + usize::from(call.starts_with('.'));
+                let column = line[..start].chars().count() + 1 + call.find('.').map_or(0, |dot| dot + 1);
                 sites.push((path.into(), number, column));
             }
         }
