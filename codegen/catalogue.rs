@@ -16,6 +16,8 @@ struct Rule {
     id: String,
     level: Level,
     fatal: bool,
+    /// Of a lint; otherwise empty.
+    group: String,
     isolated: bool,
     class: Ident,
     source: String,
@@ -109,8 +111,12 @@ impl Catalogue {
             return Err(format!("the rule `{id}` is declared twice"));
         }
         let fatal = cursor.eat("fatal");
-        let level =
-            if fatal { Level::Error } else { Level::parse(cursor).ok_or_else(|| cursor.unexpected("a level"))? };
+        let group = cursor.eat("lint").then(|| cursor.word()).transpose()?.unwrap_or_default();
+        let level = match (fatal, group.is_empty()) {
+            (true, _) => Level::Error,
+            (_, false) => Level::Allow,
+            _ => Level::parse(cursor).ok_or_else(|| cursor.unexpected("a level"))?,
+        };
         let (class, isolated) = (class(cursor), cursor.eat("isolated"));
         let source = if cursor.eat("instruction") { String::new() } else { cursor.text()? };
         let mut declared = Vec::new();
@@ -122,6 +128,7 @@ impl Catalogue {
             id,
             level,
             fatal,
+            group,
             isolated,
             class,
             source,
@@ -149,13 +156,13 @@ impl Catalogue {
 
     pub fn emit_tables(&self, pools: &Pools) -> TokenStream {
         let rules =
-            self.rules.iter().map(|Rule { id, level, fatal, isolated, class, source, explanation, vuids, is_optional, .. }| {
+            self.rules.iter().map(|Rule { id, level, fatal, group, isolated, class, source, explanation, vuids, is_optional, .. }| {
 let is_optional = is_optional.get();
-                let [id, source, explanation] = [id, source, explanation].map(|text| pools.text(text));
+                let [id, group, source, explanation] = [id, group, source, explanation].map(|text| pools.text(text));
                 let vuids = pools.list("numbers", vuids.borrow().iter().map(|vuid| quote!(#vuid)));
                 quote!(RuleInfo {
                     id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional, class: ErrorClass::#class,
-                    source: #source, explanation: #explanation, vuids: #vuids,
+                    group: #group, source: #source, explanation: #explanation, vuids: #vuids,
                 })
             });
         let by_id = pools.name_map(self.rules.iter().enumerate().map(|(index, rule)| (&*rule.id, index)));

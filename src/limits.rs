@@ -41,3 +41,6 @@ pub const COMPARED_LOCATIONS: usize = 32;
 pub fn summarized_members(words: usize) -> usize {
     words + (1 << 12)
 }
+
+/// How many blocks or loops the uniformity analysis passes on a way up. Beyond that, it counts every branch above.
+pub const FOLLOWED_BLOCKS: usize = 16;

@@ -81,6 +81,23 @@ fn lowering_rules_uncovers_no_panic_and_leaves_only_fatal_errors() {
 }
 
 #[test]
+fn damaged_stages_never_panic_a_pipeline_even_if_they_count_as_valid() {
+    let mut options = Options::new(Target::VULKAN_1_3);
+    let of_one_module = Rule::all().filter(|rule| !rule.is_fatal() && !rule.id().starts_with("pipeline-"));
+    of_one_module.for_each(|rule| options.levels.set(rule.id(), Level::Allow).unwrap());
+    let (mut random, mut matched) = (Rng::with_seed(setting("SEED", 1)), 0);
+    for case in support::cases().iter().filter(|case| case.is_pipeline()) {
+        let words = text::assemble(&case.text, options.target).unwrap().into_words();
+        for _ in 0..8 * setting("ROUNDS", 6) {
+            let reports = spvet::pipeline::validate(&[&damage(&words, &mut random)], &options).unwrap_or_default();
+            let mut findings = reports.iter().flat_map(|report| report.diagnostics());
+            matched += usize::from(findings.any(|found| found.rule.id().starts_with("pipeline-")));
+        }
+    }
+    assert!(matched > 50, "only {matched} damaged modules were matched");
+}
+
+#[test]
 fn byte_order_does_not_change_the_report() {
     for (words, options) in samples().step_by(3) {
         let bytes: Vec<_> = words.iter().flat_map(|word| word.to_be_bytes()).collect();

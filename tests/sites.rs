@@ -10,8 +10,16 @@ use std::path::{Path, PathBuf};
 const LEAST_PERCENT: usize = 95;
 
 /// The calls that report. The functions among them are `#[track_caller]` under the feature `self-check`.
-const REPORTERS: [&str; 7] =
-    ["fault!(", "ensure!(", "Finding::new(", ".must_be(", ".must_match(", "faults.report(", "self.report(&"];
+const REPORTERS: [&str; 8] = [
+    "fault!(",
+    "ensure!(",
+    "Finding::new(",
+    ".must_be(",
+    ".must_match(",
+    "faults.report(",
+    "faults.report_on(",
+    "self.report(&",
+];
 
 /// A file, by its path from the root of the project, and a line and a column in it.
 type Site = (PathBuf, usize, usize);

@@ -11,5 +11,6 @@ pub mod reach;
 pub mod source_text;
 pub mod tensors;
 pub mod types;
+pub mod uniformity;
 
 pub use known::Facts;

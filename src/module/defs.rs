@@ -17,6 +17,11 @@ impl<'m> Module<'m> {
     pub fn defs(&self) -> impl ExactSizeIterator<Item = Def<'_>> + DoubleEndedIterator + Clone {
         self.ids.defined().iter().map(|&id| self.def(id))
     }
+
+    /// Those after `def`.
+    pub fn defs_after(&self, def: Def) -> impl Iterator<Item = Def<'_>> {
+        self.ids.defined().iter().skip(def.index()).map(|&id| self.def(id))
+    }
 }
 
 impl<'m> Def<'m> {

@@ -66,7 +66,7 @@ fn in_module<'a>(
     let context = |excerpt, label: &'a Label| Mark { excerpt, kind: AnnotationKind::Context, label: Some(&label.text) };
     let own_source = blamed.and_then(|it| located.source_of(it)).map(|it| (it, primary(&it.excerpt, None)));
     let source = own_source.or_else(|| {
-        let mut sources = labels.clone().filter(|_| located.is_in_pipeline());
+        let mut sources = labels.clone().filter(|_| blamed.is_none() || located.is_in_pipeline());
         sources.find_map(|label| located.source(label.location).map(|it| (it, context(&it.excerpt, label))))
     });
     let related = labels.filter_map(|label| {

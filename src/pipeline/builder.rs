@@ -102,7 +102,7 @@ impl Pipeline {
             _ => devices.iter().all(|device| device.has(Feature::maintenance4)),
         };
 
-        let faults = &mut Faults::new(options, self.reports.len());
+        let faults = &mut Faults::new(options, devices, self.reports.len());
         let graphics = Graphics { stages: &self.stages, is_whole: !self.may_lack_stages };
         if !self.has_unknown_stage {
             stages::check(graphics, faults);

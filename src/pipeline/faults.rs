@@ -6,14 +6,23 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use super::summary::{Declared, Extent, Place, Stage};
+use crate::device::Device;
 use crate::options::Options;
 use crate::report::{Cite, Diagnostic, Label, Level, Report, Severity};
 use crate::target::Api;
 
 pub struct Faults<'a> {
     options: &'a Options,
+    devices: &'a [Device],
     /// By module.
-    found: Vec<Report>,
+    found: Vec<Found>,
+}
+
+#[derive(Clone)]
+struct Found {
+    report: Report,
+    /// By device: whether none of the errors concerns it.
+    spared: Vec<bool>,
 }
 
 /// A finding that can still be given details. It has no diagnostic if its rule is off.
@@ -23,13 +32,26 @@ pub struct Fault<'a> {
 }
 
 impl<'a> Faults<'a> {
-    pub fn new(options: &'a Options, modules: usize) -> Self {
-        Self { options, found: vec![Report::default(); modules] }
+    pub fn new(options: &'a Options, devices: &'a [Device], modules: usize) -> Self {
+        let nothing = Found { report: Report::default(), spared: vec![true; devices.len()] };
+        Self { options, devices, found: vec![nothing; modules] }
     }
 
     /// One finding for all of `cites`, which share a rule, at the highest of their levels.
     #[cfg_attr(feature = "self-check", track_caller)]
     pub fn report(&mut self, cites: &[Cite], at: Place, message: impl Display) -> Fault<'_> {
+        self.report_on(|_| true, cites, at, message)
+    }
+
+    /// The same for a fault that only some devices have.
+    #[cfg_attr(feature = "self-check", track_caller)]
+    pub fn report_on(
+        &mut self,
+        concerns: impl Fn(&Device) -> bool,
+        cites: &[Cite],
+        at: Place,
+        message: impl Display,
+    ) -> Fault<'_> {
         let is_vulkan = self.options.target.api() == Api::Vulkan;
         let cites = cites.iter().map(|&cite| Cite { vuid: if is_vulkan { cite.vuid } else { 0 }, ..cite });
         let level = |cite: &Cite| self.options.levels.of(*cite);
@@ -50,7 +72,10 @@ impl<'a> Faults<'a> {
             #[cfg(feature = "self-check")]
             reported_at,
         });
-        let shelf = &mut self.found[at.module].diagnostics;
+        let Found { report: Report { diagnostics: shelf, .. }, spared } = &mut self.found[at.module];
+        if diagnostic.as_ref().is_some_and(|it| it.severity == Severity::Error) {
+            spared.iter_mut().zip(self.devices).for_each(|(is_spared, device)| *is_spared &= !concerns(device));
+        }
         Fault { diagnostic: diagnostic.map(|diagnostic| shelf.push_mut(diagnostic)), module: at.module }
     }
 
@@ -63,7 +88,9 @@ impl<'a> Faults<'a> {
 
     pub fn add_to(&mut self, reports: &mut [Report]) {
         for (report, found) in reports.iter_mut().zip(self.found.drain(..)) {
-            report.extend(found, self.options.error_limit);
+            let spared = report.spared.iter().zip(found.spared).map(|(alone, together)| alone & together).collect();
+            report.extend(found.report, self.options.error_limit);
+            report.spared = spared;
         }
     }
 }

@@ -11,6 +11,7 @@ use core::cell::LazyCell;
 use super::faults::Faults;
 use super::shapes::Row;
 use super::summary::{Qualifiers, Stage, Varying};
+use crate::device::{Device, Feature};
 use crate::report::Cite;
 
 /// One component of a location. Patches have their own.
@@ -144,7 +145,8 @@ impl Interface<'_, '_> {
         let (ty, given_ty) = (&taken.ty, &given.ty);
         let message =
             text!("the input {taken} is {ty}, but at location {location} {producer} gives {given}, {given_ty}");
-        let mut fault = self.faults.report(&cites, taken.at, message).compare(taken, given, producer);
+        let concerns = |device: &Device| mistyped.is_some() || missing.is_some() || !device.has(Feature::maintenance4);
+        let mut fault = self.faults.report_on(concerns, &cites, taken.at, message).compare(taken, given, producer);
         if let Some(Slot { location, component, .. }) = missing {
             fault = fault.note(text!("no output has component {component} of location {location}"));
         }

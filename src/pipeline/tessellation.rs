@@ -81,16 +81,17 @@ fn feeds(source: Mode, geometry: &Stage, faults: &mut Faults) {
 /// The evaluation shader makes the points that are rasterized.
 fn point_size(evaluation: &Stage, points: Mode, device: &Device, faults: &mut Faults) {
     let (name, may_write) = (device.name(), device.has(Feature::shaderTessellationAndGeometryPointSize));
+    let is_this = |other: &Device| core::ptr::eq(other, device);
     let fault = match evaluation.content.outputs.access(BuiltIn::PointSize) {
         None if may_write && !device.has(Feature::maintenance5) => {
             let message =
                 text!("{evaluation} makes points, so it must write PointSize on {name}, which lacks maintenance5");
-            faults.report(&[rule!("pipeline-builtins" @ 7723)], evaluation.at, message)
+            faults.report_on(is_this, &[rule!("pipeline-builtins" @ 7723)], evaluation.at, message)
         }
         Some(write) if !may_write => {
             let message =
                 text!("{evaluation} writes PointSize, but {name} lacks shaderTessellationAndGeometryPointSize");
-            faults.report(&[rule!("pipeline-builtins" @ 7724)], write, message)
+            faults.report_on(is_this, &[rule!("pipeline-builtins" @ 7724)], write, message)
         }
         _ => return,
     };

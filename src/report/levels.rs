@@ -26,7 +26,7 @@ use crate::wording::{inert, nearest};
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Levels {
-    /// Makes every rule an error, even those that are off by default.
+    /// Makes every rule an error, even those that are off by default, but for [lints](Rule::lint_group).
     pub strict: bool,
     /// Makes every rule an error that warns by default.
     pub deny_warnings: bool,
@@ -60,11 +60,15 @@ pub enum LevelError {
 }
 
 impl Levels {
-    /// Sets the level of a rule id or a VUID, in either letter case. The last setting for a name counts.
+    /// Sets the level of a rule id, a VUID or a [group of lints](Rule::lint_group), in either letter case. The last setting for a name counts.
     pub fn set(&mut self, name: &str, level: Level) -> Result<(), LevelError> {
         let lowercase = name.to_ascii_lowercase();
         let whole = lowercase.strip_suffix(":warnings");
         let (given, only_warnings) = (&name[..whole.map_or(name.len(), str::len)], whole.is_some());
+        let mut lints = Rule::all().filter(|rule| rule.lint_group() == Some(&lowercase[..given.len()])).peekable();
+        if lints.peek().is_some() {
+            return lints.try_for_each(|lint| self.set(&format!("{lint}{}", &name[given.len()..]), level));
+        }
         let named = Rule::from_id(&lowercase[..given.len()]);
         let is_affected =
             |rule: &Rule| named == Some(*rule) || rule.vuids().any(|vuid| vuid.eq_ignore_ascii_case(given));
@@ -99,8 +103,8 @@ impl Levels {
 
     #[inline]
     pub(crate) fn of(&self, cite: Cite) -> Level {
-        let raised =
-            self.strict || cite.level == Level::Warn && (self.deny_warnings || self.has_device && cite.is_runtime());
+        let raised = self.strict && cite.rule.lint_group().is_none()
+            || cite.level == Level::Warn && (self.deny_warnings || self.has_device && cite.is_runtime());
         let mut level = if raised { Level::Error } else { cite.level };
         for change in &self.changes {
             let is_named = change.name == Name::Rule(cite.rule) || change.name == Name::Vuid(cite.vuid);
@@ -132,7 +136,9 @@ fn nearest_name(name: &str) -> Option<&'static str> {
     let ending = number.map(|number| format!("-{number:05}"));
     let by_number = ending.and_then(|ending| vuids().find(|vuid| vuid.ends_with(&ending)));
     let by_part = || ids().find(|id| id.split('-').any(|part| part == name));
-    by_number.or_else(|| nearest(name, ids().chain(vuids()))).or_else(by_part)
+    by_number
+        .or_else(|| nearest(name, ids().chain(Rule::all().filter_map(Rule::lint_group)).chain(vuids())))
+        .or_else(by_part)
 }
 
 impl fmt::Display for LevelError {

@@ -19,7 +19,7 @@ pub struct Rule(pub(crate) u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Level {
-    /// Nothing, except in strict mode.
+    /// Nothing, except in strict mode for a rule that is no [lint](Rule::lint_group).
     Allow,
     /// A warning.
     Warn,
@@ -53,6 +53,7 @@ struct RuleInfo {
     id: Str,
     level: Level,
     fatal: bool,
+    group: Str,
     isolated: bool,
     is_optional: bool,
     class: ErrorClass,
@@ -94,6 +95,12 @@ impl Rule {
     /// Whether checking cannot go on past a failure, so that it is always an error.
     pub fn is_fatal(self) -> bool {
         self.info().fatal
+    }
+
+    /// The group of a lint: a rule about what only may happen, which is off, even in strict mode, unless it or its
+    /// group is named.
+    pub fn lint_group(self) -> Option<&'static str> {
+        Some(self.info().group.get()).filter(|group| !group.is_empty())
     }
 
     /// Its class of error.

@@ -26,5 +26,6 @@ pub mod scratch;
 pub mod sync;
 pub mod tensors;
 pub mod types;
+pub mod uniformity;
 pub mod values;
 pub mod vendors;

@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 
 use super::{
-    buffers, cooperative, debug, decorations, device, flow, functions, graphs, images, interface, memory, types, values,
+    buffers, cooperative, debug, decorations, device, flow, functions, graphs, images, interface, memory, types,
+    uniformity, values,
 };
 use crate::engine::{Condition, Context};
+use crate::facts::uniformity::Uniformity;
 use crate::grammar::{Capability, Decoration};
 use crate::module::{FunctionIndex, Offset, Traits};
 
@@ -23,6 +25,8 @@ pub struct Passes {
     stages: interface::stages::Stages,
     tiles: Vec<images::attachments::Span>,
     visited: Vec<bool>,
+    descriptor_choices: uniformity::descriptors::Choices,
+    uniformity: Uniformity,
 }
 
 impl Passes {
@@ -54,6 +58,12 @@ impl Passes {
         self.stages.check(cx);
         if cx.is_vulkan() && cx.has(Capability::TileImageColorReadAccessEXT) {
             cx.entry_points().for_each(|entry| images::attachments::locations(cx, entry, &mut self.tiles));
+        }
+        if cx.may_use(Decoration::NonUniform) && cx.is_vulkan() {
+            self.descriptor_choices.check_marked(cx);
+        }
+        if cx.runs_optional_rules {
+            uniformity::lints::check(cx, &mut self.uniformity, &mut self.descriptor_choices);
         }
         debug::info::repeated_definitions(cx);
         if !cx.scratch.callbacks.is_empty() {

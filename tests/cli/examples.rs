@@ -118,7 +118,7 @@ fn example(case: &Case, failing: &str, found: &Finding) -> String {
     let lines: String = pairs().enumerate().map(line).collect();
     let flags = case.text.lines().find_map(|line| line.strip_prefix("; flags:")).unwrap_or_default();
     let Diagnostic { rule, severity, message, .. } = &found.diagnostic;
-    let strict = if rule.default_level() == Level::Allow { " --strict" } else { "" };
+    let strict = if rule.default_level() == Level::Allow && rule.lint_group().is_none() { " --strict" } else { "" };
     let options = format!("--target-env {}{flags}{strict}", case.options.target);
     format!("Failing (-) and mended (+), with `{options}`:\n\n```diff\n{lines}  ; {severity}: {message}\n```\n")
 }

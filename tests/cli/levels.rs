@@ -7,6 +7,18 @@ use crate::sandbox::{Sandbox, VALID, invalid, with_warning};
 const VUID: &str = "VUID-StandaloneSpirv-OriginLowerLeft-04653";
 
 #[test]
+fn lints_are_off_unless_they_or_their_group_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.file("a.spvasm", include_str!("../cases/uniformity/derivative.spvasm"));
+    sandbox.run("--strict --deny warnings a.spvasm").is_clean();
+    crate::sandbox::snapshot("uniformity.txt", &sandbox.run("--warn Uniformity a.spvasm").ends(0, "").stderr);
+    sandbox.run("--deny divergent-derivative a.spvasm").ends(1, "error[divergent-derivative]");
+    sandbox.run("--deny uniformity --allow divergent-derivative a.spvasm").is_clean();
+    sandbox.run("--warn uniformty a.spvasm").ends(2, "did you mean `uniformity`?");
+    assert!(sandbox.run("--explain uniformity").stdout.contains("divergent-barrier: a lint"));
+}
+
+#[test]
 fn the_last_setting_of_a_rule_counts() {
     let run = |args| Sandbox::new().pipe(args, invalid());
     run("--allow operand-type").is_clean();

@@ -126,6 +126,9 @@ fn maintenance4_comes_from_the_device_or_else_the_target() {
     sandbox.file("without.json", device("1.1", ""));
     run("--target-env vulkan1.1 --device with.json").is_clean();
     run("--target-env vulkan1.3 --device without.json").ends(1, "maintenance4-06817");
+    sandbox.file("with.json", sandbox.read("with.json").replace("test", "newer"));
+    let both = run("--format json --devices with.json --devices without.json").rows();
+    assert_eq!(both[1]["devices"], serde_json::json!({"newer": true, "test": false}));
 }
 
 fn device(version: &str, features: &str) -> String {

@@ -20,10 +20,12 @@ lists those that the tests reach. An example shows the few lines of a test that 
 | `error` | An error |
 | `warn` | A warning: the specification forbids it, and `spirv-val` accepts it |
 | `allow` | Off: the specification forbids it, but common compilers emit it. An error under `--strict` |
+| `lint` | Off, even under `--strict`: it judges what may happen at run time. Name it or its group to turn it on |
 ";
 
 fn entry(rule: Rule) -> String {
     let level = if rule.is_fatal() { "fatal".into() } else { rule.default_level().to_string() };
+    let level = rule.lint_group().map_or(level, |group| format!("lint`, in the group `{group}"));
     let specification = rule.specification().unwrap_or("the description of each instruction");
     let vuids: Vec<_> = rule.vuids().collect();
     let vuids = if vuids.is_empty() { String::new() } else { format!("- VUIDs: {}\n", vuids.join(", ")) };

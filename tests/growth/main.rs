@@ -53,6 +53,25 @@ fn specialization_needs_little_memory_for_deep_inserts() {
 }
 
 #[test]
+fn a_pipeline_and_the_uniformity_analysis_need_linear_memory() {
+    let mut options = Options::new(TARGET);
+    options.levels.set("uniformity", spvet::Level::Warn).unwrap();
+    for (shape, rule) in [
+        (shapes::mismatching_interfaces as fn(_) -> _, "pipeline-interface"),
+        (shapes::interfaces_sharing_a_struct, "partly-checked"),
+        (shapes::variables_across_divergent_branches, "divergent-derivative"),
+    ] {
+        let [small, large] = [250, 2000].map(|size| {
+            let (words, mut reports) = (words(&shape(size)), Vec::new());
+            let usage = allocator::measure(|| reports = spvet::pipeline::validate(&[&words], &options).unwrap());
+            assert!(reports[0].diagnostics().iter().any(|found| found.rule.id() == rule), "{}", reports[0]);
+            usage.peak_bytes
+        });
+        assert!(large < 12 * small, "{rule}: {small} bytes, then {large}");
+    }
+}
+
+#[test]
 fn a_spent_budget_is_reported() {
     for (shape, rule) in [
         (shapes::entry_points_sharing_a_block as fn(_) -> _, "partly-checked"),

@@ -32,6 +32,12 @@ shapes! {
     buffers_sharing_a_struct: true,
     accesses_of_a_wide_struct: true,
     long_pointer_chain: true,
+    matching_interfaces: true with "--pipeline",
+    mismatching_interfaces: true with "--pipeline --error-limit=0",
+    interfaces_sharing_a_struct: true with "--pipeline",
+    variables_across_divergent_branches: true with "--warn=uniformity",
+    derivatives_behind_divergent_calls: true with "--warn=uniformity --error-limit=0",
+    loop_with_many_divergent_exits: true with "--warn=uniformity",
     mistyped_instructions: false,
     undefined_ids: false,
     errors_in_one_instruction: false,
@@ -464,4 +470,80 @@ pub fn deepest() -> String {
         ..Parts::default()
     }
     .text()
+}
+
+impl Parts {
+    /// The vertex shader, and a fragment shader `%frag` with this interface and body.
+    fn with_fragment(mut self, interface: &str, body: &str) -> String {
+        self.entry_points +=
+            &format!("OpEntryPoint Fragment %frag \"main\" {interface} OpExecutionMode %frag OriginUpperLeft");
+        self.functions += &format!(" %frag = OpFunction %void None %fn %top = OpLabel {body} OpReturn OpFunctionEnd");
+        self.text()
+    }
+}
+
+/// `n` outputs of `%given` and as many inputs of `%taken`, `step` locations apart.
+fn interfaces(n: usize, step: usize, types: &str) -> String {
+    let locations = |n| format!("OpDecorate %o{n} Location {0} OpDecorate %i{n} Location {0}\n", n * step);
+    Parts {
+        interface: each(n, "%o#"),
+        annotations: (0..n).map(locations).collect(),
+        types: format!("%float = OpTypeFloat 32 {types} %out = OpTypePointer Output %given ")
+            + "%in = OpTypePointer Input %taken "
+            + &each(n, "%o# = OpVariable %out Output %i# = OpVariable %in Input"),
+        ..Parts::default()
+    }
+    .with_fragment(&each(n, "%i#"), "")
+}
+
+fn matching_interfaces(n: usize) -> String {
+    interfaces(n, 1, "%given = OpTypeVector %float 4 %taken = OpTypeVector %float 2")
+}
+
+pub fn mismatching_interfaces(n: usize) -> String {
+    interfaces(n, 1, "%given = OpTypeVector %float 2 %taken = OpTypeVector %float 4")
+}
+
+pub fn interfaces_sharing_a_struct(n: usize) -> String {
+    let members = each(n, "%float");
+    interfaces(n, n, &format!("%given = OpTypeStruct {members} %taken = OpTypeStruct {members}"))
+}
+
+/// A fragment shader whose `%differs` is a condition that each invocation has its own value of.
+fn divergent(locals: &str, body: &str, functions: String) -> String {
+    Parts {
+        annotations: "OpDecorate %input Location 0".into(),
+        types: "%float = OpTypeFloat 32 %half = OpConstant %float 0.5 %local = OpTypePointer Function %float
+                %in = OpTypePointer Input %float %input = OpVariable %in Input"
+            .into(),
+        functions,
+        ..Parts::default()
+    }
+    .with_fragment(
+        "%input",
+        &format!("{locals} %x = OpLoad %float %input %differs = OpFOrdLessThan %bool %x %half {body}"),
+    )
+}
+
+/// Each variable is read at the start and the end, and written under its own branch in between.
+pub fn variables_across_divergent_branches(n: usize) -> String {
+    let branch = "OpSelectionMerge %m# None OpBranchConditional %differs %t# %m#
+                  %t# = OpLabel OpStore %v# %half %d# = OpDPdx %float %x OpBranch %m# %m# = OpLabel";
+    let body = each(n, "%a# = OpLoad %float %v#") + &each(n, branch) + &each(n, "%b# = OpLoad %float %v#");
+    divergent(&each(n, "%v# = OpVariable %local Function"), &body, String::new())
+}
+
+fn derivatives_behind_divergent_calls(n: usize) -> String {
+    let body = "OpSelectionMerge %end None OpBranchConditional %differs %then %end
+                %then = OpLabel %call = OpFunctionCall %void %f0 OpBranch %end %end = OpLabel";
+    divergent("", body, call_chain(n, "%d# = OpDPdx %float %half OpReturn"))
+}
+
+fn loop_with_many_divergent_exits(n: usize) -> String {
+    let exits = each(n, "%b# = OpLabel %s# = OpFAdd %float %half %half OpBranchConditional %differs %end %b@");
+    let body = format!(
+        "OpBranch %head %head = OpLabel OpLoopMerge %end %b{n} None OpBranch %b0 {exits}
+         %b{n} = OpLabel OpBranch %head %end = OpLabel %d = OpDPdx %float %s0"
+    );
+    divergent("", &body, String::new())
 }

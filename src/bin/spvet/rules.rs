@@ -6,7 +6,7 @@ use spvet::{Level, LevelError, Rule};
 /// Its entries hold what only the test cases know of a rule. A test keeps it current.
 const REFERENCE: &str = include_str!("../../../docs/rules.md");
 
-/// The rule with some id, or the rules that report some VUID.
+/// The rule with some id, or the rules that report some VUID or are in some group.
 #[derive(Clone)]
 pub struct Named(Vec<Rule>);
 
@@ -17,13 +17,14 @@ pub fn named(name: &str) -> Result<Named, String> {
 }
 
 fn names(rule: Rule) -> impl Iterator<Item = &'static str> {
-    [rule.id()].into_iter().chain(rule.vuids())
+    [rule.id()].into_iter().chain(rule.lint_group()).chain(rule.vuids())
 }
 
 pub fn explain(Named(rules): &Named) -> String {
     let describe = |rule: &Rule| {
         let level = match rule.default_level() {
             _ if rule.is_fatal() => "always an error",
+            _ if rule.lint_group().is_some() => "a lint, off unless it or its group is named, even with --strict",
             Level::Allow => "off by default, an error with --strict",
             Level::Warn => "a warning by default, an error with --strict or --deny warnings",
             _ => "an error by default",
@@ -75,6 +76,7 @@ pub fn list_as_json() -> String {
             "rule": rule,
             "level": rule.default_level().to_string(),
             "fatal": rule.is_fatal(),
+            "group": rule.lint_group(),
             "explanation": rule.explanation(),
             "specification": rule.specification(),
             "vuids": rule.vuids().collect::<Vec<_>>(),

@@ -10,6 +10,7 @@ mod structure;
 
 pub use calls::CallGraph;
 pub use cfg::{Cfg, branch_targets};
+pub use dominators::Dominators;
 pub use graph::{Graph, Link, Node};
 pub use nesting::Nesting;
 pub use search::DepthFirst;
