@@ -87,7 +87,11 @@ impl Decoders<'_, '_> {
             }
             None => (vec![entry], (entry.value.0 as u16, None)),
         };
-        let body = self.body(&entries).map_err(|cause| format!("{}: {cause}", entry.name))?;
+        let mut body = self.body(&entries).map_err(|cause| format!("{}: {cause}", entry.name))?;
+        if self.rows.asking.contains(&entry.serial) {
+            // Only the interpreter asks a device.
+            body = quote!(if cx.question.is_some() { return interpret(cx, words, offset); } #body);
+        }
         let name = format_ident!("decode_{}_{}", entry.name.to_lowercase(), entry.serial);
         self.bodies.entry(body.to_string()).or_insert(Decoder { name, body, keys: Vec::new() }).keys.push(key);
         Ok(())

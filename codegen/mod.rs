@@ -1,5 +1,6 @@
 //! The build step: reads the Khronos grammar and the rule files, checks one against the other, and emits tables.
 
+mod asks;
 mod catalogue;
 mod decoders;
 mod documents;
@@ -46,6 +47,7 @@ pub fn run() -> Result<()> {
     let registry = vulkan::Registry::load(Path::new("grammar/vulkan/spirv.json"))?;
     let scope = &Scope::new(&grammar, catalogue, &pools, sources)?;
 
+    let asking = asks::statements(sources);
     let (device, requirements) = registry.emit(&grammar)?;
     write("device.rs", device)?;
     write("requirements.rs", requirements)?;
@@ -57,7 +59,10 @@ pub fn run() -> Result<()> {
     exports::write(scope, sources)?;
     let roles = Roles::compile(scope, sources)?;
     write("roles.rs", roles.emit(scope))?;
-    let rows = Rows::compile(scope, sources)?;
+    let (asks, asking) = asks::Asks { scope, names: &registry.device }.compile(asking, &roles)?;
+    write("asks.rs", asks)?;
+    let mut rows = Rows::compile(scope, sources)?;
+    rows.asking = asking;
     write("rows.rs", rows.emit(scope))?;
     write("decoders.rs", decoders::emit(scope, &rows, &roles, sources)?)?;
     sources.finish()?;

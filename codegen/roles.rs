@@ -51,6 +51,12 @@ impl<'g> Roles<'g> {
         Ok(Self(roles))
     }
 
+    /// The place of a role, and the kind of its values.
+    pub fn named(&self, name: &str) -> Result<(u32, &str)> {
+        let found = (0..).zip(&self.0).find(|(_, role)| role.name == name);
+        found.map(|(place, role)| (place, role.kind.1.name.as_str())).ok_or(format!("no role is named `{name}`"))
+    }
+
     /// The place of the narrowest role that fits an operand.
     pub fn of(&self, entry: &Entry, operand: &Operand) -> Option<u8> {
         let fitting = (0..).zip(&self.0).filter(|(_, role)| role.fits(entry, operand));

@@ -50,6 +50,8 @@ pub struct Rows<'g> {
     forward: BTreeSet<OperandKey>,
     /// The entries that have a signature or a function of their own.
     pub covered: BTreeSet<usize>,
+    /// Those that ask something of a device.
+    pub asking: BTreeSet<usize>,
 }
 
 impl Step<'_> {
@@ -179,7 +181,7 @@ impl<'g> Rows<'g> {
     }
 
     pub fn has_steps(&self, entry: &Entry) -> bool {
-        self.steps.contains_key(&entry.serial)
+        self.steps.contains_key(&entry.serial) || self.asking.contains(&entry.serial)
     }
 
     /// The usual steps of an entry and the rare ones, each with their places in the pool of steps.

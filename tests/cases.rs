@@ -37,6 +37,16 @@ fn cases_give_what_they_mark() {
     assert!(failures.is_empty(), "\n{failures}");
 }
 
+#[test]
+fn what_a_case_needs_of_its_device_a_large_one_has() {
+    for mut case in support::cases().into_iter().filter(|case| case.device.is_some()) {
+        case.device = Some(support::device("large"));
+        let mut left = case.findings(&case.text).unwrap();
+        left.retain(|(mark, _)| mark.rule.starts_with("device-") && mark.rule != "device-support");
+        assert!(left.is_empty(), "{}: {}", case.name(), left[0].1.message);
+    }
+}
+
 /// Rules about input that a short text cannot express, which `header.rs`, `growth` and the tests of the command cover.
 const TESTED_ELSEWHERE: &[&str] = &[
     "header",
@@ -48,7 +58,6 @@ const TESTED_ELSEWHERE: &[&str] = &[
     "not-spirv",
     "hex-syntax",
     "assembly-syntax",
-    "device-support",
     "pipeline-constant",
 ];
 

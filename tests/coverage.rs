@@ -37,6 +37,7 @@ fn groups() -> Vec<Group> {
     });
     let first = [
         vuids("VUID-StandaloneSpirv", |name| name.starts_with("VUID-StandaloneSpirv-")),
+        vuids("VUID-RuntimeSpirv", |name| name.starts_with("VUID-RuntimeSpirv-")),
         vuids("VUIDs of built-ins", |name| !name.contains("Spirv-") && !name.starts_with("VUID-Vk")),
         Group { title: "Opcodes".into(), members: opcodes.collect() },
     ];
@@ -77,7 +78,10 @@ fn the_page_is_current() {
         page += &format!("| {title} | {} | {checked} | {} |\n", members.len(), members.len() - checked);
     }
     page += "\n## Not checked\n\n| What | Why |\n|---|---|\n";
-    page.extend(exceptions().iter().map(|(name, reason)| format!("| `{name}` | {reason} |\n")));
+    let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    exceptions().into_iter().for_each(|(name, reason)| by_reason.entry(reason).or_default().push(name));
+    let rows = by_reason.iter().map(|(reason, names)| format!("| `{}` | {reason} |\n", names.join("`, `")));
+    page.extend(rows.collect::<BTreeSet<_>>());
 
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/coverage.md");
     if std::env::var_os("SPVET_BLESS").is_some() {

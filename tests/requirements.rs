@@ -262,12 +262,15 @@ fn poorer_profiles(profile: &Value, requirements: &Requirements) -> Vec<(String,
     union.merge(requirements);
     let members = members(&profile["capabilities"], "/capabilities");
     let features = members.iter().filter(|path| profile.pointer(path) == Some(&json!(true)));
-    let limits = union.usage.limits.iter().filter(|limit| limit.value != 0).map(|limit| {
+    // This extension brings descriptors that are updated after binding, whose limits will do too.
+    let has_other_limits = members.iter().any(|path| path.ends_with("/VK_KHR_acceleration_structure"));
+    let is_binding = |name: &str| !(has_other_limits && name.starts_with("maxPerStage"));
+    let limits = union.usage.limits.iter().filter(|limit| limit.value != 0 && is_binding(&limit.name)).map(|limit| {
         let tail = limit.name.replace(['[', '.'], "/").replace(']', "");
         let (name, rest) = tail.split_at(tail.find('/').unwrap_or(tail.len()));
         let path = members.iter().find(|path| path.split('/').any(|key| key == name)).unwrap();
         let path = path.split_once(&format!("/{name}")).unwrap().0;
-        let step = if name.starts_with("min") { 1 } else { -1 };
+        let step = if name.starts_with("min") || name.ends_with("Alignment") { 1 } else { -1 };
         (format!("{path}/{name}{rest}"), json!(limit.value + step))
     });
     let changes = features.map(|path| (path.clone(), json!(false))).chain(limits);
@@ -283,11 +286,15 @@ fn poorer_profiles(profile: &Value, requirements: &Requirements) -> Vec<(String,
 fn a_module_passes_on_its_own_profile_and_on_no_poorer_one() {
     let mut lenient = Options::new(Target::VULKAN_1_4);
     device("1.4.0", json!({"extensions": {"VK_KHR_maintenance8": 1, "VK_KHR_maintenance9": 1}})).relax(&mut lenient);
-    let (mut tried, mut failures) = (0, Vec::new());
+    let (large, mut tried, mut failures) = (support::device("large"), 0, Vec::new());
     for case in support::cases() {
         for text in [&case.text, &case.mended] {
             let input = Input::new(text.as_bytes(), case.options.target);
             if !Validator::new().validate_input(&input, &lenient).diagnostics().is_empty() {
+                continue;
+            }
+            let on_device = Validator::new().validate_for_device(&input, &lenient, &large);
+            if on_device.errors().any(|error| !error.rule.id().starts_with("device-")) {
                 continue;
             }
             let requirements = Validator::new().requirements(&input, &Options::default()).unwrap();

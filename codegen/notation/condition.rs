@@ -17,6 +17,7 @@ pub enum Condition {
     Has(&'static Kind, Vec<String>),
     Option(String),
     Embedded,
+    Device,
     Not(Box<Self>),
     All(Vec<Self>),
     Any(Vec<Self>),
@@ -66,6 +67,7 @@ impl Condition {
                 quote!(module.options.#field)
             }
             Self::Embedded => quote!(module.options.target.is_embedded()),
+            Self::Device => quote!(module.options.levels.has_device),
             Self::Not(inner) => {
                 let inner = inner.test();
                 quote!(!#inner)
@@ -91,6 +93,7 @@ impl Condition {
             Self::Has(kind, names) => format!("the {} {}", listed(names.clone(), "or"), kind.noun),
             Self::Option(flag) => format!("`--{flag}`"),
             Self::Embedded => "the embedded profile".into(),
+            Self::Device => "a device".into(),
             Self::Not(inner) => match &**inner {
                 Self::Api(api, (1, 0)) => format!("a target other than {api}"),
                 Self::Embedded => "the full profile".into(),
@@ -189,6 +192,7 @@ impl Scope<'_> {
             "not" => Ok(Condition::Not(self.fact(cursor)?.into())),
             "option" => cursor.parenthesized(Cursor::word).map(Condition::Option),
             "embedded" => Ok(Condition::Embedded),
+            "device" => Ok(Condition::Device),
             "spirv" => version(cursor).map(Condition::Spirv),
             "vulkan" => api(cursor, "Vulkan"),
             "opencl" => api(cursor, "OpenCL"),

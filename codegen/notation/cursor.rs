@@ -174,6 +174,12 @@ impl Cursor {
         self.tokens.iter().find(|token| !is_name(token)) == Some(&Token::Sign(":".into()))
     }
 
+    /// Whether `NAME(` comes anywhere.
+    pub fn calls(&self, name: &str) -> bool {
+        let (name, opening) = (Token::Word(name.into()), Token::Sign("(".into()));
+        self.tokens.iter().zip(self.tokens.iter().skip(1)).any(|pair| pair == (&name, &opening))
+    }
+
     pub fn take_rest(&mut self) -> Self {
         std::mem::take(self)
     }

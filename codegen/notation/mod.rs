@@ -3,6 +3,7 @@
 mod clause;
 mod condition;
 pub(super) mod cursor;
+pub mod need;
 mod pattern;
 mod scope;
 mod signature;

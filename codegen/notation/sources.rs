@@ -63,6 +63,11 @@ impl Sources {
         Ok(Self(found))
     }
 
+    /// Takes out the statements that pass a test.
+    pub fn split_off(&mut self, test: impl Fn(&Cursor) -> bool) -> Self {
+        Self(self.0.extract_if(.., |it| test(&it.cursor)).collect())
+    }
+
     /// Parses every statement that starts with `keyword`. An error gets its file and line here.
     pub fn each(&mut self, keyword: &str, mut parse: impl FnMut(&mut Cursor) -> Result<()>) -> Result<()> {
         self.each_in_section(keyword, |cursor, _| parse(cursor))

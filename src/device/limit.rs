@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use core::fmt;
 
-use super::tables::{Bound, LIMITS, Limit, LimitRow, Member, Shape};
+use super::tables::{Bound, LIMITS, Limit, LimitRow, MINIMUMS, Member, Shape};
 
 impl Limit {
     fn row(self) -> &'static LimitRow {
@@ -16,6 +16,16 @@ impl Limit {
 
     pub fn bound(self) -> Bound {
         self.row().bound
+    }
+
+    /// Its place in an array or an extent.
+    pub fn component(self) -> usize {
+        (self.0 - self.member().row().indexes.indexes().start).into()
+    }
+
+    /// The first value that Vulkan guarantees for it, under whatever condition.
+    pub fn guaranteed(self) -> Option<i64> {
+        MINIMUMS.iter().find(|(_, limit, _)| *limit == self).map(|(.., value)| *value)
     }
 
     /// Whether its type has room for a value.
@@ -37,7 +47,7 @@ impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let row = self.member().row();
         self.member().fmt(out)?;
-        match (row.shape, self.0 - row.indexes.indexes().start) {
+        match (row.shape, self.component()) {
             (Shape::Array, component) => write!(out, "[{component}]"),
             (Shape::Extent, 0) => out.write_str(".width"),
             (Shape::Extent, _) => out.write_str(".height"),

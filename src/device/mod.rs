@@ -16,6 +16,7 @@ mod offer;
 #[cfg(feature = "serde")]
 mod profiles;
 mod relax;
+mod stage;
 mod tables;
 mod ways;
 
@@ -26,5 +27,5 @@ pub use needs::Needs;
 #[cfg(feature = "serde")]
 pub use profiles::Profiles;
 pub(crate) use relax::RELAXATIONS;
-pub(crate) use tables::{Feature, Limit, Way};
+pub(crate) use tables::{Bound, Feature, Limit, Member, Way};
 pub(crate) use ways::Ways;

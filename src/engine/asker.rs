@@ -5,7 +5,8 @@ use core::fmt::{self, Display};
 use super::context::Context;
 use super::question::{Owner, Question, Wanted};
 use crate::device::{Device, Feature, Limit, Way};
-use crate::module::EntryPoint;
+use crate::grammar::ExecutionModel;
+use crate::module::{EntryPoint, FunctionIndex, Id};
 use crate::report::{Cite, Finding, Site};
 use crate::wording::{all_of, any_of, thousands};
 
@@ -33,11 +34,12 @@ pub struct LimitNeed {
 
 /// What else bears on a limit.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "for the rows")]
 pub enum Proviso {
     None,
     /// The device keeps this much of it for itself.
     Less(Limit),
+    /// It binds only a device with this feature, which the module does not need. So it is no requirement.
+    Given(Feature),
     /// With this feature, this other limit will do too.
     Or(Feature, Limit),
 }
@@ -62,7 +64,12 @@ impl LimitNeed {
 
     fn is_met_by(self, device: &Device, amount: i64) -> bool {
         let reaches = |limit| device.shortfall(limit, amount.saturating_add(self.reserved(device))).is_none();
-        reaches(self.limit) || matches!(self.proviso, Proviso::Or(with, other) if device.has(with) && reaches(other))
+        reaches(self.limit)
+            || match self.proviso {
+                Proviso::Given(given) => !device.has(given),
+                Proviso::Or(with, other) => device.has(with) && reaches(other),
+                Proviso::None | Proviso::Less(_) => false,
+            }
     }
 
     /// "phone offers 16,384".
@@ -86,15 +93,28 @@ impl<'m> Context<'m> {
     /// For the entry points that reach the current function, or outside functions for all. Nothing if no one asks.
     #[inline]
     pub fn asker(&self) -> Option<Asker<'m>> {
-        let owner = self.function.map_or(Owner::Module, |function| Owner::function(function, None));
+        let owner = self.function.map_or(Owner::Module, |function| Owner::Function(function, None));
         Some(Asker { question: self.question?, owner })
     }
 }
 
 impl Asker<'_> {
-    #[allow(dead_code, reason = "for the rows")]
     pub fn for_entry(self, entry: EntryPoint) -> Self {
         Self { owner: Owner::Entry(entry.inst.offset), ..self }
+    }
+
+    pub fn for_function(self, function: FunctionIndex) -> Self {
+        Self { owner: Owner::Function(function, None), ..self }
+    }
+
+    pub fn for_variable(self, variable: Id) -> Self {
+        Self { owner: Owner::Variable(variable), ..self }
+    }
+
+    /// For those of its entry points that are of one execution model.
+    pub fn in_stage(self, model: ExecutionModel) -> Self {
+        let Owner::Function(function, _) = self.owner else { return self };
+        Self { owner: Owner::Function(function, Some(model.0)), ..self }
     }
 
     /// `what` is a noun phrase that can follow "does not offer".
@@ -108,7 +128,6 @@ impl Asker<'_> {
     }
 
     /// `what` says who needs how much: "`%tile` needs 49,152 bytes of shared memory".
-    #[allow(dead_code, reason = "for the rows")]
     pub fn require_limit<'s>(
         self,
         need: LimitNeed,
@@ -117,8 +136,10 @@ impl Asker<'_> {
         cite: Cite,
         what: impl Display,
     ) {
-        if self.question.lists_needs {
-            self.question.note(self.owner, Wanted::Limit(need.limit, amount), cite, &what);
+        if self.question.lists_needs && !matches!(need.proviso, Proviso::Given(_)) {
+            let reserved = if let Proviso::Less(reserved) = need.proviso { reserved.guaranteed() } else { None };
+            let wanted = Wanted::Limit(need.limit, amount.saturating_add(reserved.unwrap_or(0)));
+            self.question.note(self.owner, wanted, cite, &what);
         }
         if !self.question.devices.iter().all(|device| need.is_met_by(device, amount)) {
             self.falls_short(need, amount, site.into(), cite, &what);
@@ -151,7 +172,7 @@ impl Asker<'_> {
         let finding = Finding::new(cite, site, &message).cause(u64::from(limit.0) << 48 ^ amount as u64);
         let finding = match need.proviso {
             Proviso::Or(with, other) => finding.note(format_args!("with {with}, a high enough {other} would do too")),
-            Proviso::None | Proviso::Less(_) => finding,
+            Proviso::None | Proviso::Less(_) | Proviso::Given(_) => finding,
         };
         self.report(finding, is_short);
     }

@@ -63,7 +63,7 @@ impl Driver {
         }
         instructions(cx, next, Offset(module.words.len() as u32));
         self.passes.after_instructions(cx);
-        question.inspect(|question| question.finish(module));
+        question.inspect(|question| question.finish(cx.uses()));
     }
 }
 

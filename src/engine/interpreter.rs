@@ -8,6 +8,7 @@ use crate::grammar::{Category, Op};
 use crate::module::{Frame, Inst, Offset, Traits};
 use crate::report::Checked;
 use crate::rules::binary::operands::unknown_opcode;
+use crate::rules::device;
 use crate::rules::scratch::Nested;
 
 /// Follows the module's layout to an instruction. This runs once for each, before or after its operands are read.
@@ -36,6 +37,9 @@ pub fn interpret<'m>(cx: &mut Context<'m>, words: &'m [u32], offset: Offset) -> 
     let Some(entry) = inst.op.entry() else { return unknown_opcode(inst) };
     let traits = judge(cx, inst, entry)? & cx.watched;
     let (own, rows) = (inst.with_arguments_at(1 + usize::from(entry.leading)), Rows::of(entry));
+    if let Some(asker) = cx.asker() {
+        device::rows::check(cx, asker, own, entry);
+    }
     rows::run_own(cx, own, rows.usual, traits)?;
     for place in 0..cx.scratch.nested.len() {
         match cx.scratch.nested[place] {

@@ -21,10 +21,11 @@ mod roles;
 mod rows;
 mod signature;
 
-pub use asker::Asker;
+pub use asker::{Asker, FeatureNeed, LimitNeed, Proviso};
 pub use clause::Clause;
 pub use condition::Condition;
 pub use context::{Context, Way};
+pub use signature::Signature;
 
 pub use pattern::Pattern;
 pub use question::{Answer, Question};

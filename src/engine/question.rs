@@ -7,9 +7,9 @@ use core::cell::RefCell;
 use core::fmt::Display;
 
 use crate::device::{Device, Feature, Limit, Way};
-use crate::facts::reach::callees;
+use crate::facts::reach::{Uses, callees};
 use crate::grammar::ExecutionModel;
-use crate::module::{EntryPoint, FunctionIndex, Module, Offset};
+use crate::module::{EntryPoint, FunctionIndex, Id, Offset};
 use crate::report::Cite;
 
 /// Devices to hold the needs of a module against, a wish for a list of those needs, or both.
@@ -62,13 +62,9 @@ pub enum Owner {
     /// The one that is declared here.
     Entry(Offset),
     /// Those that reach a function, perhaps only of one execution model.
-    Function(u32, Option<u32>),
-}
-
-impl Owner {
-    pub fn function(function: FunctionIndex, model: Option<ExecutionModel>) -> Self {
-        Self::Function(function.0, model.map(|model| model.0))
-    }
+    Function(FunctionIndex, Option<u32>),
+    /// Those that use a global variable.
+    Variable(Id),
 }
 
 impl Question {
@@ -96,12 +92,13 @@ impl Question {
         noted.entry((owner, wanted)).or_insert_with(|| Reason { cite, text: text.to_string() });
     }
 
-    /// Hands each need to the entry points that have it. That of a function which none reaches is common to all,
+    /// Hands each need to the entry points that have it. That of a function or variable which none reaches is common to all,
     /// since a device judges the whole module.
-    pub fn finish(&self, module: &Module) {
+    pub fn finish(&self, uses: Uses) {
         if !self.lists_needs {
             return;
         }
+        let module = uses.module;
         let mut by_owner: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for ((owner, wanted), reason) in self.noted.take() {
             by_owner.entry(owner).or_default().push((wanted, reason));
@@ -109,7 +106,7 @@ impl Question {
         let (mut answer, mut claimed) = (self.answer.borrow_mut(), BTreeSet::new());
         for entry in module.entry_points() {
             let mut needs = BTreeMap::new();
-            for owner in owners_of(entry) {
+            for owner in owners_of(entry, uses) {
                 let Some(own) = by_owner.get(&owner).filter(|own| module.affords(own.len(), entry)) else { continue };
                 claimed.insert(owner);
                 own.iter().cloned().for_each(|(wanted, reason)| _ = needs.entry(wanted).or_insert(reason));
@@ -122,16 +119,20 @@ impl Question {
     }
 }
 
-/// An entry point, and the functions that it reaches.
-fn owners_of(entry: EntryPoint) -> Vec<Owner> {
+/// An entry point, and the functions and variables that it reaches.
+fn owners_of(entry: EntryPoint, uses: Uses) -> Vec<Owner> {
     let module = entry.inst.module;
     let (mut owners, mut seen) = (alloc::vec![Owner::Entry(entry.inst.offset)], BTreeSet::new());
     let mut pending = Vec::from_iter(entry.function().as_function());
-    while let Some(function) = pending.pop().filter(|_| module.affords(1, entry)) {
+    while let Some(function) = pending.pop().filter(|&function| module.affords(1 + uses.within(function).len(), entry))
+    {
         if seen.insert(function.0) {
-            owners.extend([None, Some(entry.model())].map(|model| Owner::function(function, model)));
+            owners.extend([None, Some(entry.model().0)].map(|model| Owner::Function(function, model)));
+            owners.extend(uses.within(function).iter().map(|used| Owner::Variable(used.variable)));
             pending.extend(callees(module, function, 0).flatten());
         }
     }
+    owners.sort_unstable();
+    owners.dedup();
     owners
 }

@@ -1,5 +1,6 @@
 //! What several rules want to know of a module. Nothing here reports an error or recurses.
 
+pub mod constants;
 pub mod descriptors;
 mod floats;
 pub mod flow;
@@ -8,6 +9,7 @@ mod known;
 pub mod likeness;
 pub mod pointers;
 pub mod reach;
+pub mod sizes;
 pub mod source_text;
 pub mod tensors;
 pub mod types;

@@ -192,3 +192,11 @@ pub struct Uses<'a> {
     /// In module order.
     pub global_uses: &'a [GlobalUse],
 }
+
+impl<'a> Uses<'a> {
+    /// Those in one function.
+    pub fn within(self, function: FunctionIndex) -> &'a [GlobalUse] {
+        let rest = &self.global_uses[self.global_uses.partition_point(|used| used.function < function)..];
+        &rest[..rest.partition_point(|used| used.function == function)]
+    }
+}

@@ -27,6 +27,7 @@ pub struct Passes {
     visited: Vec<bool>,
     descriptor_choices: uniformity::descriptors::Choices,
     uniformity: Uniformity,
+    device: device::stage::Used,
 }
 
 impl Passes {
@@ -80,6 +81,8 @@ impl Passes {
         }
         if let Some(asker) = cx.asker() {
             device::declarations::check(cx, asker);
+            self.device.reset(cx, self.stages.workgroup_size);
+            device::tables::check(cx, asker, &mut self.device);
         }
     }
 

@@ -2,19 +2,16 @@
 //!
 //! Each specialization constant with a known value becomes a plain constant under the same id, and loses its SpecId.
 
-mod exact;
-mod fold;
-
 use alloc::collections::BTreeSet;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
+use crate::facts::constants::fold::{Folder, Value, sign_extend};
 use crate::grammar::{Capability, Decoration, Op};
 use crate::module::{Def, HEADER_WORDS, Inst, Module, Type};
 use crate::options::specialization::{Kind, SpecValue, Specialization};
 use crate::report::{Diagnostic, Location, Report};
 use crate::text::numbers::Format;
-use fold::{Folder, Value, sign_extend};
 
 /// Where an instruction of the copy came from.
 struct Source {

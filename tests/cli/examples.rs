@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spvet::input::Input;
 use spvet::pipeline::Pipeline;
-use spvet::{Diagnostic, Level, Options, Rule, Severity, Validator};
+use spvet::{Diagnostic, Level, Options, Report, Rule, Severity, Validator};
 
 use crate::support::{self, Case};
 
@@ -46,7 +46,11 @@ pub fn of_each_rule() -> BTreeMap<Rule, Shown> {
 fn findings(case: &Case, text: &str, options: &Options) -> Vec<Finding> {
     let (mut validator, input) = (Validator::new(), Input::new(text.as_bytes(), options.target));
     // Some cases are about text that does not assemble.
-    let mut report = input.words().map(|_| validator.validate_input(&input, options)).unwrap_or_default();
+    let mut report = match &case.device {
+        _ if input.words().is_none() => Report::default(),
+        Some(device) => validator.validate_for_device(&input, options, device),
+        None => validator.validate_input(&input, options),
+    };
     if case.is_pipeline() {
         let mut pipeline = Pipeline::new(&[""; 0]);
         pipeline.add(&mut validator, "", &input, report);
@@ -119,7 +123,9 @@ fn example(case: &Case, failing: &str, found: &Finding) -> String {
     let flags = case.text.lines().find_map(|line| line.strip_prefix("; flags:")).unwrap_or_default();
     let Diagnostic { rule, severity, message, .. } = &found.diagnostic;
     let strict = if rule.default_level() == Level::Allow && rule.lint_group().is_none() { " --strict" } else { "" };
-    let options = format!("--target-env {}{flags}{strict}", case.options.target);
+    let device = case.device.iter().map(|device| format!(" --device tests/devices.json --profile {}", device.name()));
+    let device: String = device.collect();
+    let options = format!("--target-env {}{device}{flags}{strict}", case.options.target);
     format!("Failing (-) and mended (+), with `{options}`:\n\n```diff\n{lines}  ; {severity}: {message}\n```\n")
 }
 

@@ -13,6 +13,7 @@ mod formats;
 mod inputs;
 mod levels;
 mod messages;
+mod needs;
 mod pipelines;
 mod reference;
 mod sandbox;

@@ -64,7 +64,7 @@ impl Environment {
             ["(", inner @ .., ")"] => self.holds(inner)?,
             ["vulkan"] => self.target.api() == Api::Vulkan,
             ["opencl"] => self.target.api() == Api::OpenCl,
-            ["opengl" | "embedded"] | ["option" | "ext", "(", .., ")"] => false,
+            ["opengl" | "embedded" | "device"] | ["option" | "ext", "(", .., ")"] => false,
             ["spirv", ">=", least] => self.target.spirv_version() >= version(least)?,
             [_, ">=", least] => self.holds(&condition[..1])? && self.target.api_version() >= version(least)?,
             ["addressing", names @ ..] => names.contains(&self.addressing),

@@ -37,7 +37,8 @@ impl Rules {
     fn read() -> Self {
         let (mut rules, root) = (Self::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("grammar/rules"));
         let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|file| file.unwrap().into_path());
-        for path in paths.filter(|path| path.is_file()) {
+        // What asks of a device has a case for each VUID.
+        for path in paths.filter(|path| path.is_file() && !path.starts_with(root.join("device"))) {
             let mut set: Tokens = &["Op"];
             for (line, statement) in statements(std::fs::read_to_string(&path).unwrap().leak()) {
                 let place = format!("{}:{line}", path.strip_prefix(&root).unwrap().display());

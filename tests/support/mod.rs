@@ -5,7 +5,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use spvet::{Diagnostic, Level, Options, Report, Setting, Severity, Target, ValueKind};
+use spvet::input::Input;
+use spvet::requirements::Device;
+use spvet::{Diagnostic, Level, Options, Report, Setting, Severity, Target, Validator, ValueKind};
 
 const PIPELINE: &str = "--pipeline";
 
@@ -55,6 +57,7 @@ pub fn vuid_number(name: &str) -> u32 {
 pub struct Case {
     pub path: PathBuf,
     pub options: Options,
+    pub device: Option<Device>,
     /// Whether its faults are too unusual to serve as a rule's example, where another case has one.
     pub is_rare: bool,
     pub text: String,
@@ -89,6 +92,7 @@ impl Case {
         let text = std::fs::read_to_string(&path).unwrap();
         let header = |name: &str| text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
         let options = options(header("; env:"), header("; flags:"));
+        let device = Some(header("; device:")).filter(|name| !name.is_empty()).map(device);
         let (mut mended_lines, mut marks, mut mended_rules) = (Vec::new(), Vec::new(), Vec::new());
         for (index, line) in text.lines().enumerate() {
             let (marked, mend) = line.split_once(" =>").map_or((line, None), |(marked, mend)| (marked, Some(mend)));
@@ -110,7 +114,7 @@ impl Case {
             mended_rules.clear();
         }
         let is_rare = text.lines().any(|line| line == "; rare");
-        Self { path, options, is_rare, text, mended, mended_lines, marks, mended_rules }
+        Self { path, options, device, is_rare, text, mended, mended_lines, marks, mended_rules }
     }
 
     /// Its path from the root of the project.
@@ -124,9 +128,13 @@ impl Case {
     }
 
     pub fn validate(&self, words: &[u32], options: &Options) -> Report {
-        match self.is_pipeline() {
-            true => spvet::pipeline::validate(&[words], options).unwrap().remove(0),
-            false => spvet::validate(words, options),
+        match &self.device {
+            Some(device) => {
+                let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+                Validator::new().validate_for_device(&Input::new(&bytes, options.target), options, device)
+            }
+            None if self.is_pipeline() => spvet::pipeline::validate(&[words], options).unwrap().remove(0),
+            None => spvet::validate(words, options),
         }
     }
 
@@ -160,6 +168,11 @@ impl Case {
             lines.join("\n")
         })
     }
+}
+
+/// A profile of `tests/devices.json`.
+pub fn device(name: &str) -> Device {
+    Device::from_profiles(include_str!("../devices.json"), Some(name)).unwrap()
 }
 
 fn options(env: &str, flags: &str) -> Options {

@@ -22,7 +22,7 @@ pub struct Stages {
     /// Whether a mode has the wrong target, which leaves its entry point without it.
     has_stray_mode: bool,
     /// An object that is decorated as the WorkgroupSize built-in.
-    workgroup_size: Option<Id>,
+    pub workgroup_size: Option<Id>,
     entry_points: entry_points::Scratch,
     modes: Modes,
     interface: Interface,

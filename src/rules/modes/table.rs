@@ -143,7 +143,8 @@ fn group(entry: EntryPoint, &Clause { demand, cite, .. }: &Clause<List<u32>>, is
     let mut present = modes.clone().filter_map(|mode| Some((mode, entry.mode(mode)?)));
     match (present.next(), present.next()) {
         (None, _) if is_required => {
-            let cite = rule!("mode-missing").at_level(cite.level);
+            let missing = rule!("mode-missing");
+            let cite = if cite.rule == missing.rule { cite } else { missing.at_level(cite.level) };
             fault!(cite, entry, "{entry} needs the execution mode {}", any_of(modes.clone()))
                 .wanting(any_of(modes.clone()))
                 .cause(entry.function().id())

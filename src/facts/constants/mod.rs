@@ -1,0 +1,5 @@
+//! The values of constants.
+
+pub mod defaults;
+mod exact;
+pub mod fold;

@@ -1,0 +1,57 @@
+//! Transform feedback, and the vertex streams of a geometry shader.
+
+use alloc::collections::BTreeMap;
+
+use super::ask::{Asking, sum};
+use super::stage::Stage;
+use crate::facts::interface::Part;
+use crate::grammar::{Decoration, ExecutionMode, Op};
+
+/// An output that goes to a buffer.
+struct Capture<'m> {
+    part: Part<'m>,
+    stream: u32,
+    buffer: u32,
+    /// The byte after its last.
+    end: i64,
+}
+
+fn captures<'m>(stage: Stage<'_, 'm>) -> impl Iterator<Item = Capture<'m>> {
+    stage.outputs().flat_map(|listed| listed.parts()).filter_map(move |part| {
+        let (offset, buffer) = (part.own(Decoration::Offset)?.value(), part.inherited(Decoration::XfbBuffer)?.value());
+        let stream = part.inherited(Decoration::Stream).map_or(0, |stream| stream.value());
+        let end = i64::from(offset) + i64::from(stage.cx.facts.types.of(part.ty).captured_bytes);
+        Some(Capture { part, stream, buffer, end })
+    })
+}
+
+pub fn buffer_data(asking: &Asking, stage: Stage) {
+    if let Some(Capture { part, end, .. }) = captures(stage).max_by_key(|capture| capture.end) {
+        asking.amount(end, part.variable, part);
+    }
+}
+
+pub fn stream_data(asking: &Asking, stage: Stage) {
+    let mut streams: BTreeMap<u32, BTreeMap<u32, i64>> = BTreeMap::new();
+    for Capture { stream, buffer, end, .. } in captures(stage) {
+        let size = streams.entry(stream).or_default().entry(buffer).or_default();
+        *size = end.max(*size);
+    }
+    for (stream, buffers) in streams {
+        asking.amount(sum(buffers.into_values()), stage.entry, text!("stream {stream} of {}", stage.entry));
+    }
+}
+
+pub fn several_beyond_points(asking: &Asking, stage: Stage) {
+    if stage.entry.has_mode(ExecutionMode::OutputPoints) {
+        return;
+    }
+    let mut emitted = stage.instructions().filter_map(|inst| match inst.op {
+        Op::EmitVertex => Some((0, inst)),
+        Op::EmitStreamVertex => Some((asking.integer(inst.arg(0).def())?, inst)),
+        _ => None,
+    });
+    if let Some((_, other)) = emitted.next().and_then(|(first, _)| emitted.find(|(stream, _)| *stream != first)) {
+        asking.at(other, stage.entry);
+    }
+}
