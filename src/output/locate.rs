@@ -199,7 +199,7 @@ impl Located {
         self.subjects.extend(other.subjects);
         self.report.omitted_errors = self.report.omitted_errors.max(other.report.omitted_errors);
         self.report.omitted_warnings = self.report.omitted_warnings.max(other.report.omitted_warnings);
-        self.report.extend(Report { diagnostics: news, ..Report::default() }, 0);
+        self.report.extend(Report { diagnostics: news, spared: other.report.spared, ..Report::default() }, 0);
     }
 
     /// Its place, its message, and the other modules that it concerns.

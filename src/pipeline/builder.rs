@@ -92,6 +92,19 @@ impl Pipeline {
     /// The feature maintenance4 is on if all `devices` have it; without any, the target decides.
     pub fn finish(mut self, options: &Options, devices: &[Device]) -> Result<Vec<Report>, PipelineError> {
         self.selection.settle(&mut self.stages, self.has_unknown_stage || self.may_lack_stages)?;
+        let mut reports = self.reports_for(options, devices);
+        // A fault of the stages together may concern only some of the devices.
+        if devices.len() > 1 && reports != self.reports {
+            for (number, device) in devices.chunks(1).enumerate() {
+                for (report, alone) in reports.iter_mut().zip(self.reports_for(options, device)) {
+                    report.spared.get_mut(number).into_iter().for_each(|spared| *spared = alone.runs_on(number));
+                }
+            }
+        }
+        Ok(reports)
+    }
+
+    fn reports_for(&self, options: &Options, devices: &[Device]) -> Vec<Report> {
         let target = match options.target {
             Target::VULKAN => options.target.for_version(self.newest_spirv),
             target => target,
@@ -114,8 +127,9 @@ impl Pipeline {
         }
         resources::check(&self.stages, faults);
         self.stages.iter().for_each(|stage| faults.tell_if_cut_short(stage));
-        faults.add_to(&mut self.reports);
-        Ok(self.reports)
+        let mut reports = self.reports.clone();
+        faults.add_to(&mut reports);
+        reports
     }
 }
 

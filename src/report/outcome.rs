@@ -21,8 +21,7 @@ impl Report {
         self.errors().next().is_none()
     }
 
-    /// Whether the module runs on one of a [checker's devices](crate::Checker::devices), by its place among them.
-    #[cfg(feature = "serde")]
+    /// Whether the module runs on one of the devices that it was checked against, by its place among them.
     pub fn runs_on(&self, device: usize) -> bool {
         self.spared.get(device).copied().unwrap_or_else(|| self.is_valid())
     }
@@ -69,9 +68,7 @@ impl Report {
 
     /// Adds the findings of a later check of the same words, and keeps the first `error_limit` of each severity.
     pub(crate) fn extend(&mut self, later: Self, error_limit: usize) {
-        if !later.is_valid() {
-            self.spared.fill(false);
-        }
+        self.spared.iter_mut().enumerate().for_each(|(device, spared)| *spared &= later.runs_on(device));
         self.diagnostics.extend(later.diagnostics);
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
         self.omitted_errors += later.omitted_errors;

@@ -96,6 +96,10 @@ fn a_spent_budget_cannot_be_recorded_or_hidden() {
         r#"{"path": "out/a.spv", "rule": "partly-checked", "subject": "OpVariable", "severity": "error", "count": 1}"#;
     sandbox.file("known.json", format!(r#"{{"version": 1, "findings": [{row}]}}"#));
     sandbox.run(&format!("{flags} {CHECK}")).ends(1, "error[partly-checked]").ends(1, "not wholly checked");
+
+    // Nor does silencing the rule let the baseline hide the module's other findings.
+    let flags = "--target-env vulkan1.0 --allow partly-checked --max-struct-members 9";
+    sandbox.run(&format!("{flags} --write-baseline known.json out")).ends(0, "0 findings recorded");
 }
 
 #[test]

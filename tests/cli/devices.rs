@@ -178,3 +178,15 @@ fn no_profile_is_written_for_what_is_unknown_or_impossible() {
     sandbox.run("--write-profile a.spvasm plain.spvasm").ends(2, "not a module");
     sandbox.run("--write-profile devices.json --devices devices.json a.spvasm").ends(2, "overwrite the device");
 }
+
+#[test]
+fn a_fault_between_stages_counts_only_for_the_devices_that_it_concerns() {
+    let vertex = VALID.replace("Fragment", "Vertex").replace("OpExecutionMode %main OriginUpperLeft", "");
+    let sandbox = fleet();
+    sandbox.file("a.vert.spvasm", vertex).file(
+        "a.frag.spvasm",
+        VALID.replace("%float 4", "%float 3").replace("%half %half %half %half", "%half %half %half"),
+    );
+    let run = sandbox.run("--devices gpus/old.json --devices gpus/new.JSON --pipeline a.vert.spvasm a.frag.spvasm");
+    run.ends(1, "2 of 2  new\n 1 of 2  old\n");
+}

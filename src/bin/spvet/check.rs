@@ -141,14 +141,17 @@ impl Worker {
         verdict
     }
 
-    /// An invalid module is not checked as it will be once specialized.
+    /// A level may have silenced `partly-checked`, and an invalid module is not checked as it will be once specialized.
     fn is_wholly_checked(&mut self, input: &Input, plan: &Plan, report: &Report) -> bool {
-        let mut was_specialized = || {
-            let mut options = plan.checker.options().clone();
-            plan.checker.devices().iter().for_each(|device| device.relax(&mut options));
-            options.specialization.take().is_none() || self.validator.validate_input(input, &options).is_valid()
-        };
-        !baseline::stopped_early(report) && (report.is_valid() || was_specialized())
+        if report.diagnostics().is_empty() || baseline::stopped_early(report) {
+            return report.diagnostics().is_empty();
+        }
+        let mut options = plan.checker.options().clone();
+        plan.checker.devices().iter().for_each(|device| device.relax(&mut options));
+        let _ = options.set("warn", "partly-checked");
+        let specialization = options.specialization.take();
+        let plain = self.validator.validate_input(input, &options);
+        !baseline::stopped_early(&plain) && (specialization.is_none() || plain.is_valid())
     }
 }
 
