@@ -262,16 +262,13 @@ fn poorer_profiles(profile: &Value, requirements: &Requirements) -> Vec<(String,
     union.merge(requirements);
     let members = members(&profile["capabilities"], "/capabilities");
     let features = members.iter().filter(|path| profile.pointer(path) == Some(&json!(true)));
-    // This extension brings descriptors that are updated after binding, whose limits will do too.
-    let has_other_limits = members.iter().any(|path| path.ends_with("/VK_KHR_acceleration_structure"));
-    let is_binding = |name: &str| !(has_other_limits && name.starts_with("maxPerStage"));
-    let limits = union.usage.limits.iter().filter(|limit| limit.value != 0 && is_binding(&limit.name)).map(|limit| {
+    let limits = union.usage.limits.iter().filter(|limit| limit.value != 0).filter_map(|limit| {
         let tail = limit.name.replace(['[', '.'], "/").replace(']', "");
         let (name, rest) = tail.split_at(tail.find('/').unwrap_or(tail.len()));
-        let path = members.iter().find(|path| path.split('/').any(|key| key == name)).unwrap();
+        // A limit is left out where the profile guarantees another that will do.
+        let path = members.iter().find(|path| path.split('/').any(|key| key == name))?;
         let path = path.split_once(&format!("/{name}")).unwrap().0;
-        let step = if name.starts_with("min") || name.ends_with("Alignment") { 1 } else { -1 };
-        (format!("{path}/{name}{rest}"), json!(limit.value + step))
+        Some((format!("{path}/{name}{rest}"), json!(limit.value + if limit.or_less { 1 } else { -1 })))
     });
     let changes = features.map(|path| (path.clone(), json!(false))).chain(limits);
     let apply = |(path, value): (String, Value)| {
@@ -310,5 +307,5 @@ fn a_module_passes_on_its_own_profile_and_on_no_poorer_one() {
             }
         }
     }
-    assert!(failures.is_empty() && tried > 50, "{tried} tried\n{}", failures.join("\n"));
+    assert!(failures.is_empty() && tried > 1000, "{tried} tried\n{}", failures.join("\n"));
 }

@@ -24,6 +24,7 @@ pub use error::DeviceError;
 pub use model::Device;
 pub(crate) use model::TARGETS;
 pub use needs::Needs;
+pub(crate) use needs::Substitute;
 #[cfg(feature = "serde")]
 pub use profiles::Profiles;
 pub(crate) use relax::RELAXATIONS;

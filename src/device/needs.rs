@@ -1,12 +1,15 @@
 //! What some modules need of a device, all together.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::limit::LimitValues;
 use super::model::Device;
 use super::tables::{Feature, Limit, Way};
+
+/// On a device with the feature, the limit can stand in for another.
+pub type Substitute = (Feature, Limit);
 
 /// What one module or several need of a device. It starts empty, or from a module's
 /// [`Requirements`](crate::requirements::Requirements).
@@ -17,6 +20,7 @@ pub struct Needs {
     /// The same, but only of a device that has the feature.
     pub(super) conditional: BTreeSet<(Feature, Vec<Way>)>,
     pub(super) limits: LimitValues,
+    substitutes: BTreeMap<Limit, Substitute>,
     /// What no device offers.
     pub(super) unmeetable: BTreeSet<String>,
 }
@@ -26,6 +30,7 @@ impl Needs {
     pub fn merge(&mut self, other: &Self) {
         self.choices.extend(other.choices.iter().cloned());
         self.conditional.extend(other.conditional.iter().cloned());
+        self.substitutes.extend(&other.substitutes);
         self.unmeetable.extend(other.unmeetable.iter().cloned());
         other.limits.iter().for_each(|(limit, value)| self.require_limit(limit, value));
     }
@@ -36,7 +41,18 @@ impl Needs {
         self.unmeetable.is_empty()
             && self.choices.iter().all(has_one_of)
             && self.conditional.iter().all(|(given, ways)| !device.has(*given) || has_one_of(ways))
-            && self.limits.iter().all(|(limit, needed)| device.shortfall(limit, needed).is_none())
+            && self.limits.iter().all(|(limit, needed)| {
+                device.shortfall(limit, needed).is_none() || self.is_substituted(limit, needed, device)
+            })
+    }
+
+    pub(super) fn is_substituted(&self, limit: Limit, needed: i64, device: &Device) -> bool {
+        let substitute = self.substitutes.get(&limit);
+        substitute.is_some_and(|&(with, other)| device.has(with) && device.shortfall(other, needed).is_none())
+    }
+
+    pub(crate) fn allow_substitute(&mut self, limit: Limit, substitute: Substitute) {
+        self.substitutes.insert(limit, substitute);
     }
 
     /// Adds a need for one of some ways, the preferred one first. If there is none, `subject` names the need.

@@ -138,7 +138,8 @@ impl Asker<'_> {
     ) {
         if self.question.lists_needs && !matches!(need.proviso, Proviso::Given(_)) {
             let reserved = if let Proviso::Less(reserved) = need.proviso { reserved.guaranteed() } else { None };
-            let wanted = Wanted::Limit(need.limit, amount.saturating_add(reserved.unwrap_or(0)));
+            let substitute = if let Proviso::Or(with, other) = need.proviso { Some((with, other)) } else { None };
+            let wanted = Wanted::Limit(need.limit, amount.saturating_add(reserved.unwrap_or(0)), substitute);
             self.question.note(self.owner, wanted, cite, &what);
         }
         if !self.question.devices.iter().all(|device| need.is_met_by(device, amount)) {

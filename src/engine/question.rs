@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::fmt::Display;
 
-use crate::device::{Device, Feature, Limit, Way};
+use crate::device::{Device, Feature, Limit, Substitute, Way};
 use crate::facts::reach::{Uses, callees};
 use crate::grammar::ExecutionModel;
 use crate::module::{EntryPoint, FunctionIndex, Id, Offset};
@@ -42,8 +42,8 @@ pub struct EntryNeeds {
 pub enum Wanted {
     /// One of some ways, the most fitting first. Only a device that has `given` needs any.
     Features { ways: Vec<Way>, given: Option<Feature> },
-    /// A limit that reaches an amount.
-    Limit(Limit, i64),
+    /// A limit that reaches an amount, unless its substitute does.
+    Limit(Limit, i64, Option<Substitute>),
 }
 
 /// The first use that has a need.

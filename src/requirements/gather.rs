@@ -4,7 +4,7 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::Requirements;
-use super::usage::{EntryPointUsage, NeededFeature, Usage};
+use super::usage::{EntryPointUsage, NeededFeature, NeededLimit, Usage};
 use crate::device::{Feature, RELAXATIONS, TARGETS, Way};
 use crate::engine::question::{Reason, Wanted};
 use crate::grammar::Version;
@@ -96,7 +96,7 @@ fn usage(needs: Vec<(Wanted, Reason)>, levels: &Levels) -> Usage {
             Wanted::Features { ways, given } => {
                 usage.add_feature(NeededFeature::new(text, ways, given, levels.of(cite) != Level::Error));
             }
-            Wanted::Limit(limit, value) => usage.add_limit(limit, value),
+            Wanted::Limit(limit, value, substitute) => usage.add_limit(NeededLimit::new(limit, value, substitute)),
         }
     }
     usage

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::device::{Feature, Limit, Needs, Way};
+use crate::device::{Bound, Feature, Limit, Needs, Substitute, Way};
 use crate::grammar::Version;
 use crate::wording::thousands;
 
@@ -54,7 +54,7 @@ pub struct NeededFeature {
     given: Option<Feature>,
 }
 
-/// A value that a limit of the device must reach: upwards, or downwards for one such as `minTexelOffset`.
+/// A value that a limit of the device must reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -63,8 +63,12 @@ pub struct NeededLimit {
     pub name: String,
     /// The value.
     pub value: i64,
+    /// Whether the device's must be this or less, as for `minTexelOffset`, and not this or more.
+    pub or_less: bool,
     #[cfg_attr(feature = "serde", serde(skip))]
     limit: Limit,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    substitute: Option<Substitute>,
 }
 
 impl NeededFeature {
@@ -78,6 +82,12 @@ impl NeededFeature {
     }
 }
 
+impl NeededLimit {
+    pub(super) fn new(limit: Limit, value: i64, substitute: Option<Substitute>) -> Self {
+        Self { name: limit.to_string(), value, or_less: limit.bound() == Bound::Lower, limit, substitute }
+    }
+}
+
 impl Usage {
     pub(super) fn add_feature(&mut self, need: NeededFeature) {
         match self.features.iter_mut().find(|known| (&known.ways, known.given) == (&need.ways, need.given)) {
@@ -87,17 +97,17 @@ impl Usage {
         }
     }
 
-    pub(super) fn add_limit(&mut self, limit: Limit, value: i64) {
-        match self.limits.binary_search_by_key(&limit, |known| known.limit) {
-            Ok(place) if limit.covers(value, self.limits[place].value) => self.limits[place].value = value,
+    pub(super) fn add_limit(&mut self, need: NeededLimit) {
+        match self.limits.binary_search_by_key(&need.limit, |known| known.limit) {
+            Ok(place) if need.limit.covers(need.value, self.limits[place].value) => self.limits[place] = need,
             Ok(_) => {}
-            Err(place) => self.limits.insert(place, NeededLimit { name: limit.to_string(), value, limit }),
+            Err(place) => self.limits.insert(place, need),
         }
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
         other.features.iter().for_each(|need| self.add_feature(need.clone()));
-        other.limits.iter().for_each(|need| self.add_limit(need.limit, need.value));
+        other.limits.iter().for_each(|need| self.add_limit(need.clone()));
     }
 
     pub(super) fn lowest_version(&self) -> Option<Version> {
@@ -113,7 +123,10 @@ impl Usage {
                 None => needs.require(&need.ways, || need.reason.clone()),
             }
         }
-        self.limits.iter().for_each(|need| needs.require_limit(need.limit, need.value));
+        for need in &self.limits {
+            needs.require_limit(need.limit, need.value);
+            need.substitute.into_iter().for_each(|substitute| needs.allow_substitute(need.limit, substitute));
+        }
     }
 
     /// A line for each need, each after a line break.
@@ -134,6 +147,6 @@ impl fmt::Display for NeededFeature {
 
 impl fmt::Display for NeededLimit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "limit {}: {}", self.name, thousands(self.value))
+        write!(out, "limit {}: {}{}", self.name, thousands(self.value), if self.or_less { " or less" } else { "" })
     }
 }

@@ -190,3 +190,36 @@ fn a_fault_between_stages_counts_only_for_the_devices_that_it_concerns() {
     let run = sandbox.run("--devices gpus/old.json --devices gpus/new.JSON --pipeline a.vert.spvasm a.frag.spvasm");
     run.ends(1, "2 of 2  new\n 1 of 2  old\n");
 }
+
+#[test]
+fn each_entry_point_has_its_own_needs() {
+    let sandbox = Sandbox::new();
+    sandbox.file(
+        "a.spvasm",
+        "OpCapability Shader OpMemoryModel Logical GLSL450
+         OpEntryPoint GLCompute %wide \"wide\" OpEntryPoint GLCompute %tall \"tall\"
+         OpExecutionMode %wide LocalSize 64 1 1 OpExecutionMode %tall LocalSize 2 16 1
+         %void = OpTypeVoid %action = OpTypeFunction %void
+         %wide = OpFunction %void None %action %1 = OpLabel OpReturn OpFunctionEnd
+         %tall = OpFunction %void None %action %2 = OpLabel OpReturn OpFunctionEnd",
+    );
+    let rows = sandbox.run("--requirements --format json a.spvasm").rows();
+    let needs = |entry: &serde_json::Value| {
+        let values = entry["limits"].as_array().unwrap().iter().map(|limit| limit["value"].clone());
+        json!([entry["name"], Vec::from_iter(values)])
+    };
+    let entries = rows[0]["requirements"]["entry_points"].as_array().unwrap();
+    assert_eq!(
+        json!(Vec::from_iter(entries.iter().map(needs))),
+        json!([["wide", [64, 64, 1, 1]], ["tall", [32, 2, 16, 1]]])
+    );
+    let text = sandbox.run("--requirements a.spvasm a.spvasm").stdout;
+    assert!(
+        text.contains("  GLCompute entry point \"tall\"\n    limit maxComputeWorkGroupInvocations: 32\n"),
+        "{text}"
+    );
+    assert!(
+        text.ends_with("Size[0]: 64\n  limit maxComputeWorkGroupSize[1]: 16\n  limit maxComputeWorkGroupSize[2]: 1\n"),
+        "{text}"
+    );
+}

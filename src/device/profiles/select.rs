@@ -59,9 +59,13 @@ impl Selection {
         }
 
         for feature in named.iter() {
-            let rest = named.without([feature].into_iter().collect());
+            let dropped = Features::from_iter([feature]);
+            let rest = named.without(dropped);
             let without = Self::completed(version, rest, needs);
-            if choices.iter().all(|ways| without.has_one_of(ways)) {
+            // A choice that has lost its feature may be met by another, which Vulkan guarantees with the rest.
+            let guaranteed = with_guarantees(without.features, version, dropped);
+            let is_met = |ways: &Vec<Way>| ways.iter().any(|way| guaranteed.contains_all(*way));
+            if choices.iter().all(is_met) {
                 named = rest;
             }
         }

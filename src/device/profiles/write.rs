@@ -51,7 +51,8 @@ impl Needs {
         // An array is written whole, so a component that nothing needs gets its minimum.
         let offer = Offer { has: features, lacks: Features::default(), limits: self.limits.clone() };
         let device = Device::new("", selection.version, &offer, &Offer::default());
-        for member in self.limits.iter().map(|(limit, _)| limit.member()) {
+        let binding = self.limits.iter().filter(|&(limit, needed)| !self.is_substituted(limit, needed, &device));
+        for member in binding.map(|(limit, _)| limit.member()) {
             *slot(&mut block, selection, member) = value_of_limits(member, &device);
         }
         block
