@@ -26,6 +26,7 @@ mod human;
 #[cfg(feature = "serde")]
 mod json;
 mod lines;
+mod listing;
 mod locate;
 #[cfg(feature = "serde")]
 mod sarif;

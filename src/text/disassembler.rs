@@ -66,6 +66,13 @@ pub(crate) fn line(inst: Inst, operand_word: usize) -> (String, Range<usize>) {
     (text, focused)
 }
 
+/// The same with every operand.
+pub(crate) fn whole_line(inst: Inst) -> String {
+    let mut text = String::new();
+    Printer { shown_words: usize::MAX, ..Printer::new(inst, Some(0), &mut text) }.print();
+    text
+}
+
 /// A line for a reader shows the operands within so many words of its start and of its focus.
 const SHOWN_WORDS: usize = 10;
 
@@ -76,11 +83,12 @@ struct Printer<'a, 'm> {
     /// The place that a reader is pointed to. Without one, the text is exact.
     focus: Option<usize>,
     focused: Option<Range<usize>>,
+    shown_words: usize,
 }
 
 impl<'a, 'm> Printer<'a, 'm> {
     fn new(inst: Inst<'m>, focus: Option<usize>, text: &'a mut String) -> Self {
-        Self { inst, module: inst.module, text, focus, focused: None }
+        Self { inst, module: inst.module, text, focus, focused: None, shown_words: SHOWN_WORDS }
     }
 
     /// Returns whether the instruction fits the grammar.
@@ -106,7 +114,8 @@ impl<'a, 'm> Printer<'a, 'm> {
 
     /// Starts an operand, or the mark for those that are left out.
     fn is_shown(&mut self, place: usize) -> bool {
-        let is_shown = self.focus.is_none_or(|focus| place <= SHOWN_WORDS || place.abs_diff(focus) <= SHOWN_WORDS / 2);
+        let shown = self.shown_words;
+        let is_shown = self.focus.is_none_or(|focus| place <= shown || place.abs_diff(focus) <= shown / 2);
         if is_shown || !self.text.ends_with(" …") {
             self.text.push_str(if is_shown { " " } else { " …" });
         }

@@ -18,6 +18,6 @@ pub(crate) mod numbers;
 
 pub use assembler::assemble;
 pub use assembly::{Assembly, AssemblyError};
-pub(crate) use disassembler::line;
 pub use disassembler::{DisassemblyError, disassemble};
+pub(crate) use disassembler::{line, whole_line};
 pub(crate) use lexer::starts_as_assembly;
