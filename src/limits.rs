@@ -14,10 +14,33 @@ pub fn spread_words(words: usize) -> usize {
     4 * words + (1 << 20)
 }
 
-/// The steps that all checks together may spend on work that a module could make them repeat without bound.
+/// The steps that the checks for errors may spend on work that a module could make them repeat without bound. Those
+/// that only warn get as many again.
 pub fn budget(words: usize) -> usize {
-    words.saturating_mul(8) + (1 << 17)
+    words.saturating_mul(8) + (1 << 20)
 }
+
+/// How many parts of composites specialization may keep. A number that needs more cannot be computed, which is an error.
+pub fn folded_parts(words: usize) -> usize {
+    words + (1 << 16)
+}
+
+/// How many UserSemantic decorations of a group reach its targets. Their checks only warn, and so does passing this.
+pub const GROUP_SEMANTICS: usize = 8;
+
+/// The most digits in the version of an imported set, with leading zeros. More are reported as no version.
+pub const VERSION_DIGITS: usize = 16;
+
+// The caps below change how a finding is shown or how fast it is found, but never whether there is one.
+
+/// The words of the longest instruction whose finding may be dropped as the echo of an earlier one.
+pub const LONGEST_ECHO: usize = 256;
+
+/// How many of its operands are searched for the earlier fault.
+pub const ECHOED_OPERANDS: usize = 16;
+
+/// How many branches to a block are searched for the one to blame. After that, the merge instruction is blamed.
+pub const SEARCHED_BRANCHES: usize = 64;
 
 /// How many related places a diagnostic shows.
 pub const MOST_LABELS: usize = 8;

@@ -51,6 +51,7 @@ fn what_a_case_needs_of_its_device_a_large_one_has() {
 const TESTED_ELSEWHERE: &[&str] = &[
     "header",
     "module-size",
+    "check-limit",
     "partly-checked",
     "id-bound",
     "limit-id-bound",

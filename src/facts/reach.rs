@@ -1,8 +1,10 @@
 //! Which global variables each entry point uses statically.
 //!
 //! Many entry points may share a long chain of calls, so each function gets a summary: the variables that it and its
-//! callees use, with a link in place of any callee whose own summary is long or unfinished.
+//! callees use, with a link in place of any callee whose own summary is long or unfinished. The links are then
+//! followed for 64 entry points at once, with a bit for each.
 
+use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -25,21 +27,35 @@ struct Node {
     is_entered: bool,
 }
 
+/// Some of the entry points of a batch, with a bit for each.
+type Members = u64;
+
+const BATCH: usize = Members::BITS as usize;
+
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    pass: u32,
+    met_by: Members,
+}
+
 /// Remembers the variables and functions that the current pass has met.
 #[derive(Default)]
 struct Marks {
     pass: u32,
-    variables: Vec<u32>,
-    functions: Vec<u32>,
+    variables: Vec<Mark>,
+    functions: Vec<Mark>,
 }
 
 impl Marks {
-    fn is_new(&mut self, item: Item) -> bool {
+    /// Those of `members` that meet the item for the first time.
+    fn meet(&mut self, item: Item, members: Members) -> Members {
         let mark = match item {
-            Item::Use(variable, _) => self.variables.get_mut(variable as usize),
-            Item::Link(function) => self.functions.get_mut(function.0 as usize),
+            Item::Use(variable, _) => &mut self.variables[variable as usize],
+            Item::Link(function) => &mut self.functions[function.0 as usize],
         };
-        mark.is_some_and(|mark| core::mem::replace(mark, self.pass) != self.pass)
+        let earlier = if mark.pass == self.pass { mark.met_by } else { 0 };
+        *mark = Mark { pass: self.pass, met_by: earlier | members };
+        members & !earlier
     }
 }
 
@@ -50,7 +66,15 @@ pub struct Reach {
     marks: Marks,
     /// Functions, each with how many of its calls have been followed.
     stack: Vec<(FunctionIndex, usize)>,
-    found: Vec<GlobalUse>,
+    /// How many more items may be copied from summaries that are longer than [`LONGEST_COPIED`].
+    credit: usize,
+    /// The function of each entry point.
+    roots: Vec<FunctionIndex>,
+    /// The places of the roots whose uses are in `found`.
+    batch: Range<usize>,
+    found: Vec<Vec<GlobalUse>>,
+    /// The start and end of summaries still to read, and for whom. Those of callers lie later, so they come first.
+    waiting: BinaryHeap<((usize, usize), Members)>,
 }
 
 /// The target of each call in a function, from the `skipped`th on.
@@ -83,21 +107,24 @@ impl Reach {
         self.items.clear();
         self.nodes.clear();
         self.nodes.resize(all.module.functions.len(), Node::default());
-        self.marks.pass = 0;
+        (self.marks.pass, self.credit, self.batch) = (0, all.module.words.len(), 0..0);
+        self.roots.clear();
+        self.roots.extend(all.module.entry_points().filter_map(|entry| entry.function().as_function()));
+        self.found.resize_with(BATCH, Vec::new);
         for (marks, length) in [
             (&mut self.marks.variables, all.module.globals().len()),
             (&mut self.marks.functions, all.module.functions.len()),
         ] {
             marks.clear();
-            marks.resize(length, 0);
+            marks.resize(length, Mark::default());
         }
         let mut start = 0;
         for uses in all.global_uses.chunk_by(|a, b| a.function == b.function) {
             self.nodes[uses[0].function.0 as usize].uses = start..start + uses.len();
             start += uses.len();
         }
-        for root in all.module.entry_points().filter_map(|entry| entry.function().as_function()) {
-            self.enter(root);
+        for place in 0..self.roots.len() {
+            self.enter(self.roots[place]);
             while let Some((function, followed)) = self.stack.pop() {
                 match callees(all.module, function, followed).next() {
                     Some(callee) => {
@@ -126,12 +153,11 @@ impl Reach {
                 self.add(Item::Use(index as u32, used));
             }
         }
-        // Its own uses pay for longer copies.
-        let mut credit = self.items.len() - start;
         for callee in callees(all.module, function, 0).flatten() {
-            match self.nodes[callee.0 as usize].summary.clone().filter(|it| it.len() <= LONGEST_COPIED + credit) {
+            let summary = self.nodes[callee.0 as usize].summary.clone();
+            match summary.filter(|it| it.len() <= LONGEST_COPIED + self.credit) {
                 Some(summary) => {
-                    credit -= summary.len().saturating_sub(LONGEST_COPIED);
+                    self.credit -= summary.len().saturating_sub(LONGEST_COPIED);
                     summary.for_each(|place| self.add(self.items[place]));
                 }
                 None => self.add(Item::Link(callee)),
@@ -141,7 +167,7 @@ impl Reach {
     }
 
     fn add(&mut self, item: Item) {
-        if self.marks.is_new(item) {
+        if self.marks.meet(item, 1) != 0 {
             self.items.push(item);
         }
     }
@@ -154,25 +180,55 @@ impl Reach {
         uses.iter().filter(move |used| is_summed || is_reached(used.function))
     }
 
+    /// It is quickest to ask for the entry points in their order.
     #[cold]
     fn gather(&mut self, all: Uses, root: FunctionIndex) -> &[GlobalUse] {
-        self.found.clear();
+        let mut places = (self.batch.start..self.roots.len()).chain(0..self.batch.start);
+        let Some(place) = places.find(|&place| self.roots[place] == root) else { return &[] };
+        if !self.batch.contains(&place) {
+            self.batch = place..self.roots.len().min(place + BATCH);
+            self.search_batch(all.module, root);
+        }
+        &self.found[place - self.batch.start]
+    }
+
+    fn search_batch(&mut self, module: &Module, first: FunctionIndex) {
+        self.found.iter_mut().for_each(Vec::clear);
+        self.waiting.clear();
         self.marks.pass += 1;
-        self.stack.push((root, 0));
-        while let Some((function, _)) = self.stack.pop() {
-            let summary = self.nodes[function.0 as usize].summary.clone().unwrap_or_default();
-            if !all.module.affords(summary.len(), all.module.inst(all.module.functions[root.0 as usize].offset)) {
-                self.stack.clear();
-                break;
+        for (member, place) in self.batch.clone().enumerate() {
+            self.follow(Item::Link(self.roots[place]), 1 << member);
+        }
+        while let Some((summary @ (start, end), mut members)) = self.waiting.pop() {
+            while let Some(&(_, more)) = self.waiting.peek().filter(|next| next.0 == summary) {
+                members |= more;
+                self.waiting.pop();
             }
-            for &item in self.items[summary].iter().filter(|&&item| self.marks.is_new(item)) {
-                match item {
-                    Item::Use(_, used) => self.found.push(used),
-                    Item::Link(callee) => self.stack.push((callee, 0)),
-                }
+            let steps = (start..end).map(|place| 1 + self.follow(self.items[place], members)).sum();
+            if !module.affords(steps, module.inst(module.functions[first.0 as usize].offset)) {
+                return;
             }
         }
-        &self.found
+    }
+
+    /// Takes these entry points to an item. Returns how many uses that finds.
+    fn follow(&mut self, item: Item, members: Members) -> usize {
+        let mut members = self.marks.meet(item, members);
+        match item {
+            Item::Use(_, used) => {
+                let count = members.count_ones() as usize;
+                while members != 0 {
+                    self.found[members.trailing_zeros() as usize].push(used);
+                    members &= members - 1;
+                }
+                count
+            }
+            Item::Link(function) => {
+                let summary = self.nodes[function.0 as usize].summary.as_ref().filter(|_| members != 0);
+                self.waiting.extend(summary.map(|summary| ((summary.start, summary.end), members)));
+                0
+            }
+        }
     }
 }
 

@@ -124,7 +124,7 @@ impl DecorationTable {
         self.records.sort_unstable_by_key(key);
     }
 
-    /// Copies at most two decorations of each known kind to a target. That shows a repeat.
+    /// Copies the decorations of each group to its targets.
     ///
     /// It fails if the copies, written out, would be more than four times the module plus 4 MiB.
     #[cold]
@@ -137,7 +137,10 @@ impl DecorationTable {
             let own = &own[..own.partition_point(|record| record.target == group && record.slot == 0)];
             let kinds = own.chunk_by(|a, b| a.kind == b.kind).filter(|same| same[0].kind.entry().is_some());
             self.group.clear();
-            self.group.extend(kinds.flat_map(|same| same.iter().take(2)));
+            for same in kinds {
+                let most = if same[0].kind == Decoration::UserSemantic { limits::GROUP_SEMANTICS } else { same.len() };
+                self.group.extend(same.iter().take(most));
+            }
             let length: usize = self.group.iter().map(|record| (words[record.offset.0 as usize] >> 16) as usize).sum();
             room = room.checked_sub(length.checked_mul(targets.len())?)?;
             for &(_, target, slot) in targets {

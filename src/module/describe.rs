@@ -244,6 +244,6 @@ impl Decorated<'_> {
 
 impl Display for EntryPoint<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "the {} entry point \"{}\"", self.model(), self.inst.arg(2).text_head())
+        write!(out, "the {} entry point \"{}\"", self.model(), self.inst.arg(2).last_text())
     }
 }

@@ -221,15 +221,9 @@ impl<'m> Arg<'m> {
         Text::at_start_of(self.inst.words.get(self.place..).unwrap_or_default())
     }
 
-    /// The same without a scan, for the last operand.
+    /// The same without a scan for its end, so its words go on to the end of the instruction.
     pub fn last_text(self) -> Text<'m> {
         Text(self.inst.words.get(self.place..).unwrap_or_default())
-    }
-
-    /// The same up to 1 KiB, for a string that many instructions may name.
-    pub fn text_head(self) -> Text<'m> {
-        let words = self.inst.words.get(self.place..).unwrap_or_default();
-        Text::at_start_of(words.get(..256).unwrap_or(words))
     }
 
     /// The operand after the literal string that starts here.

@@ -81,7 +81,7 @@ impl<'a> Faults<'a> {
 
     pub fn tell_if_cut_short(&mut self, stage: &Stage) {
         if stage.content.extent == Extent::CutShort {
-            self.report(&[rule!("partly-checked")], stage.at, text!("{stage} was not matched with the other stages"))
+            self.report(&[rule!("check-limit")], stage.at, text!("{stage} was not matched with the other stages"))
                 .note("it uses very wide structs very many times");
         }
     }

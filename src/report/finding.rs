@@ -13,7 +13,7 @@ use super::diagnostic::{Diagnostic, Label, Location, Severity};
 use super::findings::{Checked, Fingerprint, Reported};
 use super::rule::{Cite, ErrorClass, Level};
 use crate::grammar::{Op, Sort};
-use crate::limits::{self, MOST_LABELS};
+use crate::limits::{ECHOED_OPERANDS, LONGEST_ECHO, MOST_LABELS};
 use crate::module::{Arg, Decorated, Def, EntryPoint, Flags, Inst, Module, Offset, Type};
 
 /// Starts a [`Finding`]: `fault!("rule-id" @ vuid, site, "message", ...)`, ended by `.emit()`.
@@ -94,30 +94,16 @@ impl Site<'_> {
         let Arg { inst, place } = self.0;
         let is_suspect = |arg: Arg| arg.def().flags().intersects(Flags::SUSPECT | Flags::BROKEN) && arg.is_id();
         let blames_result = place == 0 || place == 1 && inst.result().sort() == Sort::Value;
-        if inst.words.len() > 256 {
+        if inst.words.len() > LONGEST_ECHO {
             return false;
         }
-        if blames_result { inst.at(1).rest().take(16).any(is_suspect) } else { is_suspect(self.0) }
+        if blames_result { inst.at(1).rest().take(ECHOED_OPERANDS).any(is_suspect) } else { is_suspect(self.0) }
     }
 }
 
 impl Module<'_> {
     pub fn has_errors(&self) -> bool {
         self.findings.0.borrow().errors.found != 0
-    }
-
-    /// Pays for steps that the module could make a check repeat without bound, from a budget that is linear in the
-    /// module. The first refusal draws a warning.
-    pub fn affords<'a>(&self, steps: usize, site: impl Into<Site<'a>>) -> bool {
-        let (budget, spent) = (limits::budget(self.words.len()), self.findings.0.borrow().spent);
-        let total = spent.saturating_add(steps);
-        self.findings.0.borrow_mut().spent = total;
-        if spent <= budget && total > budget {
-            let _ = fault!("partly-checked", site, "some costly checks were skipped from here on")
-                .note("the module uses very wide or deep declarations very many times")
-                .emit();
-        }
-        total <= budget
     }
 
     /// Whether a rule is reported at all. A costly check of a rule that is off by default asks this first.

@@ -52,8 +52,14 @@ pub(super) struct State {
     pub unavailable: Option<Location>,
     /// The first finding of each rule, VUID, cause and mend.
     pub causes: BTreeMap<(Rule, u32, u64, Fingerprint), (Severity, Key)>,
-    /// How much of the [budget](Module::affords) is used.
-    pub spent: usize,
+    pub spent: Spent,
+}
+
+/// How much of each [budget](super::budget) is used.
+#[derive(Default)]
+pub(super) struct Spent {
+    pub on_errors: usize,
+    pub on_warnings: usize,
 }
 
 impl State {
@@ -74,7 +80,7 @@ impl Findings {
     /// Hands over all that was found in `words`, and starts afresh.
     pub fn take_report(&mut self, words: &[u32]) -> Report {
         if self.0.get_mut().errors.found + self.0.get_mut().warnings.found == 0 {
-            self.0.get_mut().spent = 0;
+            self.0.get_mut().spent = Spent::default();
             return Report::default();
         }
         let State { errors, warnings, .. } = self.0.take();

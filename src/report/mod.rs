@@ -3,6 +3,7 @@
 #[macro_use]
 mod finding;
 
+pub(crate) mod budget;
 mod diagnostic;
 pub(crate) mod findings;
 pub(crate) mod levels;

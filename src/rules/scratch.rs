@@ -24,8 +24,10 @@ pub struct Scratch {
     pub sources: SourceTexts,
     /// The DebugFunction and the OpFunction of each DebugFunctionDefinition.
     pub definitions: Vec<(Id, Offset)>,
-    /// The entry points, sorted for the search for reflected kernels.
-    pub kernels: Vec<Offset>,
+    /// The entry points, sorted for the search for reflected kernels, each with the words that its name takes.
+    pub kernels: Vec<(Offset, usize)>,
+    /// By type: the last type whose decorations it was found to have.
+    pub decorated_like: Vec<Option<Id>>,
     /// Each OpGraphEndARM.
     pub graph_ends: Vec<Offset>,
     /// By block: whether an OpSaveMemoryINTEL dominates it, if that is known.
@@ -92,6 +94,7 @@ impl Scratch {
         self.sources.clear();
         self.definitions.clear();
         self.kernels.clear();
+        self.decorated_like.clear();
         self.graph_ends.clear();
         self.saved.clear();
         self.callbacks.clear();

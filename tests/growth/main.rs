@@ -5,7 +5,7 @@ mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 
-use spvet::{Options, Target, Validator, text};
+use spvet::{Level, Options, Target, Validator, text};
 
 const TARGET: Target = Target::VULKAN_1_3;
 
@@ -52,13 +52,17 @@ fn specialization_needs_little_memory_for_deep_inserts() {
     assert!(usage.peak_bytes < 30 * size_of_val(&words[..]), "{} bytes", usage.peak_bytes);
 }
 
+fn rules(text: &str, options: &Options) -> Vec<&'static str> {
+    spvet::validate(&words(text), options).diagnostics().iter().map(|diagnostic| diagnostic.rule.id()).collect()
+}
+
 #[test]
 fn a_pipeline_and_the_uniformity_analysis_need_linear_memory() {
     let mut options = Options::new(TARGET);
-    options.levels.set("uniformity", spvet::Level::Warn).unwrap();
+    options.levels.set("uniformity", Level::Warn).unwrap();
     for (shape, rule) in [
         (shapes::mismatching_interfaces as fn(_) -> _, "pipeline-interface"),
-        (shapes::interfaces_sharing_a_struct, "partly-checked"),
+        (shapes::interfaces_sharing_a_struct, "check-limit"),
         (shapes::variables_across_divergent_branches, "divergent-derivative"),
     ] {
         let [small, large] = [250, 2000].map(|size| {
@@ -72,18 +76,48 @@ fn a_pipeline_and_the_uniformity_analysis_need_linear_memory() {
 }
 
 #[test]
-fn a_spent_budget_is_reported() {
-    for (shape, rule) in [
-        (shapes::entry_points_sharing_a_block as fn(_) -> _, "partly-checked"),
-        (shapes::entry_points_sharing_many_globals, "partly-checked"),
-        (shapes::group_with_a_long_name, "module-size"),
+fn passing_a_limit_is_reported() {
+    let mut options = Options::new(TARGET);
+    options.specialization = Some(spvet::Specialization::default());
+    for (shape, small, large, rule) in [
+        (shapes::stages_sharing_a_block as fn(_) -> _, 200, 1000, "check-limit"),
+        (shapes::part_of_a_large_insert, 200, 100_000, "check-limit"),
+        (shapes::semantics_of_one_variable, 200, 2000, "partly-checked"),
+        (shapes::decoration_groups, 8, 9, "partly-checked"),
+        (shapes::group_with_a_long_name, 200, 2000, "module-size"),
     ] {
-        let rules = |size| {
-            let report = spvet::validate(&words(&shape(size)), &Options::new(TARGET));
-            report.diagnostics().iter().map(|diagnostic| diagnostic.rule.id()).collect::<Vec<_>>()
-        };
-        assert_eq!((rules(200), rules(2000)), (vec![], vec![rule]));
+        assert_eq!((rules(&shape(small), &options), rules(&shape(large), &options)), (vec![], vec![rule]));
     }
+}
+
+#[test]
+fn no_level_makes_a_partly_checked_module_valid() {
+    let mut options = Options::new(TARGET);
+    assert!(options.levels.set("check-limit", Level::Warn).is_err());
+    options.levels.set("partly-checked", Level::Allow).unwrap();
+    assert_eq!(rules(&shapes::stages_sharing_a_block(1000), &options), ["check-limit"]);
+    assert!(rules(&shapes::semantics_of_one_variable(2000), &options).is_empty());
+    options.levels.set("decoration-repeated", Level::Error).unwrap();
+    assert_eq!(rules(&shapes::semantics_of_one_variable(2000), &options), ["check-limit"]);
+}
+
+#[test]
+fn a_fault_of_the_last_of_many_entry_points_is_found() {
+    let (options, last) = (Options::new(TARGET), "\"e999\"");
+    for text in [shapes::library_of_shaders(1000), shapes::entry_points_sharing_many_globals(1000)] {
+        let unlisted = text.replace(&format!("{last} %g0\n"), &format!("{last} "));
+        assert_eq!(rules(&unlisted, &options), ["interface-unlisted"]);
+    }
+    let overlapping = shapes::entry_points_sharing_a_block(1000).replace(last, &format!("{last} %spare"));
+    assert_eq!(rules(&overlapping, &options), ["location-overlap"]);
+}
+
+#[test]
+fn long_names_are_compared_to_their_end() {
+    let name = "k".repeat(5000);
+    let text = shapes::reflected_kernel(&format!("{name}1"), &format!("{name}2"));
+    assert_eq!(rules(&text, &Options::new(TARGET)), ["reflection-kernel"]);
+    assert!(rules(&shapes::reflected_kernel(&name, &name), &Options::new(TARGET)).is_empty());
 }
 
 #[test]

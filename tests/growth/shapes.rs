@@ -22,8 +22,11 @@ shapes! {
     entry_points_sharing_calls: true,
     entry_points_sharing_a_block: true,
     entry_points_sharing_many_globals: true,
+    library_of_shaders: true,
+    stages_sharing_a_block: false,
+    semantics_of_one_variable: true,
     misplaced_member_decorations: true,
-    constants_of_a_tensor_of_high_rank: true,
+    constants_of_a_tensor_of_high_rank: false,
     decoration_groups: true,
     debug_information: true,
     wide_interface: true,
@@ -152,11 +155,81 @@ pub fn entry_points_sharing_a_block(n: usize) -> String {
     Parts {
         interface: "%out".into(),
         entry_points: each(n, "OpEntryPoint Vertex %main \"e#\" %out"),
-        annotations: each(n, "OpMemberDecorate %wide # Location #") + "OpDecorate %wide Block",
+        annotations: each(n, "OpMemberDecorate %wide # Location #")
+            + "OpDecorate %wide Block OpDecorate %spare Location 0",
         types: format!(
-            "%wide = OpTypeStruct {} %ptr = OpTypePointer Output %wide %out = OpVariable %ptr Output",
+            "%wide = OpTypeStruct {} %ptr = OpTypePointer Output %wide %out = OpVariable %ptr Output
+             %to_uint = OpTypePointer Output %uint %spare = OpVariable %to_uint Output",
             each(n, "%uint")
         ),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Each entry point gives the block new company, so each is checked anew.
+pub fn stages_sharing_a_block(n: usize) -> String {
+    Parts {
+        entry_points: each(n, "OpEntryPoint Vertex %main \"e#\" %out %in#"),
+        annotations: each(n, "OpMemberDecorate %wide # Location # OpDecorate %in# Location 0")
+            + "OpDecorate %wide Block",
+        types: format!(
+            "%wide = OpTypeStruct {} %ptr = OpTypePointer Output %wide %out = OpVariable %ptr Output
+             %to_uint = OpTypePointer Input %uint {}",
+            each(n, "%uint"),
+            each(n, "%in# = OpVariable %to_uint Input")
+        ),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Each entry point calls the first of many helpers. Those call the next few, and each uses a few of many variables.
+pub fn library_of_shaders(n: usize) -> String {
+    const GLOBALS: usize = 100;
+    let helper = |number: usize| {
+        let call = |callee| format!("%c{number}_{callee} = OpFunctionCall %void %f{callee} ");
+        let store = |step| format!("OpStore %g{} %one ", (3 * number + step) % GLOBALS);
+        let body: String = (number + 1..n.min(number + 5)).map(call).chain((0..3).map(store)).collect();
+        format!("%f{number} = OpFunction %void None %fn %l{number} = OpLabel {body} OpReturn OpFunctionEnd ")
+    };
+    let shader =
+        "%e# = OpFunction %void None %fn %el# = OpLabel %ec# = OpFunctionCall %void %f0 OpReturn OpFunctionEnd";
+    Parts {
+        entry_points: each(n, &format!("OpEntryPoint Vertex %e# \"e#\" {}", each(GLOBALS, "%g#"))),
+        types: "%ptr = OpTypePointer Private %uint ".to_owned() + &each(GLOBALS, "%g# = OpVariable %ptr Private"),
+        functions: each(n, shader) + &(0..n).map(helper).collect::<String>(),
+        ..Parts::default()
+    }
+    .text()
+}
+
+pub fn semantics_of_one_variable(n: usize) -> String {
+    Parts {
+        annotations: each(n, "OpDecorate %v UserSemantic \"s#\""),
+        types: "%ptr = OpTypePointer Private %uint %v = OpVariable %ptr Private".into(),
+        ..Parts::default()
+    }
+    .text()
+}
+
+pub fn part_of_a_large_insert(n: usize) -> String {
+    let types = format!(
+        "%length = OpConstant %uint {n} %array = OpTypeArray %uint %length %null = OpConstantNull %array
+         %changed = OpSpecConstantOp %array CompositeInsert %one %null 0
+         %part = OpSpecConstantOp %uint CompositeExtract %changed 0"
+    );
+    Parts { types, ..Parts::default() }.text()
+}
+
+pub fn reflected_kernel(name: &str, reflected: &str) -> String {
+    Parts {
+        imports: "%set = OpExtInstImport \"NonSemantic.ClspvReflection.5\"".into(),
+        entry_points: format!("OpEntryPoint GLCompute %k \"{name}\" OpExecutionMode %k LocalSize 1 1 1"),
+        debug: format!("%name = OpString \"{reflected}\""),
+        functions: "%k = OpFunction %void None %fn %start = OpLabel OpReturn OpFunctionEnd
+                    %kernel = OpExtInst %void %set Kernel %k %name"
+            .into(),
         ..Parts::default()
     }
     .text()
@@ -199,7 +272,7 @@ fn misplaced_member_decorations(n: usize) -> String {
     .text()
 }
 
-fn decoration_groups(n: usize) -> String {
+pub fn decoration_groups(n: usize) -> String {
     let group = each(n, "OpDecorate %group UserSemantic \"s#\"") + "%group = OpDecorationGroup ";
     let types = "%ptr = OpTypePointer Private %uint ".to_owned() + &each(n, "%v# = OpVariable %ptr Private");
     Parts { annotations: group + &each(n, "OpGroupDecorate %group %v#"), types, ..Parts::default() }.text()

@@ -6,10 +6,10 @@
 use alloc::vec::Vec;
 
 use crate::grammar::{Decoration, Op};
+use crate::limits;
 use crate::module::{Arg, Def, Inst, Module, Type};
-
-/// The most parts that a folded operation gives, which keeps the work for each instruction constant.
-const MOST_PARTS: usize = 16;
+use crate::report::Level;
+use crate::report::budget::give_up;
 
 #[derive(Clone, Copy, Default)]
 pub enum Value {
@@ -23,6 +23,8 @@ pub enum Value {
     Replicated(usize),
     /// A composite of zeros.
     Null,
+    /// A composite for which the pool had no room, or something that comes from one.
+    TooLarge,
 }
 
 #[derive(Default)]
@@ -30,7 +32,7 @@ pub struct Folder {
     /// By definition.
     values: Vec<Value>,
     pool: Vec<Value>,
-    /// Once the pool is this long, no operation that gives a composite is folded.
+    /// No operation makes the pool longer than this.
     most_pooled: usize,
 }
 
@@ -46,7 +48,7 @@ pub fn sign_extend(bits: u64, ty: Type) -> i64 {
 
 impl Folder {
     pub fn reset(&mut self, module: &Module) {
-        self.most_pooled = module.words.len() + (1 << 16);
+        self.most_pooled = limits::folded_parts(module.words.len());
         self.values.clear();
         self.values.resize(module.defs().len() + 1, Value::Unknown);
         self.pool.clear();
@@ -67,6 +69,11 @@ impl Folder {
                 Value::Unknown
             }
             Value::Scalar(bits) => Value::Scalar(truncate(bits, def.ty())),
+            Value::TooLarge if !is_composite(def.ty()) => {
+                let most = self.most_pooled;
+                give_up(Level::Error, def.into(), text!("{most} parts of composites in specialization"));
+                Value::Unknown
+            }
             value => value,
         };
     }
@@ -97,7 +104,7 @@ impl Folder {
         match composite {
             Value::Parts { start, end } => self.pool[start..end].get(index).copied().unwrap_or_default(),
             Value::Replicated(place) => self.pool[place],
-            Value::Null => Value::Null,
+            Value::Null | Value::TooLarge => composite,
             Value::Unknown | Value::Scalar(_) => Value::Unknown,
         }
     }
@@ -110,8 +117,11 @@ impl Folder {
 
     /// A composite of type `ty` with the parts that `part` gives.
     fn compose(&mut self, ty: Type, part: impl Fn(&Self, usize) -> Value) -> Option<Value> {
-        let start = self.pool.len();
-        for index in 0..self.count(ty).filter(|&count| count <= MOST_PARTS && start < self.most_pooled)? {
+        let (start, count) = (self.pool.len(), self.count(ty)?);
+        if count > self.most_pooled.saturating_sub(start) {
+            return Some(Value::TooLarge);
+        }
+        for index in 0..count {
             self.pool.push(part(self, index));
         }
         Some(Value::Parts { start, end: self.pool.len() })
@@ -125,6 +135,9 @@ impl Folder {
         for index in inst.args(2).map(|index| index.word() as usize) {
             let (old, start) = (self.pool[place], self.pool.len());
             self.pool[place] = self.compose(ty, |this, index| this.part(old, index))?;
+            if matches!(self.pool[place], Value::TooLarge) {
+                return Some(self.pool[outermost]);
+            }
             place = start.checked_add(index).filter(|&place| place < self.pool.len())?;
             ty = ty.member(index).unwrap_or_else(|| ty.element());
         }
@@ -154,7 +167,9 @@ impl Folder {
                 select(condition, yes, no).unwrap_or_default()
             }),
             _ if inst.ty().is_vector() => self.compose(inst.ty(), |this, index| {
-                scalar(inst, |arg| this.part(this.value(arg.def()), index)).unwrap_or_default()
+                let part = |arg: Arg| this.part(this.value(arg.def()), index);
+                let too_large = inst.args(0).map(part).find(|part| matches!(part, Value::TooLarge));
+                too_large.or_else(|| scalar(inst, part)).unwrap_or_default()
             }),
             _ => scalar(inst, |arg| self.value(arg.def())),
         }
@@ -174,7 +189,10 @@ fn bits(value: Value) -> Option<u64> {
 }
 
 fn select(condition: Value, yes: Value, no: Value) -> Option<Value> {
-    Some(if bits(condition)? != 0 { yes } else { no })
+    match condition {
+        Value::TooLarge => Some(condition),
+        _ => Some(if bits(condition)? != 0 { yes } else { no }),
+    }
 }
 
 /// One component of an operation.

@@ -255,7 +255,9 @@ impl Pass<'_, '_> {
             faulty.borrow_mut().insert(self.root.user);
         } else if is_faulty && !self.cx.has_errors() {
             let arrays = iter::successors(Some(array), |ty| Some(ty.element()));
-            let mut arrays = arrays.take_while(|&ty| ty.is_array() && self.cx.affords(1, ty));
+            let cites = [rule!("layout-overlap"), rule!("layout-alignment")].map(|it| it.at_level(self.root.level()));
+            let is_afforded = |ty| cites.iter().any(|&cite| self.cx.affords_for(cite, 1, ty));
+            let mut arrays = arrays.take_while(|&ty| ty.is_array() && is_afforded(ty));
             let _ =
                 arrays.try_for_each(|ty| self.stride(ty, around(self.record(ty.element()).dimensions.last, matrix)));
         }

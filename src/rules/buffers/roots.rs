@@ -144,11 +144,12 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
         _ => false,
     };
     let part = (is_forbidden && cx.is_vulkan()).then(|| laid_out_part(cx, ty)).flatten();
-    let part = part.filter(|part| cx.affords(part.member_decorations().len(), variable));
+    let cite = rule!("layout-forbidden" @ 10684);
+    let part = part.filter(|part| cx.affords_for(cite, part.member_decorations().len(), variable));
     let Some((part, decoration)) = part.and_then(|part| Some((part.def(), own_layout(part)?))) else { return Ok(()) };
     let name = variable.result();
     fault!(
-        "layout-forbidden" @ 10684,
+        cite,
         variable,
         "{name} is in {storage} storage, which has no explicit layout, but {} is decorated {decoration}",
         decoration.bearer()

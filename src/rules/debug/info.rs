@@ -101,10 +101,12 @@ pub fn float_encoding<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn build_identifier<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     const SHORTEST: usize = 32;
-    // Many instructions may name one long string, so only its start is read.
-    const READ: usize = 256;
     let (arg, cite) = (inst.arg(0), rule!("debug-value").at_level(Level::Warn));
-    let mut digits = arg.def().inst().at(2).last_text().bytes().take(READ);
+    let text = arg.def().inst().at(2).last_text();
+    if !inst.module.affords_for(cite, text.0.len(), inst) {
+        return Ok(());
+    }
+    let mut digits = text.bytes();
     let fits = digits.clone().count() >= SHORTEST && digits.all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
     ensure!(fits, cite, arg, "{arg} must be at least {SHORTEST} lower-case hexadecimal digits");
     Ok(())

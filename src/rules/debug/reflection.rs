@@ -45,21 +45,22 @@ fn needs_version(inst: Inst, what: impl core::fmt::Display, needed: u32, cite: C
 }
 
 /// Orders the entry points of a function so that those which are no compute shaders come first.
-fn key<'m>(entry: EntryPoint<'m>) -> (Id, bool, &'m [u32]) {
-    (entry.function().id(), entry.model() == ExecutionModel::GLCompute, entry.inst.arg(2).text_head().0)
+fn key<'m>(entry: EntryPoint<'m>, name_words: usize) -> (Id, bool, &'m [u32]) {
+    let name = &entry.inst.arg(2).last_text().0[..name_words];
+    (entry.function().id(), entry.model() == ExecutionModel::GLCompute, name)
 }
 
 pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (module, sorted) = (cx.module, &mut cx.scratch.kernels);
-    let key_at = |offset: &_| key(module.entry_point(*offset));
+    let key_at = |&(offset, name_words): &_| key(module.entry_point(offset), name_words);
     if sorted.is_empty() {
-        sorted.extend(module.entry_points().map(|entry| entry.inst.offset));
+        sorted.extend(module.entry_points().map(|entry| (entry.inst.offset, entry.inst.arg(2).text().0.len())));
         sorted.sort_unstable_by_key(key_at);
     }
     let (kernel, name) = (inst.arg(0), inst.arg(1));
-    let (function, text) = (kernel.def(), name.def().inst().arg(0).text_head());
-    let first = sorted.get(sorted.partition_point(|offset| key_at(offset).0 < function.id()));
-    let Some(entry) = first.map(|&offset| module.entry_point(offset)).filter(|entry| entry.function() == function)
+    let (function, text) = (kernel.def(), name.def().inst().arg(0).last_text());
+    let first = sorted.get(sorted.partition_point(|kernel| key_at(kernel).0 < function.id()));
+    let Some(entry) = first.map(|&(offset, _)| module.entry_point(offset)).filter(|entry| entry.function() == function)
     else {
         return fault!("reflection-kernel", kernel, "{kernel} is {function}, which is no entry point").emit();
     };
@@ -68,9 +69,11 @@ pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             .see(entry, "declared here")
             .emit()?;
     }
-    if sorted.binary_search_by_key(&(function.id(), true, text.0), key_at).is_err() {
+    if module.affords(text.0.len(), inst)
+        && sorted.binary_search_by_key(&(function.id(), true, text.0), key_at).is_err()
+    {
         fault!("reflection-kernel", name, "{name} is \"{text}\", but no entry point of {function} has that name")
-            .see(entry, format_args!("this one is named \"{}\"", entry.inst.arg(2).text_head()))
+            .see(entry, format_args!("this one is named \"{}\"", entry.inst.arg(2).last_text()))
             .emit()?;
     }
     match inst.arg(2).present() {

@@ -2,7 +2,9 @@
 
 use crate::engine::Context;
 use crate::grammar::{Decoration, Op, OperandKind};
+use crate::limits::GROUP_SEMANTICS;
 use crate::module::{Arg, Def, Inst};
+use crate::report::budget::give_up;
 use crate::report::{Checked, Level};
 use crate::wording::count;
 
@@ -79,6 +81,16 @@ fn member(structure: Arg) -> Checked {
         .see(ty, "the struct is declared here")
         .cause(ty.id())
         .emit()?;
+    }
+    Ok(())
+}
+
+/// Only the first few semantics of a group are copied to its targets.
+pub fn group<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let mut semantics = inst.result().decorations().filter(|it| it.kind() == Decoration::UserSemantic);
+    if let Some(surplus) = semantics.nth(GROUP_SEMANTICS) {
+        let level = cx.options.levels.of(rule!("decoration-repeated").at_level(Level::Warn));
+        give_up(level, surplus.into(), text!("{GROUP_SEMANTICS} UserSemantic decorations in a group"));
     }
     Ok(())
 }

@@ -59,7 +59,7 @@ pub fn semantic(_: &Context, decoration: Decorated) -> Checked {
     };
     only_for(
         decoration,
-        !earlier(decoration).any(is_alike),
+        !earlier(decoration, rule!("decoration-subject")).any(is_alike),
         "a name that its target does not have yet, in any letter case",
     )
 }

@@ -30,10 +30,10 @@ pub fn fast_math(_: &Context, decoration: Decorated) -> Checked {
     Ok(())
 }
 
-/// The decorations of the same kind and target that come before this one.
-pub fn earlier(decoration: Decorated) -> impl Iterator<Item = Decorated> {
+/// The decorations of the same kind and target that come before this one, for a check that reports `cite`.
+pub fn earlier(decoration: Decorated, cite: Cite) -> impl Iterator<Item = Decorated> {
     let all = decoration.target().decorations();
-    let is_afforded = decoration.target().module.affords(all.len(), decoration);
+    let is_afforded = decoration.target().module.affords_for(cite, all.len(), decoration);
     let all = all.take_while(move |_| is_afforded);
     all.filter(move |other| other.kind() == decoration.kind() && other.inst().offset < decoration.inst().offset)
 }
@@ -44,8 +44,8 @@ pub fn once_for_each_key<'m>(_: &Context, decoration: Decorated<'m>) -> Checked 
         Decoration::UserSemantic => |other: Decorated<'m>| other.parameter(0).last_text().0,
         _ => |other: Decorated<'m>| other.inst().words.get(3..4).unwrap_or_default(),
     };
-    let Some(first) = earlier(decoration).find(|&other| key(other) == key(decoration)) else { return Ok(()) };
     let (cite, target) = (rule!("decoration-repeated").at_level(Level::Warn), decoration.target());
+    let Some(first) = earlier(decoration, cite).find(|&other| key(other) == key(decoration)) else { return Ok(()) };
     fault!(cite, decoration, "{target} already has a {decoration} with this value").see(first, "first here").emit()
 }
 
@@ -57,7 +57,7 @@ pub fn parameter_attribute(cx: &Context, decoration: Decorated) -> Checked {
         Attribute::Zext | Attribute::Sext => {
             let opposite = if attribute == Attribute::Zext { Attribute::Sext } else { Attribute::Zext };
             let cite = rule!("decoration-conflict").at_level(Level::Warn);
-            let is_alone = earlier(decoration).all(|other| other.value() != opposite.0);
+            let is_alone = earlier(decoration, cite).all(|other| other.value() != opposite.0);
             ensure!(is_alone, cite, decoration, "{target} cannot be both Zext and Sext");
             return Ok(());
         }

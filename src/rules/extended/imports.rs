@@ -2,6 +2,7 @@
 
 use crate::engine::Context;
 use crate::grammar::{ExtSet, Extension, MemoryModel, Version};
+use crate::limits::VERSION_DIGITS;
 use crate::module::{Def, Inst};
 use crate::report::{Checked, Level};
 use crate::wording::may_be_newer;
@@ -54,7 +55,7 @@ pub fn version(import: Def) -> Option<u32> {
     let mut digits = name.bytes().skip(import.ext_set()?.name().len() + 1).peekable();
     digits.peek()?;
     // The limit keeps a run of zeros from being read anew for each instruction.
-    let number = (digits.by_ref().take(16))
+    let number = (digits.by_ref().take(VERSION_DIGITS))
         .try_fold(0u32, |number, digit| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?));
     number.filter(|_| digits.next().is_none())
 }

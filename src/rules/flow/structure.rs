@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use super::blocks::{Flow, all};
 use crate::facts::flow::{Construct, ConstructIndex, ConstructKind, Link, Node};
+use crate::limits::SEARCHED_BRANCHES;
 use crate::report::{Checked, Finding};
 
 /// What the checks have learnt of a block.
@@ -163,7 +164,7 @@ impl Flow<'_> {
         let is_outside = |&&source: &&Node| dominators.is_reachable(source) && !dominators.dominates(header, source);
         let (block, start) = (self.label(declared), self.label(header));
         let sources = self.cfg.predecessors.edges(declared);
-        let intruder = sources.iter().take_while(|_| self.module.affords(1, block)).find(is_outside);
+        let intruder = sources.iter().take(SEARCHED_BRANCHES).find(is_outside);
         let site = intruder.map_or(self.merge(header).arg(operand), |&source| self.edge(source, declared));
         fault!("merge-block", site, "control can reach {block}, the {noun} of {start}, without passing {start}")
             .see(self.merge(header), format_args!("the {noun} is declared here"))

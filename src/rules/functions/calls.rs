@@ -62,18 +62,26 @@ fn is_legalized_later<'m>(cx: &mut Context<'m>, argument: Type<'m>, parameter: T
     let (Some(passed), Some(expected)) = (argument.pointee(), parameter.pointee()) else { return false };
     cx.options.before_hlsl_legalization
         && cx.facts.likeness.are_alike(Likeness::Logical, passed, expected)
-        && has_decorations_of(argument, parameter)
-        && has_decorations_of(passed, expected)
+        && has_decorations_of(cx, argument, parameter)
+        && has_decorations_of(cx, passed, expected)
 }
 
-fn has_decorations_of(ty: Type, other: Type) -> bool {
+/// Many calls may pass the same wide struct, so the answer is kept.
+fn has_decorations_of(cx: &mut Context, ty: Type, other: Type) -> bool {
+    let known = &mut cx.scratch.decorated_like;
+    known.resize(known.len().max(ty.index() + 1), None);
+    if ty == other || known[ty.index()] == Some(other.id()) {
+        return true;
+    }
     let is_shared = |wanted: Decorated| {
         let kind = wanted.kind();
         let own = wanted.member().map_or_else(|| ty.decoration(kind), |member| ty.member_decoration(member, kind));
         own.is_some_and(|own| own.value() == wanted.value())
     };
     let (own, members) = (other.def().decorations(), other.member_decorations());
-    ty == other || !ty.module.affords(own.len() + members.len(), other) || own.chain(members).all(is_shared)
+    let has_all = !ty.module.affords(own.len() + members.len(), other) || own.chain(members).all(is_shared);
+    known[ty.index()] = has_all.then(|| other.id());
+    has_all
 }
 
 fn returned_pointer(cx: &Context, inst: Inst) -> Checked {

@@ -15,6 +15,8 @@ struct Mark {
     listed_by: Offset,
     used_by: Offset,
     used_at: Offset,
+    /// The last entry point with a wide variable whose inputs and outputs were checked with this one among them.
+    checked_for: Offset,
 }
 
 #[derive(Default)]
@@ -27,6 +29,10 @@ pub struct Interface {
     pub has_builtin: bool,
     /// Whether one of them is no built-in.
     pub has_own: bool,
+    /// Whether they were all checked together for an earlier entry point of the same stage.
+    pub is_repeated: bool,
+    /// The members and decorations of those that have more than [`FREE_PARTS`].
+    wide_parts: usize,
 }
 
 /// The storage classes of which an entry point lists at most one variable.
@@ -51,9 +57,32 @@ impl Interface {
     pub fn read(&mut self, entry: EntryPoint) {
         self.variables.clear();
         (self.has_builtin, self.has_own) = (false, false);
+        (self.is_repeated, self.wide_parts) = (false, 0);
         let mut singles = [None; 4];
         for arg in entry.interface().filter(|arg| arg.def().sort() == Sort::Value) {
             let _ = self.add(entry, arg, &mut singles);
+        }
+        if self.wide_parts != 0 {
+            self.pay_for_wide(entry);
+        }
+    }
+
+    /// Many entry points may share a wide variable. Only those that give it a new stage or new company pay for it.
+    #[cold]
+    fn pay_for_wide(&mut self, entry: EntryPoint) {
+        let module = entry.inst.module;
+        let indexes = self.variables.iter().filter_map(|&id| module.def(id).global_index());
+        let mut earlier = indexes.clone().map(|index| self.marks[index].checked_for);
+        self.is_repeated = earlier.next().is_some_and(|first| {
+            first != Offset::NONE && module.entry_point(first).model() == entry.model() && earlier.all(|it| it == first)
+        });
+        if self.is_repeated {
+            return;
+        }
+        if module.affords(self.wide_parts, entry) {
+            indexes.for_each(|index| self.marks[index].checked_for = entry.inst.offset);
+        } else {
+            self.variables.clear();
         }
     }
 
@@ -72,13 +101,18 @@ impl Interface {
         };
         if is_varying(storage) {
             let block = variable.data_type().innermost();
-            self.has_builtin |= variable.has(Decoration::BuiltIn) || block.any_member_has(Decoration::BuiltIn);
+            let is_builtin = variable.has(Decoration::BuiltIn) || block.any_member_has(Decoration::BuiltIn);
+            self.has_builtin |= is_builtin;
             self.has_own |= !variable.has(Decoration::BuiltIn);
-            let members = block.members().len();
-            let parts = members + block.member_decorations().len() + variable.decorations().len();
-            if parts <= FREE_PARTS || module.affords(parts, arg) {
-                self.variables.push(variable.id());
+            let parts = block.members().len() + block.member_decorations().len() + variable.decorations().len();
+            if parts > FREE_PARTS {
+                // The rules of built-ins depend on what each entry point uses, so they always run.
+                if is_builtin && !module.affords(parts, arg) {
+                    return Ok(());
+                }
+                self.wide_parts += parts;
             }
+            self.variables.push(variable.id());
         } else if module.version < Version::V1_4 {
             return fault!("interface-list", arg, "{entry} lists {variable}, which is in {storage} storage")
                 .note("before SPIR-V 1.4, an interface lists only Input and Output variables")

@@ -101,7 +101,9 @@ impl Stages {
         if self.interface.has_builtin {
             self.builtins.check_entry(self.interface.listed(entry));
         }
-        self.varyings(cx, entry);
+        if !self.interface.is_repeated {
+            self.varyings(cx, entry);
+        }
         if cx.has(Capability::ShaderViewportMaskNV) && cx.is_vulkan() {
             let _ = viewports(self.interface.listed(entry));
         }

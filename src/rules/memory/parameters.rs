@@ -27,7 +27,8 @@ pub fn access<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 fn through_parameter<'m>(cx: &mut Context<'m>, pointer: Arg<'m>, writes: bool) -> Checked {
     let (inst, root) = (pointer.inst, pointer.def().root());
-    if root.op() != Op::FunctionParameter || !cx.affords(root.decorations().len(), inst) {
+    if root.op() != Op::FunctionParameter || !cx.affords_for(rule!("parameter-access"), root.decorations().len(), inst)
+    {
         return Ok(());
     }
     for decoration in root.decorations().filter(|it| it.kind() == Decoration::FuncParamAttr) {
