@@ -69,7 +69,9 @@ impl<'m> Listed<'m> {
     }
 
     fn is_patch(self) -> bool {
-        self.variable.has(Decoration::Patch) || self.data.innermost().any_member_has(Decoration::Patch)
+        let block = self.data.innermost();
+        self.variable.has(Decoration::Patch)
+            || block.any_member_has(Decoration::Patch) && !(self.data.is_array() && self.is_builtin())
     }
 
     /// Whether its outermost array counts vertices or primitives, and so takes no locations.

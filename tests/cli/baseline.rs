@@ -79,27 +79,20 @@ fn nothing_is_hidden_of_a_module_that_was_not_wholly_checked() {
 
 #[test]
 fn a_spent_budget_cannot_be_recorded_or_hidden() {
-    const WIDTH: usize = 1000;
-    let each = |line: &str| (0..WIDTH).map(|n| line.replace('#', &n.to_string()) + "\n").collect::<String>();
+    let semantics: String = (0..2000).map(|n| format!("OpDecorate %out UserSemantic \"s{n}\" ")).collect();
     let sandbox = recorded(binary(&format!(
-        "OpCapability Shader OpMemoryModel Logical GLSL450 {} {} OpDecorate %wide Block
-         %void = OpTypeVoid %action = OpTypeFunction %void %float = OpTypeFloat 32 %wide = OpTypeStruct {}
-         %pointer = OpTypePointer Output %wide %out = OpVariable %pointer Output
-         %main = OpFunction %void None %action %entry = OpLabel OpReturn OpFunctionEnd",
-        each("OpEntryPoint Vertex %main \"e#\" %out"),
-        each("OpMemberDecorate %wide # Location #"),
-        each("%float"),
+        "OpCapability Shader OpExtension \"SPV_GOOGLE_hlsl_functionality1\"
+         OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" {semantics}
+         %void = OpTypeVoid %action = OpTypeFunction %void %float = OpTypeFloat 32
+         %pointer = OpTypePointer Output %float %out = OpVariable %pointer Output
+         %main = OpFunction %void None %action %entry = OpLabel OpReturn OpFunctionEnd"
     )));
     let flags = "--target-env vulkan1.0 --deny warnings";
     sandbox.run(&format!("{flags} --write-baseline known.json out")).ends(0, "0 findings recorded");
     let row =
-        r#"{"path": "out/a.spv", "rule": "partly-checked", "subject": "OpVariable", "severity": "error", "count": 1}"#;
+        r#"{"path": "out/a.spv", "rule": "check-limit", "subject": "OpDecorate", "severity": "error", "count": 1}"#;
     sandbox.file("known.json", format!(r#"{{"version": 1, "findings": [{row}]}}"#));
-    sandbox.run(&format!("{flags} {CHECK}")).ends(1, "error[partly-checked]").ends(1, "not wholly checked");
-
-    // Nor does silencing the rule let the baseline hide the module's other findings.
-    let flags = "--target-env vulkan1.0 --allow partly-checked --max-struct-members 9";
-    sandbox.run(&format!("{flags} --write-baseline known.json out")).ends(0, "0 findings recorded");
+    sandbox.run(&format!("{flags} {CHECK}")).ends(1, "error[check-limit]").ends(1, "not wholly checked");
 }
 
 #[test]

@@ -20,7 +20,7 @@ impl Pass<'_, '_> {
         let (rules, is_relaxed) = (self.root.rules, self.sweep.is_relaxed);
         let relaxed = Remedy { flag: "relax-block-layout", feature: "VK_KHR_relaxed_block_layout" };
         let standard = Remedy { flag: "uniform-buffer-standard-layout", feature: "uniformBufferStandardLayout" };
-        let scalar = match self.root.storage {
+        let scalar = match self.root.storage? {
             StorageClass::Workgroup => Remedy {
                 flag: "workgroup-scalar-block-layout",
                 feature: "workgroupMemoryExplicitLayoutScalarBlockLayout",

@@ -36,10 +36,11 @@ impl Pass<'_, '_> {
         if decoration.is_some_and(|decoration| decoration.kind() == Decoration::MatrixStride) {
             finding = finding.see(part.innermost(), "the matrix type is declared here");
         }
-        finding = finding.see(
-            self.cx.inst(root.user),
-            format_args!("used in {} storage here, under the {}", root.storage, root.rules),
-        );
+        let (user, rules) = (self.cx.inst(root.user), root.rules);
+        finding = match root.storage {
+            Some(storage) => finding.see(user, format_args!("used in {storage} storage here, under the {rules}")),
+            None => finding.see(user, format_args!("used as a message here, under the {rules}")),
+        };
         if let Some(place) = members.iter().position(|member| Some(member.index) == index) {
             finding = finding.note(self.table(ty, members, place));
         }

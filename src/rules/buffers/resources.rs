@@ -17,6 +17,8 @@ pub fn check(cx: &Context, push_constants: &mut PushConstants) {
         has_workgroup_block |= storage == StorageClass::Workgroup && holds_block(variable);
         if cx.is_vulkan() {
             let _ = block(variable, storage).and_then(|()| binding(variable, storage));
+        } else if storage == StorageClass::TileAttachmentQCOM {
+            let _ = binding(variable, storage);
         }
     }
     let _ = one_kind_of_storage_buffer(cx);

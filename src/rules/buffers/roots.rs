@@ -33,6 +33,9 @@ impl Layouts {
         if cx.is_vulkan() && cx.has(Capability::UntypedPointersKHR) {
             cx.insts().for_each(|inst| self.untyped_access(cx, inst));
         }
+        if cx.has(Capability::AbortKHR) {
+            cx.insts().filter(|inst| inst.op == Op::AbortKHR).for_each(|inst| self.message(cx, inst));
+        }
         if cx.options.skip_block_layout {
             return;
         }
@@ -46,7 +49,7 @@ impl Layouts {
 
     fn variable(&mut self, cx: &Context, variable: Def) {
         let (Some(storage), ty) = (variable.ty().storage(), variable.data_type()) else { return };
-        if !ty.is_aggregate()
+        if !(ty.is_aggregate() || ty.has(Decoration::Offset))
             || variable.flags().intersects(Flags::SUSPECT)
             || variable.inst().arg(0).word() != storage.0
         {
@@ -55,14 +58,23 @@ impl Layouts {
         let is_laid_out = match storage {
             StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant => true,
             StorageClass::ShaderRecordBufferKHR => true,
-            StorageClass::Workgroup => holds_block(variable) && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+            StorageClass::Workgroup => holds_block(variable),
             StorageClass::UniformConstant => heap_of(variable).is_some(),
             _ => false,
         };
         if is_laid_out {
             self.demand(cx, variable.inst(), ty, storage, storage == StorageClass::ShaderRecordBufferKHR);
-        } else {
+        }
+        if !is_laid_out || storage == StorageClass::Workgroup && !cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR) {
             let _ = forbid(cx, variable.inst(), ty, storage);
+        }
+    }
+
+    /// The Message Type of an OpAbortKHR.
+    fn message(&mut self, cx: &Context, abort: Inst) {
+        let (ty, is_lenient) = (abort.arg(0).as_type(), !cx.is_vulkan());
+        if ty.is_struct() || ty.is_array() {
+            self.roots.push(Root { is_lenient, rules: Rules::Scalar, user: abort.offset, ty: ty.id(), storage: None });
         }
     }
 
@@ -124,7 +136,7 @@ impl Layouts {
                 rules,
                 user: user.offset,
                 ty: ty.id(),
-                storage,
+                storage: Some(storage),
             });
         }
     }
@@ -144,7 +156,9 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
         _ => false,
     };
     let part = (is_forbidden && cx.is_vulkan()).then(|| laid_out_part(cx, ty)).flatten();
-    let cite = rule!("layout-forbidden" @ 10684);
+    // Where an entry point lists such a block, `workgroup-blocks` reports the error.
+    let is_shared_block = storage == StorageClass::Workgroup && ty.has(Decoration::Block);
+    let cite = rule!("layout-forbidden" @ 10684).error_if(!is_shared_block);
     let part = part.filter(|part| cx.affords_for(cite, part.member_decorations().len(), variable));
     let Some((part, decoration)) = part.and_then(|part| Some((part.def(), own_layout(part)?))) else { return Ok(()) };
     let name = variable.result();
@@ -162,5 +176,8 @@ fn forbid(cx: &Context, variable: Inst, ty: Type, storage: StorageClass) -> Chec
 
 /// The type itself or a part of it, if that has a layout decoration.
 fn laid_out_part<'m>(cx: &Context, ty: Type<'m>) -> Option<Type<'m>> {
+    if ty.has(Decoration::Offset) {
+        return Some(ty);
+    }
     ty.is_aggregate().then(|| cx.facts.types.of(ty).laid_out)?.map(|id| ty.module.def(id).as_type())
 }

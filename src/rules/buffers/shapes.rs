@@ -26,7 +26,8 @@ pub struct Root {
     /// The variable or the access that asks for it.
     pub user: Offset,
     pub ty: Id,
-    pub storage: StorageClass,
+    /// The message of an abort has none.
+    pub storage: Option<StorageClass>,
 }
 
 impl Rules {

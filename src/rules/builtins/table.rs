@@ -17,6 +17,8 @@ pub struct Builtins {
     listed: Vec<(bool, u32, Offset)>,
     /// Whether some declared built-in limits the instructions that access it.
     pub are_accesses_limited: bool,
+    /// Whether some struct with built-in members is no Block.
+    pub has_plain_struct: bool,
 }
 
 impl Builtins {
@@ -64,6 +66,7 @@ impl Builtins {
 
     /// Checks the structs that [`Self::declaration`] has met, and the types that are made from them.
     pub fn check_blocks(&mut self, cx: &Context) {
+        self.has_plain_struct = self.blocks.iter().any(|&id| !cx.def(id).has(Decoration::Block));
         if self.blocks.is_empty() {
             return;
         }
@@ -167,6 +170,13 @@ fn listed_block<'m>(listed: Listed<'m>, earlier: &mut Option<Listed<'m>>) -> Che
         let cite = rule!("builtin-block" @ 4919).error_if(is_plain);
         fault!(cite, block, "{} holds built-ins of {entry}, so it must be decorated Block", block.def())
             .cause(block.id())
+            .emit()?;
+    }
+    if let Some(location) = listed.variable.decoration(Decoration::Location).filter(|_| block.module.is_vulkan()) {
+        let (cite, variable) = (rule!("location-misplaced" @ 4915).error_if(is_plain), listed.variable);
+        fault!(cite, variable, "{variable} holds built-ins, so it cannot have a Location")
+            .see(location, "decorated here")
+            .cause(variable.id())
             .emit()?;
     }
     // A mesh shader has one for its vertices and one for its primitives.

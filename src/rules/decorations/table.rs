@@ -131,7 +131,7 @@ pub fn check_all(cx: &Context) {
                 // The checks of the instruction itself report a member that does not exist.
                 (_, Some(member)) if member >= members => Ok(()),
                 (Some(first), _) if !rows.repeats => repeated(first, decoration),
-                _ if target.op() == Op::DecorationGroup => Ok(()),
+                _ if target.op() == Op::DecorationGroup => in_group(cx, decoration, rows),
                 _ => declared(cx, decoration, target, if member.is_some() { Targets::MEMBER } else { kinds }, rows),
             };
         }
@@ -164,6 +164,14 @@ fn declared(cx: &Context, decoration: Decorated, target: Def, found: Targets, ro
         }
     }
     Ok(())
+}
+
+/// What a decoration needs, it needs even in a group that has no target.
+#[cold]
+fn in_group(cx: &Context, decoration: Decorated, rows: &Rows) -> Checked {
+    let mut clauses = rows.declared.in_force(cx);
+    let unmet = clauses.find(|clause| matches!(clause.demand, Demand::Needs(condition) if !condition.holds(cx)));
+    unmet.map_or(Ok(()), |clause| clause.demand.report(decoration, clause.cite))
 }
 
 /// A decoration of an input or output, or of one of its members. On a member, a fault is at most a warning.

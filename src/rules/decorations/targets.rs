@@ -95,9 +95,10 @@ pub fn access_qualifier(cx: &Context, decoration: Decorated) -> Checked {
     let fits = match storage {
         _ if target.op() == Op::RawAccessChainNV => true,
         _ if target.op() == Op::BufferPointerEXT => !forbids_writes || storage != StorageClass::Uniform,
-        _ if held.is_some_and(is_storage_image) => true,
-        StorageClass::Uniform | StorageClass::StorageBuffer => held.is_none_or(Type::is_block),
-        StorageClass::UniformConstant => held.is_none_or(|ty| ty.op() == Op::TypeTensorARM),
+        StorageClass::Uniform => held.is_none_or(Type::is_block),
+        StorageClass::StorageBuffer => held.is_none_or(|ty| ty.has(Decoration::Block)),
+        StorageClass::UniformConstant => held.is_none_or(|ty| is_storage_image(ty) || ty.op() == Op::TypeTensorARM),
+        StorageClass::TileAttachmentQCOM => true,
         StorageClass::Private | StorageClass::Function => may_be_private && target.is_variable(),
         _ => false,
     };

@@ -1,9 +1,9 @@
 //! The parameters of decorations.
 
 use crate::engine::Context;
-use crate::grammar::{Decoration, FPFastMathMode, FunctionParameterAttribute as Attribute, Op};
-use crate::module::Decorated;
-use crate::report::{Checked, Cite, Level};
+use crate::grammar::{Decoration, FPFastMathMode, FunctionParameterAttribute as Attribute, Models, Op, Scope};
+use crate::module::{Decorated, FunctionIndex};
+use crate::report::{Checked, Cite, Finding, Level};
 
 const LENIENT_VALUE: Cite = rule!("decoration-value").at_level(Level::Warn);
 
@@ -71,4 +71,16 @@ pub fn parameter_attribute(cx: &Context, decoration: Decorated) -> Checked {
     // LLVM marks opaque parameters and returned pointers in the same way.
     let cite = rule!("decoration-target").at_level(Level::Allow);
     if fits { Ok(()) } else { decoration.misplaced(format_args!("{allowed} as {attribute}"), cite) }
+}
+
+/// A value is uniform over a workgroup only in the stages that have one.
+pub fn uniform_scope(cx: &Context, decoration: Decorated) -> Checked {
+    let (target, scope) = (decoration.target(), decoration.parameter(0));
+    let started = cx.functions.partition_point(|function| function.offset <= target.offset());
+    let Some(function) = started.checked_sub(1).map(|index| FunctionIndex(index as u32)) else { return Ok(()) };
+    let lacking = cx.calls.models(function).without(Models::WORKGROUP_OWNERS).iter().next();
+    let Some(model) = lacking.filter(|_| scope.integer() == Some(Scope::Workgroup.0.into())) else { return Ok(()) };
+    let message = text!("{target} cannot be uniform over a workgroup in {model} shaders, which have none");
+    let fault = Finding::new(rule!("scope-stage" @ 4637), decoration.into(), &message);
+    decoration.report(cx.with_model_path(fault, function, model))
 }

@@ -130,9 +130,12 @@ fn passed_pointer(cx: &Context, argument: Arg) -> Checked {
             "passing the StorageBuffer pointer {pointer} needs the capability VariablePointersStorageBuffer"
         )
         .emit(),
-        _ => fault!("call-pointer", argument, "{pointer} points into {storage}, so it cannot be passed to a function")
-            .help("pass the value, or let the function use the variable itself")
-            .emit(),
+        _ => {
+            let cite = rule!("call-pointer").error_if(storage != StorageClass::ShaderRecordBufferKHR);
+            fault!(cite, argument, "{pointer} points into {storage}, so it cannot be passed to a function")
+                .help("pass the value, or let the function use the variable itself")
+                .emit()
+        }
     }
 }
 

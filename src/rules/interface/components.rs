@@ -3,7 +3,7 @@
 use crate::engine::Context;
 use crate::facts::interface::is_varying;
 use crate::facts::types::components;
-use crate::module::Decorated;
+use crate::module::{Decorated, Traits};
 use crate::report::{Checked, Finding, Site};
 
 pub fn declaration(_: &Context, decoration: Decorated) -> Checked {
@@ -15,11 +15,11 @@ pub fn declaration(_: &Context, decoration: Decorated) -> Checked {
     let Some(declared) = declared.filter(|ty| !ty.is_suspect()) else { return Ok(()) };
     let (ty, site) = (declared.innermost(), Site::from(target));
     let report = |fault: Finding| fault.see(decoration, "decorated here").emit();
-    let Some(count) = components(ty) else {
+    let Some(count) = components(ty).filter(|_| !declared.contains(Traits::RUNTIME_ARRAY)) else {
         return report(fault!(
             "component" @ 10583,
             site,
-            "Component is for scalars, vectors and arrays of them, not for {declared}"
+            "Component is for scalars, vectors and sized arrays of them, not for {declared}"
         ));
     };
     let is_wide = ty.width() == 64;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::facts::interface::{Listed, Part};
 use crate::facts::types::{TypeTable, holds_64_bits};
 use crate::grammar::Decoration;
-use crate::module::{Id, Module, Traits};
+use crate::module::{Flags, Id, Module, Traits};
 use crate::report::Checked;
 
 /// An output that names a buffer.
@@ -34,7 +34,7 @@ impl Scratch {
         self.captures.clear();
         let mut module = None;
         for listed in interface {
-            if !listed.is_input() && is_captured(listed) {
+            if !listed.is_input() && is_captured(listed) && !listed.variable.flags().intersects(Flags::SUSPECT) {
                 module = Some(listed.variable.module);
                 let _ = self.output(listed, types);
             }

@@ -116,6 +116,7 @@ impl Scratch {
                     Ok(())
                 }
                 Op::AccessChain | Op::InBoundsAccessChain if cx.is_vulkan() => primitive_index(inst, most_primitives),
+                Op::Load => output_access(inst, may_be_set),
                 _ if cx.is_vulkan() => output_access(inst, may_be_set),
                 _ => Ok(()),
             };

@@ -6,6 +6,7 @@ pub mod feedback;
 pub mod list;
 pub mod locations;
 pub mod mesh;
+pub mod others;
 pub mod stages;
 pub mod universal;
 pub mod varyings;

@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 
 use super::list::Interface;
-use super::{entry_points, feedback, locations, mesh, varyings};
+use super::{entry_points, feedback, locations, mesh, others, varyings};
 use crate::engine::Context;
 use crate::facts::reach::Reach;
-use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel};
+use crate::grammar::{BuiltIn, Capability, Decoration, ExecutionModel, Version};
 use crate::module::{Decorated, EntryPoint, Id};
 use crate::rules::buffers::bindings::Bindings;
 use crate::rules::builtins::table::Builtins;
@@ -23,6 +23,7 @@ pub struct Stages {
     has_stray_mode: bool,
     /// An object that is decorated as the WorkgroupSize built-in.
     pub workgroup_size: Option<Id>,
+    from_size: Vec<bool>,
     entry_points: entry_points::Scratch,
     modes: Modes,
     interface: Interface,
@@ -51,6 +52,9 @@ impl Stages {
         self.entry_points.check(cx, models);
         self.modes.check(cx);
         self.builtins.check_blocks(cx);
+        if cx.is_vulkan() {
+            varyings::invariants(cx);
+        }
         if models.is_empty() {
             return;
         }
@@ -60,12 +64,8 @@ impl Stages {
         for entry in cx.entry_points() {
             self.entry_point(cx, entry);
         }
-        if cx.is_vulkan() {
-            varyings::invariants(cx);
-
-            if self.workgroup_size.is_some() {
-                let _ = workgroup::constant_uses(cx);
-            }
+        if cx.is_vulkan() && self.workgroup_size.is_some() {
+            let _ = workgroup::constant_uses(cx, &mut self.from_size);
         }
         if self.builtins.are_accesses_limited {
             accesses(cx);
@@ -103,6 +103,9 @@ impl Stages {
         }
         if !self.interface.is_repeated {
             self.varyings(cx, entry);
+        }
+        if (self.builtins.has_plain_struct || cx.has(Capability::MeshShadingEXT)) && cx.version >= Version::V1_4 {
+            others::check(entry);
         }
         if cx.has(Capability::ShaderViewportMaskNV) && cx.is_vulkan() {
             let _ = viewports(self.interface.listed(entry));

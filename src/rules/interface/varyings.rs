@@ -4,7 +4,7 @@ use super::universal;
 use crate::engine::Context;
 use crate::facts::interface::{Listed, is_varying, shader};
 use crate::facts::types::{Holds, TypeTable};
-use crate::grammar::{Decoration, ExecutionModel};
+use crate::grammar::{Capability, Decoration, ExecutionModel};
 use crate::module::{Module, Scalars, Traits};
 use crate::report::{Checked, Level};
 use crate::rules::decorations::table::check_listed;
@@ -18,12 +18,8 @@ pub fn check(cx: &Context, listed: Listed) -> Checked {
     if module.is_vulkan() || listed.entry.model() == ExecutionModel::MeshEXT {
         arrayed(listed)?;
     }
-    let has_offset = listed.is_input() && listed.data.any_member_has(Decoration::Offset);
-    if has_offset && listed.find(Decoration::PerTaskNV).is_none() {
-        fault!("interface-decoration" @ 12509, variable, "{variable} is an input, so its members cannot have an Offset")
-            .help("give it a struct type of its own, apart from the one that buffers use")
-            .cause(variable.id())
-            .emit()?;
+    if listed.data.any_member_has(Decoration::Offset) {
+        member_offsets(listed)?;
     }
     if !module.is_vulkan() {
         return if cx.runs_optional_rules { universal::varying(cx, listed) } else { Ok(()) };
@@ -50,9 +46,28 @@ pub fn check(cx: &Context, listed: Listed) -> Checked {
     Ok(())
 }
 
+/// Only transform feedback and the NV mesh stages give a meaning to them.
+#[cold]
+fn member_offsets(listed: Listed) -> Checked {
+    let (variable, module) = (listed.variable, listed.variable.module);
+    let (cite, what) = if listed.is_input() && listed.find(Decoration::PerTaskNV).is_none() {
+        (rule!("interface-decoration" @ 12509), "an input")
+    } else if !listed.is_input() && !module.has(Capability::TransformFeedback) && !module.has(Capability::MeshShadingNV)
+    {
+        (rule!("interface-decoration" @ 4716), "an output without transform feedback")
+    } else {
+        return Ok(());
+    };
+    fault!(cite, variable, "{variable} is {what}, so its members cannot have an Offset")
+        .help("give it a struct type of its own, apart from the one that buffers use")
+        .cause(variable.id())
+        .emit()
+}
+
 /// Only inputs and outputs can be Invariant.
 pub fn invariants(module: &Module) {
-    for variable in module.globals().take_while(|_| module.may_use(Decoration::Invariant)) {
+    for variable in module.defs().take_while(|_| module.may_use(Decoration::Invariant)).filter(|def| def.is_variable())
+    {
         let Some(storage) = variable.ty().storage().filter(|&storage| !is_varying(storage)) else { continue };
         let (is_own, data) = (variable.has(Decoration::Invariant), variable.data_type());
         if is_own || data.innermost().any_member_has(Decoration::Invariant) {

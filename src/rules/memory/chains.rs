@@ -175,7 +175,7 @@ fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked 
     };
     let has_stride = base.ty().has(Decoration::ArrayStride) || base.ty().has(Decoration::ArrayStrideIdEXT);
     if is_explicit && !has_stride && cx.has(Capability::Shader) {
-        let cite = rule!("pointer-step").error_if(inst.op == Op::PtrAccessChain);
+        let cite = rule!("pointer-step").error_if(inst.op != Op::InBoundsPtrAccessChain);
         fault!(cite, base, "{inst} steps through {class} storage, but the type of its base has no ArrayStride")
             .see(base.ty(), "decorate this type")
             .cause(base.ty().id())

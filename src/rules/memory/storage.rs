@@ -1,7 +1,9 @@
 //! The table of storage classes, and the execution models that may use each.
 
 use crate::engine::{Clause, Condition, Context, Pattern};
-use crate::grammar::{List, Models, StorageClass};
+use crate::grammar::{ExecutionModel, List, Models, StorageClass};
+use crate::module::EntryPoint;
+use crate::report::Checked;
 
 include!(generated!(path "storage"));
 
@@ -35,6 +37,30 @@ pub fn execution_models(cx: &Context) {
     if cx.globals().filter_map(|variable| variable.ty().storage()).any(is_limited) {
         limited_uses(cx);
     }
+    if cx.calls.all_models.contains(ExecutionModel::Kernel) {
+        let kernels = cx.entry_points().filter(|entry| entry.model() == ExecutionModel::Kernel);
+        kernels.for_each(|kernel| _ = parameters(cx, kernel));
+    }
+}
+
+/// A kernel's pointers come from its parameters too.
+fn parameters(cx: &Context, kernel: EntryPoint) -> Checked {
+    let Some(signature) = kernel.function().signature() else { return Ok(()) };
+    for (index, class) in signature.members().enumerate().filter_map(|(index, ty)| Some((index, ty.storage()?))) {
+        for limit in Storage::of(class).users.in_force(cx).filter(|limit| !limit.demand.contains(kernel.model())) {
+            let cite = limit.cite;
+            fault!(
+                cite,
+                kernel,
+                "parameter {index} of {kernel} points into {class} storage, which a kernel cannot use"
+            )
+            .see(kernel.function(), "the function is defined here")
+            .note(format_args!("{class} is only for {}", limit.demand))
+            .cause(signature.id())
+            .emit()?;
+        }
+    }
+    Ok(())
 }
 
 #[inline(never)]

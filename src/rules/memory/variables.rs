@@ -5,7 +5,7 @@ use super::{logical, pointer_vectors};
 use crate::engine::{Clause, Condition, Context};
 use crate::facts::pointers::heap_of;
 use crate::facts::types::Holds;
-use crate::grammar::{Capability, Decoration, Op, StorageClass};
+use crate::grammar::{Capability, Decoration, ExecutionMode, Op, StorageClass};
 use crate::module::{Arg, Def, Flags, Inst, Traits, Type};
 use crate::report::{Checked, Level, Reported};
 use crate::wording::any_of;
@@ -163,6 +163,13 @@ fn initializer(cx: &Context, value: Arg, class: StorageClass, data: Type) -> Che
     Ok(())
 }
 
+/// Whether some node takes several payloads at once.
+#[cold]
+fn coalesces(cx: &Context, payload: Def) -> bool {
+    !cx.affords(cx.entry_points().len(), payload)
+        || cx.entry_points().any(|entry| entry.mode(ExecutionMode::CoalescingAMDX).is_some())
+}
+
 /// What [`Variable::private_types`] looks for.
 const PRIVATE_TYPES: Traits =
     Traits::COOPERATIVE_MATRIX.union(Traits::VECTOR_ID).union(Traits::ENCODED).union(Traits::SPEC_SIZED);
@@ -205,7 +212,7 @@ impl Variable<'_> {
                 def,
                 "{def} is a runtime array, which needs the RuntimeDescriptorArray capability"
             );
-        } else if !is_buffer && class != StorageClass::NodePayloadAMDX {
+        } else if !is_buffer && !(class == StorageClass::NodePayloadAMDX && (!data.is_struct() || coalesces(cx, def))) {
             fault!(cite, def, "{def} contains a runtime array, which {class} storage cannot hold").emit()?;
         } else if data.is_struct() && is_buffer {
             let is_fit = if class == StorageClass::Uniform { data.is_block() } else { data.has(Decoration::Block) };

@@ -1,5 +1,7 @@
 //! The size of a workgroup, from an execution mode or from the WorkgroupSize built-in.
 
+use alloc::vec::Vec;
+
 use crate::engine::Context;
 use crate::facts::interface::shader;
 use crate::grammar::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Models, Op, StorageClass};
@@ -92,9 +94,20 @@ pub fn size_object(cx: &Context, decoration: Decorated) -> Checked {
         .emit()
 }
 
-/// Looks for such a constant in the functions that stages without workgroups reach.
-pub fn constant_uses(cx: &Context) -> Checked {
-    let is_size = |arg: Arg| arg.def().is_constant() && arg.def().builtin() == Some(BuiltIn::WorkgroupSize);
+/// Looks for such a constant, or one that is made from it, in the functions that stages without workgroups reach.
+///
+/// `from_size` is room to note those by definition.
+pub fn constant_uses(cx: &Context, from_size: &mut Vec<bool>) -> Checked {
+    if cx.calls.all_models.is_within(Models::WORKGROUP_STAGES) {
+        return Ok(());
+    }
+    from_size.clear();
+    from_size.resize(cx.defs().len() + 1, false);
+    for def in cx.defs().filter(|def| def.is_constant()) {
+        let is_derived = def.inst().find_id(|part| from_size[part.def().index()]).is_some();
+        from_size[def.index()] = is_derived || def.builtin() == Some(BuiltIn::WorkgroupSize);
+    }
+    let is_size = |arg: Arg| from_size[arg.def().index()];
     for index in (0..cx.functions.len() as u32).map(FunctionIndex) {
         let Some(model) = cx.calls.models(index).without(Models::WORKGROUP_STAGES).iter().next() else { continue };
         if let Some(arg) = cx.body_of(index).find_map(|inst| inst.find_id(is_size)) {
