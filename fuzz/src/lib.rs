@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
 use spvet::input::Input;
-use spvet::{Level, Options, Rule, Specialization, Target, Validator, output};
+use spvet::{Checked, Level, Options, Rule, Specialization, Target, Validator, output};
 
 /// Validates any input and renders its report. The last byte, which is no part of it, chooses the options.
 pub fn validate_and_render(data: &[u8]) {
@@ -21,10 +21,19 @@ pub fn validate_and_render(data: &[u8]) {
     let report = validator.validate_input(&input, &options);
     let is_valid = report.is_valid();
     let located = validator.locate("fuzz", &input, report);
-    let text = output::human(&located) + &output::short(&located) + &output::classic(&located);
-    assert!(!text.contains('\x1b'), "an escape from the input reached the output");
+    assert_inert(&(output::human(&located) + &output::short(&located) + &output::classic(&located)));
     drop((output::json_located(&located), output::sarif([&located])));
     if let Some(words) = input.words() {
         assert!(spvet::text::disassemble(words).is_ok() || !is_valid, "a valid module cannot be disassembled");
     }
+}
+
+/// Writes a result as text and as JSON.
+pub fn render(checked: &Checked) {
+    assert_inert(&checked.text());
+    drop(checked.json());
+}
+
+pub fn assert_inert(output: &str) {
+    assert!(!output.contains('\x1b'), "an escape from the input reached the output");
 }

@@ -16,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             Ok(device) => format!("{} {}", device.name(), NEEDS.unmet_by(&device).count()),
             Err(error) => error.to_string(),
         };
-        assert!(!text.contains('\x1b'), "an escape from the input reached the output");
+        spvet_fuzz::assert_inert(&text);
     }
 });
