@@ -1,5 +1,7 @@
 //! The `spvet` command.
 
+#![forbid(unsafe_code)]
+
 mod args;
 mod baseline;
 mod check;
