@@ -1,10 +1,11 @@
-# spvet_validate(<target> [FILES <file>...] [TARGET_ENV <env>] [CONFIG <file>] [OPTIONS <flag>...] [DEPENDS <file>...])
+# spvet_validate(<target> [PIPELINE] [FILES <file>...] [TARGET_ENV <env>] [CONFIG <file>]
+#                [OPTIONS <flag>...] [DEPENDS <file>...])
 #
 # Makes the build of a target check its shaders, and fail on an error. docs/embedding.md describes the arguments.
 cmake_policy(VERSION 3.20)
 
 function(spvet_validate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET_ENV;CONFIG" "FILES;OPTIONS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PIPELINE" "TARGET_ENV;CONFIG" "FILES;OPTIONS;DEPENDS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "spvet_validate: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -41,9 +42,13 @@ function(spvet_validate target)
     list(APPEND modules "${module}")
   endforeach()
   list(REMOVE_DUPLICATES modules)
-  foreach(module IN LISTS modules)
-    _spvet_add_check(${target} MODULES "${module}" FLAGS ${flags} DEPENDS ${arg_DEPENDS})
-  endforeach()
+  if(arg_PIPELINE)
+    _spvet_add_check(${target} MODULES ${modules} FLAGS ${flags} --pipeline DEPENDS ${arg_DEPENDS})
+  else()
+    foreach(module IN LISTS modules)
+      _spvet_add_check(${target} MODULES "${module}" FLAGS ${flags} DEPENDS ${arg_DEPENDS})
+    endforeach()
+  endif()
 endfunction()
 
 # As for a target's sources, a relative path is in the source folder if it is there, and else in the build folder.

@@ -77,6 +77,10 @@ spvet_status spvet_check_words(const spvet_checker* checker, const char* path, c
 /* Checks each module of files in any form that the command reads: binary, assembly or C arrays. */
 spvet_status spvet_check_files(const spvet_checker* checker, const spvet_file* files, size_t count,
                                spvet_report** report);
+/* Does that, and also checks the modules as the stages of one pipeline, in any order. `entry_names` pick among several
+ * entry points for a stage, and may be null if there are none. Modules that form no pipeline are SPVET_BAD_VALUE. */
+spvet_status spvet_check_pipeline(const spvet_checker* checker, const spvet_file* files, size_t count,
+                                  const char* const* entry_names, size_t entry_count, spvet_report** report);
 
 void spvet_report_destroy(spvet_report* report);
 
@@ -125,7 +129,8 @@ typedef struct spvet_finding {
   const char* help; /* how to mend it; may be empty */
   const char* specification;
   const spvet_place* place;
-  const spvet_place* const* related; /* this list and the next two end with a null */
+  /* These three lists end with a null. In a pipeline, a related place may be in the file of another stage. */
+  const spvet_place* const* related;
   const char* const* notes;
   const char* const* vuids;
 } spvet_finding;

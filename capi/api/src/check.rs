@@ -1,4 +1,4 @@
-//! The checks: of words and of files.
+//! The checks: of words, of files and of a pipeline.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -69,5 +69,23 @@ pub unsafe extern "C" fn spvet_check_files(
             }
             modules
         })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvet_check_pipeline(
+    checker: Option<&Checker>,
+    files: *const RawFile,
+    count: usize,
+    entry_names: *const *const c_char,
+    entry_count: usize,
+    report: Outlet,
+) -> Status {
+    conclude(checker, report, |checker| {
+        // SAFETY: the caller keeps the same contract.
+        let (files, names) = unsafe { (file::files(files, count)?, file::entry_names(entry_names, entry_count)?) };
+        let files: Vec<_> = files.iter().map(|file| (&*file.path, file.bytes)).collect();
+        let names: Vec<_> = names.iter().map(|name| &**name).collect();
+        checker.check_pipeline(&files, &names).map_err(Failure::wrong_value)
     })
 }

@@ -42,3 +42,11 @@ pub unsafe fn files<'a>(files: *const RawFile, count: usize) -> Result<Vec<File<
         array(files, count, "the list of files")?.iter().map(file).collect()
     }
 }
+
+pub unsafe fn entry_names<'a>(names: *const *const c_char, count: usize) -> Result<Vec<Cow<'a, str>>, Failure> {
+    // SAFETY: the header asks for `count` strings.
+    unsafe {
+        let name = |&name| string(name).ok_or_else(|| Failure::null("the name of an entry point"));
+        array(names, count, "the list of entry points")?.iter().map(name).collect()
+    }
+}

@@ -108,7 +108,8 @@ impl Finding {
             specification: arena.string(&diagnostic.specification),
             place: Place::kept(arena, located, found, diagnostic.location, located.excerpt_of(diagnostic)),
             related: arena.list(&diagnostic.related, |arena, label| {
-                Place::kept(arena, located, &label.text, Some(label.location), located.excerpt(label.location))
+                let home = located.home_of(label).unwrap_or(located);
+                Place::kept(arena, home, &label.text, Some(label.location), home.excerpt(label.location))
             }),
             notes: arena.list(&diagnostic.notes, |arena, note| arena.string(note)),
             vuids: arena.list(&diagnostic.vuids, |arena, vuid| arena.string(vuid)),

@@ -27,10 +27,15 @@ spvet_seal(${PROJECT_BINARY_DIR}/sealed.o ${PROJECT_BINARY_DIR}/libopen.a sealed
 add_executable(beside_rust beside_rust.c sealed.o libother.a)
 target_link_libraries(beside_rust ${PROJECT_BINARY_DIR}/libother.a spvet::spvet_static)
 
-add_custom_command(OUTPUT sized.spv DEPENDS shaders/sized.comp
-  COMMAND glslc ${PROJECT_SOURCE_DIR}/shaders/sized.comp -o sized.spv)
-add_custom_target(good_shaders ALL DEPENDS sized.spv)
-spvet_validate(good_shaders FILES sized.spv TARGET_ENV vulkan1.1)
+foreach(shader sized.comp lit.vert lit.frag)
+  add_custom_command(OUTPUT ${shader}.spv DEPENDS shaders/${shader}
+    COMMAND glslc -g ${PROJECT_SOURCE_DIR}/shaders/${shader} -o ${shader}.spv)
+endforeach()
+add_custom_target(good_shaders ALL DEPENDS sized.comp.spv lit.vert.spv lit.frag.spv)
+spvet_validate(good_shaders FILES sized.comp.spv lit.vert.spv lit.frag.spv TARGET_ENV vulkan1.1)
+
+add_custom_target(bad_pipeline SOURCES lit.vert.spv lit.frag.spv)
+spvet_validate(bad_pipeline PIPELINE TARGET_ENV vulkan1.1)
 
 add_custom_target(bad_shaders SOURCES shaders/faulty.spvasm)
 spvet_validate(bad_shaders OPTIONS --format short)

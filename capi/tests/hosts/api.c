@@ -15,7 +15,7 @@ static spvet_checker* vulkan_checker(void) {
 }
 
 static void a_report_can_be_walked(const spvet_checker* checker) {
-  const spvet_file files[] = {read_file("sized.spv"), read_file("faulty.spvasm")};
+  const spvet_file files[] = {read_file("sized.comp.spv"), read_file("faulty.spvasm")};
   spvet_report* report;
   CHECK(spvet_check_files(checker, files, 2, &report) == SPVET_INVALID);
   const spvet_module* module = spvet_report_module(report, 1);
@@ -63,7 +63,7 @@ static void words_are_a_binary_in_either_byte_order(const spvet_checker* checker
 }
 
 static void options_go_by_name(const spvet_checker* original) {
-  const spvet_file sized = read_file("sized.spv"), faulty = read_file("faulty.spvasm");
+  const spvet_file sized = read_file("sized.comp.spv"), faulty = read_file("faulty.spvasm");
   spvet_checker* checker = spvet_checker_copy(original);
   CHECK(spvet_checker_set(checker, "spec-const", "7=0") == SPVET_OK);
   CHECK(spvet_check_files(checker, &sized, 1, NULL) == SPVET_INVALID);
@@ -85,9 +85,9 @@ static void options_go_by_name(const spvet_checker* original) {
 }
 
 static void devices_and_requirements(void) {
-  const spvet_file sized = read_file("sized.spv"), devices[] = {read_file("workstation.json"), read_file("phone.json")};
+  const spvet_file sized = read_file("sized.comp.spv"), devices[] = {read_file("workstation.json"), read_file("phone.json")};
   spvet_checker* checker = spvet_checker_create();
-  FAILS(spvet_checker_set_device(checker, &sized, 1, NULL), SPVET_BAD_VALUE, "sized.spv");
+  FAILS(spvet_checker_set_device(checker, &sized, 1, NULL), SPVET_BAD_VALUE, "sized.comp.spv");
   FAILS(spvet_checker_set_device(checker, devices, 1, NULL), SPVET_BAD_VALUE, "phone");
   FAILS(spvet_checker_set_device(checker, devices, 2, "watch"), SPVET_BAD_VALUE, "workstation");
   CHECK(spvet_checker_set_device(checker, &devices[1], 1, "phone") == SPVET_OK);
@@ -106,6 +106,24 @@ static void devices_and_requirements(void) {
   CHECK(spvet_check_files(checker, &sized, 1, NULL) == SPVET_OK);
   spvet_report_destroy(report);
   spvet_checker_destroy(checker);
+}
+
+static void stages_are_checked_together(const spvet_checker* checker) {
+  const spvet_file stages[] = {read_file("lit.vert.spv"), read_file("lit.frag.spv")}, twice[] = {stages[0], stages[0]};
+  const char* const names[] = {"main", "shade", NULL};
+  spvet_report* report;
+  CHECK(spvet_check_files(checker, stages, 2, NULL) == SPVET_OK);
+  CHECK(spvet_check_pipeline(checker, stages, 2, names, 1, &report) == SPVET_INVALID);
+  const spvet_finding* mismatch = spvet_report_finding(report, 0);
+  CHECK(mismatch->module == 1 && SAME(mismatch->place->input.file, "lit.frag.spv"));
+  const spvet_place* const* output = mismatch->related;
+  while (*output && !strstr((*output)->input.text, "%direction = OpVariable")) output++;
+  CHECK(*output && SAME((*output)->input.file, "lit.vert.spv"));
+  spvet_report_destroy(report);
+
+  FAILS(spvet_check_pipeline(checker, twice, 2, NULL, 0, &report), SPVET_BAD_VALUE, "lit.vert.spv");
+  FAILS(spvet_check_pipeline(checker, stages, 2, names, 2, NULL), SPVET_BAD_VALUE, "shade");
+  FAILS(spvet_check_pipeline(checker, stages, 2, names, 3, NULL), SPVET_BAD_POINTER, "entry point");
 }
 
 static void wrong_arguments_are_named(spvet_checker* checker) {
@@ -146,6 +164,7 @@ int main(void) {
   words_are_a_binary_in_either_byte_order(checker);
   options_go_by_name(checker);
   devices_and_requirements();
+  stages_are_checked_together(checker);
   wrong_arguments_are_named(checker);
   threads_share_a_checker(checker);
   spvet_checker_destroy(checker);

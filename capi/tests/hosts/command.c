@@ -1,4 +1,6 @@
-/* A small `spvet` on libspvet, to compare with the real one. It takes files, --requirements and --NAME=VALUE. */
+/* A small `spvet` on libspvet, to compare with the real one. It takes files, --pipeline, --requirements and
+ * --NAME=VALUE. */
+#include <stdbool.h>
 #include <string.h>
 
 #include "files.h"
@@ -15,6 +17,7 @@ int main(int argc, char** argv) {
   spvet_format format = SPVET_FORMAT_HUMAN;
   spvet_file files[16];
   size_t count = 0;
+  bool is_pipeline = false;
   CHECK(argc <= 16);
   for (int i = 1; i < argc; i++) {
     const char *flag = strtok(argv[i], "="), *value = strtok(NULL, "");
@@ -22,6 +25,8 @@ int main(int argc, char** argv) {
       files[count++] = read_file(flag);
     } else if (!strcmp(flag, "--format")) {
       format = format_named(value);
+    } else if (!strcmp(flag, "--pipeline")) {
+      is_pipeline = true;
     } else if (!strcmp(flag, "--requirements")) {
       CHECK(spvet_checker_list_requirements(checker) == SPVET_OK);
     } else if (!strcmp(flag, "--device")) {
@@ -33,7 +38,8 @@ int main(int argc, char** argv) {
   }
 
   spvet_report* report;
-  const spvet_status status = spvet_check_files(checker, files, count, &report);
+  const spvet_status status = is_pipeline ? spvet_check_pipeline(checker, files, count, NULL, 0, &report)
+                                          : spvet_check_files(checker, files, count, &report);
   CHECK(status >= 0);
   fputs(spvet_report_render(report, format), stdout);
   spvet_report_destroy(report);
