@@ -6,13 +6,14 @@
  *
  * Strings are UTF-8. Arguments are only borrowed for the call. Threads may share a checker while none changes or
  * destroys it, and a report while none destroys it. Where a function returns a status, a null argument is
- * SPVET_BAD_POINTER unless the function allows it; elsewhere it gives null or 0.
+ * SPVET_BAD_POINTER unless the function allows it; elsewhere it gives null or false.
  *
  * Later releases may add enumerators, and fields at the end of the structures that a report hands out.
  */
 #ifndef SPVET_LIBSPVET_H
 #define SPVET_LIBSPVET_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -55,10 +56,10 @@ void spvet_checker_destroy(spvet_checker* checker);
 spvet_status spvet_checker_set(spvet_checker* checker, const char* name, const char* value);
 /* The "target-env" for a value of Khronos's spv_target_env, or null. The string lasts for good. */
 const char* spvet_khronos_env_name(int env);
-/* Also checks against a device, which decides the target unless that is set. The first file is a Vulkan Profiles file,
- * as `vulkaninfo --json` writes it, and any others are searched for its parents. `profile` may be null if it has only
- * one. */
-spvet_status spvet_checker_set_device(spvet_checker* checker, const spvet_file* files, size_t count,
+/* Adds a device to check against. Each has its own target, unless that is set, and a fault is reported once for all that
+ * it affects. The first file is a Vulkan Profiles file, as `vulkaninfo --json` writes it, and any others are searched
+ * for its parents. `profile` may be null if it has only one. */
+spvet_status spvet_checker_add_device(spvet_checker* checker, const spvet_file* files, size_t count,
                                       const char* profile);
 /* Makes reports list what their modules need from a Vulkan device. */
 spvet_status spvet_checker_list_requirements(spvet_checker* checker);
@@ -95,7 +96,8 @@ typedef enum spvet_format {
   SPVET_FORMAT_PROFILE /* a Vulkan Profiles file that meets all the requirements, if they were listed */
 } spvet_format;
 
-/* The report as the command writes it. On failure it is null, and spvet_last_error says why. */
+/* What the command writes of each module, without what it adds for a whole run: the union of requirements, and which
+ * devices run what. On failure it is null, and spvet_last_error says why. */
 const char* spvet_report_render(const spvet_report* report, spvet_format format);
 
 /* A line of text. Lines and columns count from 1, and are 0 if there is no such line. No string is null. */
@@ -135,10 +137,19 @@ typedef struct spvet_finding {
   const char* const* vuids;
 } spvet_finding;
 
+typedef enum spvet_need_kind {
+  SPVET_NEED_DECLARED, /* named by a SPIR-V version, capability or extension, such as "Float64" */
+  SPVET_NEED_FEATURE,  /* named by the use that calls for it, in words */
+  SPVET_NEED_LIMIT     /* named as in Vulkan, such as "maxPushConstantsSize" */
+} spvet_need_kind;
+
 /* One thing that a module needs from a device. */
 typedef struct spvet_need {
-  const char* name; /* such as "Float64" */
-  const char* text; /* its line of `--requirements`, with the ways to meet it */
+  spvet_need_kind kind;
+  const char* name;
+  int64_t value;           /* what a limit must reach; else 0 */
+  const char* entry_point; /* the one that needs it; null if the whole module does */
+  const char* text;        /* its line of `--requirements`, with the ways to meet it */
 } spvet_need;
 
 typedef struct spvet_module {
@@ -153,6 +164,9 @@ typedef struct spvet_module {
 /* These return null past the last. Findings are in the order of modules, and then of instructions. */
 const spvet_finding* spvet_report_finding(const spvet_report* report, size_t index);
 const spvet_module* spvet_report_module(const spvet_report* report, size_t index);
+
+/* Whether a module runs on a device. Devices count from 0, in the order in which they were added. */
+bool spvet_report_runs_on(const spvet_report* report, size_t module_index, size_t device_index);
 
 #ifdef __cplusplus
 }

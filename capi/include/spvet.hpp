@@ -80,7 +80,7 @@ class ValidatorOptions {
     return spvet_checker_set(checker_, name, value.c_str()) == SPVET_OK;
   }
 
-  // For the functions of libspvet.h, such as spvet_checker_set_device.
+  // For the functions of libspvet.h, such as spvet_checker_add_device.
   spvet_checker* CChecker() { return checker_; }
 
   SPVET_SWITCH(SetRelaxStructStore, spvValidatorOptionsSetRelaxStoreStruct, "relax-struct-store")

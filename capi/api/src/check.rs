@@ -21,9 +21,10 @@ fn conclude(
     check: impl FnOnce(&Checker) -> Result<Vec<Checked>, Failure>,
 ) -> Status {
     let outcome = attempt(|| {
-        let modules = check(checker.ok_or_else(|| Failure::null("the checker"))?)?;
+        let checker = checker.ok_or_else(|| Failure::null("the checker"))?;
+        let modules = check(checker)?;
         let status = if modules.iter().all(|module| module.report().is_valid()) { Status::Ok } else { Status::Invalid };
-        Ok((status, outlet.is_some().then(|| Box::new(Report::new(modules)))))
+        Ok((status, outlet.is_some().then(|| Box::new(Report::new(modules, checker.devices().len())))))
     });
     let (status, report) = outcome.unwrap_or_else(|status| (status, None));
     if let Some(outlet) = outlet {

@@ -1,4 +1,4 @@
-//! Checkers: options by name, and a device.
+//! Checkers: options by name, and devices.
 
 use std::ffi::{CStr, c_char, c_int};
 use std::sync::LazyLock;
@@ -52,7 +52,7 @@ pub extern "C" fn spvet_khronos_env_name(env: c_int) -> *const c_char {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn spvet_checker_set_device(
+pub unsafe extern "C" fn spvet_checker_add_device(
     checker: Option<&mut Checker>,
     files: *const RawFile,
     count: usize,
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn spvet_checker_set_device(
         let device = Profiles::parse(&decode_text(own.bytes))
             .and_then(|profiles| profiles.with_parents_from(parents).device(profile.as_deref()))
             .map_err(|cause| Failure::wrong_value(format!("cannot take a device from `{}`: {cause}", own.path)))?;
-        checker.set_device(device);
+        checker.set_devices([checker.devices(), &[device]].concat());
         Ok(())
     })
 }

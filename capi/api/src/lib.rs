@@ -9,6 +9,7 @@ mod arena;
 mod check;
 mod checker;
 mod file;
+mod need;
 mod report;
 mod status;
 mod view;

@@ -39,6 +39,7 @@ fn profile(modules: &[Checked]) -> Result<String, Failure> {
 
 pub struct Report {
     checked: Vec<Checked>,
+    device_count: usize,
     renderings: [OnceLock<CString>; FORMATS.len()],
     modules: Vec<Module>,
     findings: Vec<Finding>,
@@ -47,14 +48,14 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(checked: Vec<Checked>) -> Self {
+    pub fn new(checked: Vec<Checked>, device_count: usize) -> Self {
         let (mut arena, mut modules, mut findings) = (Arena::default(), Vec::new(), Vec::new());
         for (index, module) in checked.iter().enumerate() {
             modules.push(Module::new(&mut arena, module));
             let diagnostics = module.report().diagnostics().iter();
             findings.extend(diagnostics.map(|diagnostic| Finding::new(&mut arena, index, &module.located, diagnostic)));
         }
-        Self { checked, renderings: Default::default(), modules, findings, _arena: arena }
+        Self { checked, device_count, renderings: Default::default(), modules, findings, _arena: arena }
     }
 
     fn rendered(&self, format: c_int) -> Result<&CString, Failure> {
@@ -82,6 +83,12 @@ pub extern "C" fn spvet_report_finding(report: Option<&Report>, index: usize) ->
 #[unsafe(no_mangle)]
 pub extern "C" fn spvet_report_module(report: Option<&Report>, index: usize) -> Option<&Module> {
     report?.modules.get(index)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn spvet_report_runs_on(report: Option<&Report>, module: usize, device: usize) -> bool {
+    let report = report.filter(|report| device < report.device_count);
+    report.and_then(|report| report.checked.get(module)).is_some_and(|module| module.report().runs_on(device))
 }
 
 #[unsafe(no_mangle)]

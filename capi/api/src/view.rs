@@ -9,6 +9,7 @@ use spvet::requirements::Requirements;
 use spvet::{Checked, Diagnostic, Location};
 
 use crate::arena::Arena;
+use crate::need::Need;
 
 const NO_INSTRUCTION: usize = usize::MAX;
 
@@ -49,12 +50,6 @@ pub struct Finding {
     related: *const *const Place,
     notes: *const *const c_char,
     vuids: *const *const c_char,
-}
-
-#[repr(C)]
-struct Need {
-    name: *const c_char,
-    text: *const c_char,
 }
 
 #[repr(C)]
@@ -120,16 +115,14 @@ impl Finding {
 impl Module {
     pub fn new(arena: &mut Arena, checked: &Checked) -> Self {
         let (report, requirements) = (checked.report(), checked.requirements.as_ref());
+        let needs = requirements.map(|requirements| Need::all(arena, requirements)).unwrap_or_default();
         Self {
             path: arena.string(checked.located.path()),
             name: arena.string(checked.located.name().unwrap_or_default()),
             errors: report.errors().count() + report.omitted_errors(),
             warnings: report.warnings().count() + report.omitted_warnings(),
             lowest_vulkan: requirements.map(Requirements::lowest_version).map_or(0, vulkan_encoding),
-            needs: arena.list(requirements.into_iter().flat_map(|it| &it.needs), |arena, need| {
-                let need = Need { name: arena.string(&need.name), text: arena.string(&need.to_string()) };
-                arena.one(need)
-            }),
+            needs: arena.list(needs, Arena::one),
         }
     }
 }

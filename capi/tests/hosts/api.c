@@ -84,26 +84,48 @@ static void options_go_by_name(const spvet_checker* original) {
   spvet_checker_destroy(checker);
 }
 
-static void devices_and_requirements(void) {
-  const spvet_file sized = read_file("sized.comp.spv"), devices[] = {read_file("workstation.json"), read_file("phone.json")};
+static void each_device_has_its_verdict(void) {
+  const spvet_file sized = read_file("sized.comp.spv");
+  const spvet_file devices[] = {read_file("workstation.json"), read_file("phone.json")};
   spvet_checker* checker = spvet_checker_create();
-  FAILS(spvet_checker_set_device(checker, &sized, 1, NULL), SPVET_BAD_VALUE, "sized.comp.spv");
-  FAILS(spvet_checker_set_device(checker, devices, 1, NULL), SPVET_BAD_VALUE, "phone");
-  FAILS(spvet_checker_set_device(checker, devices, 2, "watch"), SPVET_BAD_VALUE, "workstation");
-  CHECK(spvet_checker_set_device(checker, &devices[1], 1, "phone") == SPVET_OK);
-  CHECK(spvet_check_files(checker, &sized, 1, NULL) == SPVET_INVALID);
+  FAILS(spvet_checker_add_device(checker, &sized, 1, NULL), SPVET_BAD_VALUE, "sized.comp.spv");
+  FAILS(spvet_checker_add_device(checker, devices, 1, NULL), SPVET_BAD_VALUE, "phone");
+  FAILS(spvet_checker_add_device(checker, devices, 2, "watch"), SPVET_BAD_VALUE, "workstation");
+  CHECK(spvet_checker_add_device(checker, devices, 2, NULL) == SPVET_OK);
+  CHECK(spvet_check_files(checker, &sized, 1, NULL) == SPVET_OK);
 
   spvet_report* report;
-  CHECK(spvet_checker_set_device(checker, devices, 2, NULL) == SPVET_OK);
+  CHECK(spvet_checker_add_device(checker, &devices[1], 1, "phone") == SPVET_OK);
+  CHECK(spvet_check_files(checker, &sized, 1, &report) == SPVET_INVALID);
+  CHECK(spvet_report_runs_on(report, 0, 0) && !spvet_report_runs_on(report, 0, 1));
+  CHECK(!spvet_report_runs_on(report, 1, 0) && !spvet_report_runs_on(report, 0, 2) && !spvet_report_runs_on(NULL, 0, 0));
+  spvet_report_destroy(report);
+  spvet_checker_destroy(checker);
+}
+
+static const spvet_need* first_need(const spvet_module* module, spvet_need_kind kind, const char* text) {
+  for (const spvet_need* const* need = module->needs;; need++) {
+    CHECK(*need);
+    if ((*need)->kind == kind && strstr((*need)->text, text)) return *need;
+  }
+}
+
+static void requirements_are_listed(void) {
+  const spvet_file files[] = {read_file("sized.comp.spv"), read_file("lit.frag.spv")};
+  spvet_checker* checker = spvet_checker_create();
+  spvet_report* report;
   CHECK(spvet_checker_list_requirements(checker) == SPVET_OK);
-  CHECK(spvet_check_files(checker, &sized, 1, &report) == SPVET_OK);
-  const spvet_module* module = spvet_report_module(report, 0);
-  CHECK(module->lowest_vulkan == 1u << 22);
-  CHECK(SAME(module->needs[0]->name, "Float64") && strstr(module->needs[0]->text, "shaderFloat64"));
+  CHECK(spvet_check_files(checker, files, 2, &report) == SPVET_OK);
+  const spvet_module* sized = spvet_report_module(report, 0);
+  const spvet_need* doubles = first_need(sized, SPVET_NEED_DECLARED, "shaderFloat64");
+  const spvet_need* memory = first_need(sized, SPVET_NEED_LIMIT, "maxComputeSharedMemorySize");
+  CHECK(sized->lowest_vulkan == 1u << 22 && SAME(doubles->name, "Float64") && !doubles->entry_point);
+  CHECK(memory->value == 4 * sizeof(double) && SAME(memory->entry_point, "main"));
+  CHECK(*first_need(spvet_report_module(report, 1), SPVET_NEED_FEATURE, "fragmentStoresAndAtomics")->name);
 
   const char* profile = spvet_report_render(report, SPVET_FORMAT_PROFILE);
-  CHECK(spvet_checker_set_device(checker, &(spvet_file){NULL, profile, strlen(profile)}, 1, NULL) == SPVET_OK);
-  CHECK(spvet_check_files(checker, &sized, 1, NULL) == SPVET_OK);
+  CHECK(spvet_checker_add_device(checker, &(spvet_file){NULL, profile, strlen(profile)}, 1, NULL) == SPVET_OK);
+  CHECK(spvet_check_files(checker, files, 2, NULL) == SPVET_OK);
   spvet_report_destroy(report);
   spvet_checker_destroy(checker);
 }
@@ -134,7 +156,7 @@ static void wrong_arguments_are_named(spvet_checker* checker) {
   FAILS(spvet_check_words(checker, NULL, (const void*)((const char*)valid + 1), 5, NULL), SPVET_BAD_POINTER, "aligned");
   FAILS(spvet_check_files(checker, NULL, 1, NULL), SPVET_BAD_POINTER, "list of files");
   FAILS(spvet_check_files(checker, NULL, 0, NULL), SPVET_BAD_VALUE, "no file");
-  FAILS(spvet_checker_set_device(checker, NULL, 0, NULL), SPVET_BAD_VALUE, "no file");
+  FAILS(spvet_checker_add_device(checker, NULL, 0, NULL), SPVET_BAD_VALUE, "no file");
   FAILS(spvet_checker_set(checker, "strict", NULL), SPVET_BAD_POINTER, "value");
   FAILS(spvet_checker_list_requirements(NULL), SPVET_BAD_POINTER, "checker");
   FAILS(spvet_report_render(NULL, SPVET_FORMAT_JSON), NULL, "the report is null");
@@ -163,7 +185,8 @@ int main(void) {
   a_report_can_be_walked(checker);
   words_are_a_binary_in_either_byte_order(checker);
   options_go_by_name(checker);
-  devices_and_requirements();
+  each_device_has_its_verdict();
+  requirements_are_listed();
   stages_are_checked_together(checker);
   wrong_arguments_are_named(checker);
   threads_share_a_checker(checker);

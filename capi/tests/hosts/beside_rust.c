@@ -1,6 +1,5 @@
 /* Links libspvet.a beside other Rust libraries. A panic can still be caught in one that is sealed in the same way. */
 #include <libspvet.h>
-#include <stdbool.h>
 
 #include "../modules.h"
 

@@ -1,6 +1,5 @@
 /* A small `spvet` on libspvet, to compare with the real one. It takes files, --pipeline, --requirements and
  * --NAME=VALUE. */
-#include <stdbool.h>
 #include <string.h>
 
 #include "files.h"
@@ -31,7 +30,7 @@ int main(int argc, char** argv) {
       CHECK(spvet_checker_list_requirements(checker) == SPVET_OK);
     } else if (!strcmp(flag, "--device")) {
       const spvet_file device = read_file(value);
-      CHECK(spvet_checker_set_device(checker, &device, 1, NULL) == SPVET_OK);
+      CHECK(spvet_checker_add_device(checker, &device, 1, NULL) == SPVET_OK);
     } else {
       CHECK(spvet_checker_set(checker, flag + 2, value) == SPVET_OK);
     }
