@@ -164,30 +164,35 @@ impl<'m> Summarizer<'m> {
         }
     }
 
-    fn resource(&mut self, variable: Def) -> Result<Resource, TooWide> {
-        let mut block = variable.data_type().innermost();
-        self.spend_on(block)?;
-        // HLSL and WGSL put the user's struct into a block of its own.
-        while let Some(inner) = block.member(0).filter(|inner| inner.is_struct() && block.members().len() == 1)
-            && block.member_decoration(0, Decoration::Offset).is_some_and(|offset| offset.value() == 0)
-        {
-            block = inner;
-            self.spend_on(block)?;
+    /// The members of nested structs count too, since one stage may wrap or cut short what another does not.
+    fn fields(&mut self, variable: Def, block: Type) -> Result<Vec<Field>, TooWide> {
+        let (mut fields, mut pending) = (Vec::new(), Vec::from([(block, 0, true)]));
+        while let Some((owner, start, is_outermost)) = pending.pop() {
+            self.spend_on(owner)?;
+            for (ty, index) in owner.members().zip(0..) {
+                let Some(given) = owner.member_decoration(index, Decoration::Offset) else { continue };
+                let offset = start + u64::from(given.value());
+                if ty.is_struct() {
+                    // HLSL and WGSL put the user's struct into a block of its own.
+                    pending.push((ty, offset, is_outermost && owner.members().len() == 1));
+                    continue;
+                }
+                let name = self.module.member_name(owner.id(), index).filter(|_| is_outermost);
+                fields.push(Field {
+                    declared: self.declared(Part { variable, member: Some((owner, index)), ty }),
+                    source_name: name.map(|name| name.to_string()).unwrap_or_default(),
+                    offset,
+                    matrix_layout: matrix_layout(owner, index),
+                });
+            }
         }
-        let field = |(ty, index)| {
-            Some(Field {
-                offset: block.member_decoration(index, Decoration::Offset)?.value().into(),
-                declared: self.declared(Part { variable, member: Some((block, index)), ty }),
-                source_name: self
-                    .module
-                    .member_name(block.id(), index)
-                    .map(|name| name.to_string())
-                    .unwrap_or_default(),
-                matrix_layout: matrix_layout(block, index),
-            })
-        };
-        let mut fields: Vec<_> = block.members().zip(0..).filter_map(field).collect();
         fields.sort_by_key(|field| field.offset);
+        Ok(fields)
+    }
+
+    fn resource(&mut self, variable: Def) -> Result<Resource, TooWide> {
+        let block = variable.data_type().innermost();
+        let fields = self.fields(variable, block)?;
         let known = Some(DescriptorTypes::fitting(variable)).filter(|types| !types.is_empty());
         Ok(Resource {
             declared: self.whole(variable, block),

@@ -128,7 +128,7 @@ pub struct Resource {
 
 pub struct Field {
     pub declared: Declared,
-    /// Its OpMemberName, or nothing.
+    /// Its OpMemberName; nothing in a nested struct, where names can repeat.
     pub source_name: String,
     pub offset: u64,
     /// Its MatrixStride, and whether it is RowMajor.
