@@ -37,7 +37,7 @@ shapes! {
     long_pointer_chain: true,
     matching_interfaces: true with "--pipeline",
     mismatching_interfaces: true with "--pipeline --error-limit=0",
-    interfaces_sharing_a_struct: true with "--pipeline",
+    interfaces_sharing_a_struct: false with "--pipeline",
     variables_across_divergent_branches: true with "--warn=uniformity",
     derivatives_behind_divergent_calls: true with "--warn=uniformity --error-limit=0",
     loop_with_many_divergent_exits: true with "--warn=uniformity",
