@@ -10,7 +10,7 @@ use crate::fleet::Fleet;
 use crate::grammar::Version;
 use crate::input::Input;
 use crate::options::{OptionError, Options};
-use crate::output::{self, Located};
+use crate::output::Located;
 use crate::pipeline::{Pipeline, PipelineError};
 use crate::report::Report;
 use crate::requirements::{Device, Requirements};
@@ -155,7 +155,7 @@ impl Checker {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Checked {
-    /// The findings and their lines, for any format of [`output`].
+    /// The findings and their lines, for any format of [`output`](crate::output).
     pub located: Located,
     /// What it needs from a device, if that was [asked for](Checker::list_requirements) and the input held a module.
     pub requirements: Option<Requirements>,
@@ -195,6 +195,6 @@ impl Checked {
     /// What the command prints by default: the requirements, then the findings. It is empty if there are neither.
     #[cfg(feature = "render")]
     pub fn text(&self) -> String {
-        self.requirements_text().unwrap_or_default() + &output::human(&self.located)
+        self.requirements_text().unwrap_or_default() + &crate::output::human(&self.located)
     }
 }
