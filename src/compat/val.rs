@@ -14,23 +14,23 @@ use crate::output::classic_message;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub enum ValidatorLimits {
-    /// [`Limits::struct_members`]
+    /// [`Limits::struct_members`](crate::Limits::struct_members)
     StructMembers,
-    /// [`Limits::struct_depth`]
+    /// [`Limits::struct_depth`](crate::Limits::struct_depth)
     StructDepth,
-    /// [`Limits::local_variables`]
+    /// [`Limits::local_variables`](crate::Limits::local_variables)
     LocalVariables,
-    /// [`Limits::global_variables`]
+    /// [`Limits::global_variables`](crate::Limits::global_variables)
     GlobalVariables,
-    /// [`Limits::switch_branches`]
+    /// [`Limits::switch_branches`](crate::Limits::switch_branches)
     SwitchBranches,
-    /// [`Limits::function_args`]
+    /// [`Limits::function_args`](crate::Limits::function_args)
     FunctionArgs,
-    /// [`Limits::control_flow_nesting_depth`]
+    /// [`Limits::control_flow_nesting_depth`](crate::Limits::control_flow_nesting_depth)
     ControlFlowNestingDepth,
-    /// [`Limits::access_chain_indexes`]
+    /// [`Limits::access_chain_indexes`](crate::Limits::access_chain_indexes)
     AccessChainIndexes,
-    /// [`Limits::id_bound`]
+    /// [`Limits::id_bound`](crate::Limits::id_bound)
     IdBound,
 }
 
