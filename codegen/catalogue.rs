@@ -156,20 +156,23 @@ impl Catalogue {
 
     pub fn emit_tables(&self, pools: &Pools) -> TokenStream {
         let rules =
-            self.rules.iter().map(|Rule { id, level, fatal, group, isolated, class, source, explanation, vuids, is_optional, .. }| {
-let is_optional = is_optional.get();
-                let [id, group, source, explanation] = [id, group, source, explanation].map(|text| pools.text(text));
+            self.rules.iter().map(|Rule { id, level, fatal, group, isolated, class, source, vuids, is_optional, .. }| {
+                let is_optional = is_optional.get();
+                let [id, group, source] = [id, group, source].map(|text| pools.text(text));
                 let vuids = pools.list("numbers", vuids.borrow().iter().map(|vuid| quote!(#vuid)));
                 quote!(RuleInfo {
                     id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional, class: ErrorClass::#class,
-                    group: #group, source: #source, explanation: #explanation, vuids: #vuids,
+                    group: #group, source: #source, vuids: #vuids,
                 })
             });
         let by_id = pools.name_map(self.rules.iter().enumerate().map(|(index, rule)| (&*rule.id, index)));
         let cited: BTreeSet<_> = self.rules.iter().flat_map(|rule| rule.vuids.borrow().clone()).collect();
         let names = cited.iter().map(|number| pools.text(&self.vuids[number]));
+        let explanations: String = self.rules.iter().map(|rule| format!("{}\0", rule.explanation)).collect();
         quote! {
             static RULES: &[RuleInfo] = &[#(#rules),*];
+            /// By rule, each ending in a NUL. They are not in the pool, so that a program which shows none can drop them.
+            static EXPLANATIONS: &str = #explanations;
             static RULES_BY_ID: phf::Map<Str, u16> = #by_id;
             static VUIDS: &[(u32, Str)] = &[#((#cited, #names)),*];
         }

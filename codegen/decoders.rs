@@ -130,7 +130,7 @@ impl Decoders<'_, '_> {
             let Some(seen) = Reader::new(cx, module, words, offset, #shortest).and_then(read) else {
                 return interpret(cx, words, offset);
             };
-            let traits = accept(cx, Frame { op, words, offset }, seen);
+            let traits = accept(cx, offset, seen);
             #(#usual)*
             #(#rare)*
             Ok(())

@@ -54,8 +54,8 @@ impl Pools {
             all.push_str(text);
             all.len() - text.len()
         }) as u32;
-        let end = start + text.len() as u32;
-        quote!(crate::grammar::Str::new(#start, #end))
+        let length = text.len() as u32;
+        quote!(crate::grammar::Str::new(#start, #length))
     }
 
     /// A perfect hash map from each name to a number. The first of two equal names wins.

@@ -22,11 +22,19 @@ type Outlet<'a> = Option<&'a mut MaybeUninit<Option<Box<Diagnostic>>>>;
 /// The path of a module in JSON: the command's for standard input.
 const NO_PATH: &str = "-";
 
+/// What the caller gets to see of a report.
+#[derive(PartialEq)]
+enum Shown {
+    FirstError,
+    Everything,
+}
+
 /// Validates, and lets `render` word the report.
 unsafe fn report<T>(
     target: Option<&Target>,
     options: Option<&Options>,
     binary: Option<&Binary>,
+    shown: Shown,
     render: impl FnOnce(&mut Validator, &Input, Report) -> T,
 ) -> Result<(SpirvResult, T), Failure> {
     let &target = target.ok_or_else(|| Failure::null("the context"))?;
@@ -37,6 +45,7 @@ unsafe fn report<T>(
     with_validator(size_of_val(words), |validator| {
         let (input, mut options) = (Input::from_words(words), options.clone());
         options.target = target;
+        options.levels.allow_warnings |= shown == Shown::FirstError;
         let report = validator.validate_input(&input, &options);
         (result_code(&report), render(validator, &input, report))
     })
@@ -52,7 +61,7 @@ export! {
             Some(Diagnostic::new(error.location.map_or(0, |at| at.instruction + 1), &output::classic_message(error)))
         };
         // SAFETY: the caller keeps the same contract.
-        let outcome = unsafe { report(context, options, binary, first_error) };
+        let outcome = unsafe { report(context, options, binary, Shown::FirstError, first_error) };
         let (code, first) = outcome.unwrap_or_else(|Failure { code, cause }| (code, is_wanted.then(|| Diagnostic::new(0, &cause))));
         if let Some(diagnostic) = diagnostic {
             diagnostic.write(first);
@@ -80,7 +89,7 @@ export! {
             owned(&output::json_located(&validator.locate(NO_PATH, input, report)))
         };
         // SAFETY: the caller keeps the same contract.
-        let outcome = unsafe { report(context, options, binary, located) };
+        let outcome = unsafe { report(context, options, binary, Shown::Everything, located) };
         let (code, text) = outcome.unwrap_or_else(|failure| (failure.code, std::ptr::null_mut()));
         json.write(text);
         code

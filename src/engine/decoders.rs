@@ -3,7 +3,7 @@
 #![allow(unused_parens, unused_variables, unused_mut, clippy::all)]
 
 use super::context::Context;
-use super::interpreter::{arrive, interpret};
+use super::interpreter::interpret;
 use super::reader::{Reader, Seen};
 use super::rows;
 use crate::grammar::{ExtSet, Op, OperandKind};
@@ -14,10 +14,9 @@ include!(generated!(path "decoders"));
 
 /// Does what the interpreter would have done by the time it has judged these operands. Returns their traits.
 #[inline]
-fn accept<'m>(cx: &mut Context<'m>, frame: Frame<'m>, seen: Seen) -> Traits {
-    arrive(cx, frame);
+fn accept(cx: &mut Context, offset: Offset, seen: Seen) -> Traits {
     if let Some(variable) = seen.global {
-        cx.note_use(variable, frame.offset);
+        cx.note_use(variable, offset);
     }
     seen.traits & cx.watched
 }

@@ -9,8 +9,8 @@ use super::{decoders, rows};
 use crate::facts::Facts;
 use crate::facts::flow::{CallGraph, Cfg};
 use crate::facts::reach::GlobalUse;
-use crate::grammar::Models;
-use crate::module::{BlockIndex, Frames, FunctionIndex, HEADER_WORDS, Module, Offset};
+use crate::grammar::{Models, Op};
+use crate::module::{BlockIndex, Frame, Frames, FunctionIndex, HEADER_WORDS, Inst, Module, Offset};
 use crate::rules::passes::Passes;
 use crate::rules::scratch::Scratch;
 
@@ -69,9 +69,26 @@ impl Driver {
 
 /// An error ends the checks of its instruction only.
 fn instructions(cx: &mut Context, start: Offset, end: Offset) {
+    let way = cx.way;
     let frames = Frames::starting_at(cx.module.words.get(..end.0 as usize).unwrap_or(cx.module.words), start);
-    match cx.way {
-        Way::Quick => frames.for_each(|frame| _ = decoders::decode(cx, frame)),
-        Way::General => frames.for_each(|frame| _ = interpret(cx, frame.words, frame.offset)),
+    for frame in frames {
+        if !cx.scratch.layout.goes_on_with(frame.op) {
+            move_on(cx, frame);
+        }
+        let _ = match way {
+            Way::Quick => decoders::decode(cx, frame),
+            Way::General => interpret(cx, frame.words, frame.offset),
+        };
     }
+}
+
+/// Follows the module's layout into another section, block or part of one.
+#[inline]
+fn move_on<'m>(cx: &mut Context<'m>, Frame { op, words, offset }: Frame<'m>) {
+    if op == Op::Label && cx.function.is_some() {
+        let is_first = cx.blocks.get(cx.block.0 as usize).is_some_and(|block| block.label == offset);
+        cx.block.0 += u32::from(!is_first);
+        cx.cfg.enter(cx.block);
+    }
+    let _ = cx.scratch.layout.take(Inst::new(cx.module, words, offset, op));
 }

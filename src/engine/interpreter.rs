@@ -4,36 +4,16 @@ use super::context::Context;
 use super::operands::judge;
 use super::rows::Rows;
 use super::{roles, rows};
-use crate::grammar::{Category, Op};
-use crate::module::{Frame, Inst, Offset, Traits};
+use crate::grammar::Category;
+use crate::module::{Inst, Offset, Traits};
 use crate::report::Checked;
 use crate::rules::binary::operands::unknown_opcode;
 use crate::rules::device;
 use crate::rules::scratch::Nested;
 
-/// Follows the module's layout to an instruction. This runs once for each, before or after its operands are read.
-#[inline]
-pub fn arrive<'m>(cx: &mut Context<'m>, frame: Frame<'m>) {
-    if !cx.scratch.layout.goes_on_with(frame.op) {
-        move_on(cx, frame.words, frame.offset);
-    }
-}
-
-#[inline(never)]
-fn move_on<'m>(cx: &mut Context<'m>, words: &'m [u32], offset: Offset) {
-    let inst = Inst::of(cx.module, words, offset);
-    if inst.op == Op::Label && cx.function.is_some() {
-        let is_first = cx.blocks.get(cx.block.0 as usize).is_some_and(|block| block.label == offset);
-        cx.block.0 += u32::from(!is_first);
-        cx.cfg.enter(cx.block);
-    }
-    let _ = cx.scratch.layout.take(inst);
-}
-
 #[inline(never)]
 pub fn interpret<'m>(cx: &mut Context<'m>, words: &'m [u32], offset: Offset) -> Checked {
     let inst = Inst::of(cx.module, words, offset);
-    arrive(cx, Frame { op: inst.op, words, offset });
     let Some(entry) = inst.op.entry() else { return unknown_opcode(inst) };
     let traits = judge(cx, inst, entry)? & cx.watched;
     let (own, rows) = (inst.with_arguments_at(1 + usize::from(entry.leading)), Rows::of(entry));

@@ -9,6 +9,7 @@ use core::fmt::Display;
 use crate::device::{Device, Feature, Limit, Substitute, Way};
 use crate::facts::reach::{Uses, callees};
 use crate::grammar::ExecutionModel;
+use crate::module::sorting::heap_sort;
 use crate::module::{EntryPoint, FunctionIndex, Id, Offset};
 use crate::report::Cite;
 
@@ -132,7 +133,7 @@ fn owners_of(entry: EntryPoint, uses: Uses) -> Vec<Owner> {
             pending.extend(callees(module, function, 0).flatten());
         }
     }
-    owners.sort_unstable();
+    heap_sort(&mut owners);
     owners.dedup();
     owners
 }

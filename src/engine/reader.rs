@@ -89,9 +89,10 @@ impl<'a, 'm> Reader<'a, 'm> {
 
     #[inline(always)]
     fn def(&mut self, sort: Sort, may_be_later: bool) -> Option<Def<'m>> {
-        let def = self.module.def(Id(self.word()?));
+        let def = self.module.def_in_bounds(Id(self.word()?))?;
+        is_plain_use(self.cx, def, self.offset, sort, may_be_later).then_some(())?;
         self.seen.traits |= traits_as_operand(def, sort);
-        is_plain_use(self.cx, def, self.offset, sort, may_be_later).then_some(def)
+        Some(def)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use core::cell::RefCell;
 use core::cmp::Ordering;
 
 use crate::grammar::{Decoration, Op};
+use crate::module::sorting::heap_sort;
 use crate::module::{Decorated, Id, Module, Type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +66,7 @@ impl Numbering {
             heights.push(height);
             numbers.push(ty.index());
         }
-        composites.sort_unstable();
+        heap_sort(composites);
         let ty = |&(_, id): &(u32, Id)| module.def(id).as_type();
         for level in composites.chunk_by_mut(|a, b| a.0 == b.0) {
             level.sort_unstable_by(|a, b| order(numbers, likeness, ty(a), ty(b)));

@@ -77,7 +77,7 @@ impl Trails {
         let data = root.data_type().innermost();
         let may_pass_one =
             data.struct_depth() > 1 || data.any_member_has(kind) || module.has(Capability::UntypedPointersKHR);
-        if own.is_some() || root == pointer || !may_pass_one {
+        if own.is_some() || root == pointer || !module.may_use_on_members(kind) || !may_pass_one {
             return own;
         }
         let place = TRACKED.iter().position(|&tracked| tracked == kind)?;

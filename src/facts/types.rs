@@ -81,7 +81,7 @@ pub struct TypeFacts {
     pub interpolated: Option<Id>,
 }
 
-/// By [`Type::index`].
+/// By [`Type::index`], as far as any has been asked for.
 #[derive(Default)]
 pub struct TypeTable(RefCell<Vec<TypeFacts>>);
 
@@ -103,11 +103,9 @@ impl TypeTable {
     #[inline(never)]
     fn look_up(&self, ty: Type) -> TypeFacts {
         let mut table = self.0.borrow_mut();
-        if table.is_empty() {
-            for next in ty.module.types() {
-                let facts = TypeFacts::new(next, &table);
-                table.push(facts);
-            }
+        for next in ty.module.types_at(table.len()..ty.index() + 1) {
+            let facts = TypeFacts::new(next, &table);
+            table.push(facts);
         }
         table.get(ty.index()).copied().unwrap_or_default()
     }

@@ -81,27 +81,29 @@ impl<T: Pooled + fmt::Debug> fmt::Debug for List<T> {
     }
 }
 
-/// A `&'static str`.
+/// A `&'static str`: its start in the low bits, and its length in the rest.
 #[derive(Clone, Copy)]
-pub struct Str {
-    start: u32,
-    end: u32,
-}
+pub struct Str(u32);
 
 impl Str {
-    pub const fn new(start: u32, end: u32) -> Self {
-        Self { start, end }
+    const START_BITS: u32 = 20;
+
+    pub const fn new(start: u32, length: u32) -> Self {
+        assert!(start >> Self::START_BITS == 0, "the tables have more than 1 MiB of text");
+        assert!(length >> (u32::BITS - Self::START_BITS) == 0, "a text of the tables has 4 KiB or more");
+        Self(length << Self::START_BITS | start)
     }
 
     #[inline]
     pub fn get(self) -> &'static str {
         static TEXT: &str = generated!("text");
-        TEXT.get(self.start as usize..self.end as usize).unwrap_or_default()
+        let (start, length) = (self.0 as usize % (1 << Self::START_BITS), self.0 as usize >> Self::START_BITS);
+        TEXT.get(start..start + length).unwrap_or_default()
     }
 
     #[inline]
     pub fn is_empty(self) -> bool {
-        self.start == self.end
+        self.0 >> Self::START_BITS == 0
     }
 }
 

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::framing::Frame;
 use super::id_table::IdTable;
 use super::ids::{Id, Offset};
+use super::sorting::heap_sort;
 use crate::grammar::{Decoration, Op};
 use crate::limits;
 
@@ -46,8 +47,9 @@ pub fn pair(high: u32, low: u32) -> u64 {
 pub struct DecorationTable {
     pub records: Vec<Applied>,
     pub runs: Vec<Run>,
-    /// The presence bits of all records.
+    /// The presence bits of all records, and of those of members.
     pub kinds: u64,
+    pub member_kinds: u64,
     /// Each group with a target and slot that it is applied to.
     applications: Vec<(Id, Id, u32)>,
     /// The decorations of the group that is being spread.
@@ -97,15 +99,17 @@ impl DecorationTable {
             self.has_overflowed = self.spread_groups(words).is_none();
             self.sort();
         }
-        let (mut run, mut kinds) = (Run::default(), 0);
+        let mut run = Run::default();
+        (self.kinds, self.member_kinds) = (0, 0);
         for (place, record) in self.records.iter().enumerate() {
             let (bit, is_own) = (presence_bit(record.kind), record.slot == 0);
             run.end += 1;
             run.members += u32::from(is_own);
             run.own_kinds |= if is_own { bit } else { 0 };
             run.member_kinds |= if is_own { 0 } else { bit };
-            kinds |= bit;
             if self.records.get(place + 1).is_none_or(|next| next.target != record.target) {
+                self.kinds |= run.own_kinds | run.member_kinds;
+                self.member_kinds |= run.member_kinds;
                 if let Some(target) = ids.records.get_mut(record.target.0 as usize).filter(|target| target.is_defined())
                 {
                     target.decorated = self.runs.len() as u32;
@@ -115,7 +119,6 @@ impl DecorationTable {
                 run = Run { start: run.end, members: run.end, end: run.end, ..Run::default() };
             }
         }
-        self.kinds = kinds;
     }
 
     fn sort(&mut self) {
@@ -130,7 +133,7 @@ impl DecorationTable {
     #[cold]
     fn spread_groups(&mut self, words: &[u32]) -> Option<()> {
         let (direct, mut room) = (self.records.len(), limits::spread_words(words.len()));
-        self.applications.sort_unstable();
+        heap_sort(&mut self.applications);
         for targets in self.applications.chunk_by(|a, b| a.0 == b.0) {
             let (group, records) = (targets[0].0, &self.records[..direct]);
             let own = &records[records.partition_point(|record| record.target < group)..];

@@ -72,6 +72,12 @@ impl<'m> Module<'m> {
         self.decorations.kinds & presence_bit(kind) != 0
     }
 
+    /// The same for the members of structs.
+    #[inline]
+    pub fn may_use_on_members(&self, kind: Decoration) -> bool {
+        self.decorations.member_kinds & presence_bit(kind) != 0
+    }
+
     #[inline]
     pub fn decoration_at(&self, index: DecorationIndex) -> Decorated<'_> {
         Decorated { module: self, record: &self.decorations.records[index.0 as usize] }

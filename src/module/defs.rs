@@ -13,6 +13,12 @@ impl<'m> Module<'m> {
         Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
     }
 
+    /// For a caller that gives up on an id beyond the table, and so needs no stand-in.
+    #[inline]
+    pub fn def_in_bounds(&self, id: Id) -> Option<Def<'_>> {
+        Some(Def { module: self, record: self.records.get(id.0 as usize)? })
+    }
+
     /// Every definition, in module order.
     pub fn defs(&self) -> impl ExactSizeIterator<Item = Def<'_>> + DoubleEndedIterator + Clone {
         self.ids.defined().iter().map(|&id| self.def(id))

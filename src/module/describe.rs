@@ -6,6 +6,7 @@ use core::fmt::{self, Display};
 use super::decorations::Decorated;
 use super::handles::{Arg, Def, EntryPoint, Inst, Module, Type};
 use super::ids::Id;
+use super::sorting::{heap_sort, sort_instructions};
 use super::tables::Name;
 use super::text::Text;
 use super::traits::Scalars;
@@ -15,15 +16,16 @@ impl<'m> Module<'m> {
     fn name_entry(&self, id: Id) -> Option<&Name> {
         let names = self.lookups.names.get_or_init(|| {
             let named = self.insts().filter(|inst| inst.op == Op::Name && inst.word(2) != 0);
-            let mut names: Vec<_> =
-                named.map(|inst| Name { id: inst.arg(0).id(), offset: inst.offset, is_shared: false }).collect();
-            let text = |name: &Name| self.inst(name.offset).arg(1).text().0;
-            names.sort_by_cached_key(text);
-            for alike in names.chunk_by_mut(|a, b| text(a) == text(b)) {
-                let is_shared = alike.iter().any(|name| name.id != alike[0].id);
-                alike.iter_mut().for_each(|name| name.is_shared = is_shared);
+            let mut offsets: Vec<_> = named.map(|inst| inst.offset).collect();
+            let (id, text) =
+                (|&offset: &_| self.inst(offset).arg(0).id(), |offset| self.inst(offset).arg(1).last_text().0);
+            sort_instructions(&mut offsets, &|a, b| text(a).cmp(text(b)));
+            let mut names = Vec::with_capacity(offsets.len());
+            for alike in offsets.chunk_by(|&a, &b| text(a) == text(b)) {
+                let is_shared = alike.iter().any(|offset| id(offset) != id(&alike[0]));
+                names.extend(alike.iter().map(|&offset| Name { id: id(&offset), offset, is_shared }));
             }
-            names.sort_unstable_by_key(|name| (name.id, name.offset));
+            heap_sort(&mut names);
             names
         });
         names.get(names.partition_point(|name| name.id < id)).filter(|name| name.id == id)

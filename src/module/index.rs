@@ -3,6 +3,7 @@
 use super::framing::{Frame, Frames, Misframed};
 use super::ids::{BlockIndex, FunctionIndex, Id, Offset};
 use super::record::Record;
+use super::sorting::heap_sort;
 use super::tables::{Block, Call, Function, Tables, mode_hash};
 use super::text::Text;
 use super::traits::{Flags, Traits};
@@ -114,7 +115,7 @@ impl Tables {
         if self.has_forward_pointers {
             self.withdraw_announcements();
         }
-        self.modes.sort_unstable();
+        heap_sort(&mut self.modes);
         self.has_bad_result = self.ids.has_refused;
         frames.end()
     }

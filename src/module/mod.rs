@@ -19,6 +19,7 @@ mod inst;
 mod operands;
 mod record;
 mod renumber;
+pub mod sorting;
 mod source_names;
 mod tables;
 mod text;

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::framing::{Frame, Frames};
 use super::ids::Id;
+use super::sorting::heap_sort;
 use super::text::Text;
 use crate::grammar::walk::{Surroundings, Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, Sort};
@@ -81,7 +82,7 @@ impl Swaps {
         let defined = &mut self.large;
         defined.push(0);
         defined.extend(results(words).map(|(id, ..)| id));
-        defined.sort_unstable();
+        heap_sort(defined);
         defined.dedup();
         let bound = defined.len() as u32;
         self.free.extend((0..bound).filter(|id| defined.binary_search(id).is_err()));

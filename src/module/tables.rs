@@ -101,6 +101,7 @@ pub(super) fn mode_hash(mode: u32) -> u64 {
 }
 
 /// An OpName.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Name {
     pub(super) id: Id,
     pub(super) offset: Offset,

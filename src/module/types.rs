@@ -3,6 +3,8 @@
 //! A type's element and members have lower indexes than the type itself; only a pointee may come later. So a walk
 //! that stays off pointers ends, and a table over the types can be filled in one pass.
 
+use core::ops::Range;
+
 use super::handles::{Def, Inst, Module, Type};
 use super::ids::Id;
 use super::traits::{Flags, Scalars, Traits};
@@ -18,6 +20,11 @@ impl<'m> Module<'m> {
     /// Every type by rising [`Type::index`], the unknown one first.
     pub fn types(&self) -> impl ExactSizeIterator<Item = Type<'_>> + DoubleEndedIterator + Clone {
         self.types.iter().map(|&id| self.type_at(id))
+    }
+
+    /// Those with these indexes; none if the range is empty or too long.
+    pub fn types_at(&self, indexes: Range<usize>) -> impl Iterator<Item = Type<'_>> {
+        self.types.get(indexes).unwrap_or_default().iter().map(|&id| self.type_at(id))
     }
 
     /// The arrays and structs among them.

@@ -86,3 +86,10 @@ impl fmt::Display for Diagnostic {
         self.vuids.iter().try_for_each(|vuid| write!(out, " [{vuid}]"))
     }
 }
+
+impl Diagnostic {
+    /// Those of the whole module come first, and the rest in the order of their instructions.
+    pub(super) fn order(&self) -> usize {
+        self.location.map_or(0, |location| location.offset + 1)
+    }
+}

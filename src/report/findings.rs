@@ -87,7 +87,7 @@ impl Findings {
         let (omitted_errors, omitted_warnings) =
             (errors.found - errors.kept.len(), warnings.found - warnings.kept.len());
         let mut diagnostics: Vec<_> = errors.kept.into_values().chain(warnings.kept.into_values()).collect();
-        diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
+        diagnostics.sort_by_cached_key(Diagnostic::order);
         number_instructions(&mut diagnostics, words);
         Report { diagnostics, omitted_errors, omitted_warnings, ..Report::default() }
     }
@@ -99,7 +99,7 @@ fn number_instructions(diagnostics: &mut [Diagnostic], words: &[u32]) {
             diagnostic.related.iter_mut().map(|label| &mut label.location).chain(&mut diagnostic.location)
         })
         .collect();
-    locations.sort_unstable_by_key(|location| location.offset);
+    locations.sort_by_cached_key(|location| location.offset);
     let (mut offset, mut instruction) = (HEADER_WORDS, 0);
     for location in locations {
         while offset < location.offset {

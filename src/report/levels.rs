@@ -10,7 +10,7 @@ use crate::wording::{inert, nearest};
 
 /// Which rules are errors, warnings or off.
 ///
-/// A level set for a VUID beats one set for its rule, and both beat the two switches. A name that ends in `:warnings`
+/// A level set for a VUID beats one set for its rule, and both beat the switches. A name that ends in `:warnings`
 /// stands only for the checks of that rule or VUID that warn.
 ///
 /// ```
@@ -30,6 +30,8 @@ pub struct Levels {
     pub strict: bool,
     /// Makes every rule an error that warns by default.
     pub deny_warnings: bool,
+    /// Turns off every rule that would warn, for a caller that shows no warning. The other switches beat it.
+    pub allow_warnings: bool,
     /// Makes an error of each warning that cites a RuntimeSpirv VUID: a device is given, so the module is to run.
     pub(crate) has_device: bool,
     /// Each overrides those before it. Those of rules come first.
@@ -79,16 +81,19 @@ impl Levels {
         let name = named.map(Name::Rule).or_else(|| vuid_number(given).map(Name::Vuid));
         let name = name.ok_or_else(|| LevelError::Unknown(given.into()))?;
         self.changes.retain(|earlier| earlier.name != name || only_warnings && !earlier.only_warnings);
-        self.changes.push(Change { name, only_warnings, level });
-        self.changes.sort_by_key(|change| matches!(change.name, Name::Vuid(_)));
+        let precedes = |earlier: &Change| matches!(earlier.name, Name::Rule(_)) || matches!(name, Name::Vuid(_));
+        self.changes.insert(self.changes.partition_point(precedes), Change { name, only_warnings, level });
         Ok(())
     }
 
-    /// As the options `allow`, `warn` and `deny` do, of which the last also takes `warnings`.
+    /// As the options `allow`, `warn` and `deny` do, of which the first and the last also take `warnings`.
     pub(crate) fn set_as_option(&mut self, name: &str, level: Level) -> Result<(), String> {
         match (name, level) {
             ("warnings", Level::Error) => self.deny_warnings = true,
-            ("warnings", _) => return Err("`warnings` goes only with `deny`; name the rules instead".into()),
+            ("warnings", Level::Allow) => self.allow_warnings = true,
+            ("warnings", _) => {
+                return Err("`warnings` goes only with `allow` and `deny`; name the rules instead".into());
+            }
             _ => self.set(name, level).map_err(|error| error.to_string())?,
         }
         Ok(())
@@ -105,7 +110,11 @@ impl Levels {
     pub(crate) fn of(&self, cite: Cite) -> Level {
         let raised = self.strict && cite.rule.lint_group().is_none()
             || cite.level == Level::Warn && (self.deny_warnings || self.has_device && cite.is_runtime());
-        let mut level = if raised { Level::Error } else { cite.level };
+        let mut level = match cite.level {
+            _ if raised => Level::Error,
+            Level::Warn if self.allow_warnings => Level::Allow,
+            default => default,
+        };
         for change in &self.changes {
             let is_named = change.name == Name::Rule(cite.rule) || change.name == Name::Vuid(cite.vuid);
             let warns = level == Level::Warn || cite.level == Level::Warn;
@@ -124,8 +133,8 @@ impl Clone for Levels {
 
     /// Reuses the memory of `self`.
     fn clone_from(&mut self, source: &Self) {
-        (self.strict, self.deny_warnings, self.has_device) = (source.strict, source.deny_warnings, source.has_device);
         self.changes.clone_from(&source.changes);
+        *self = Self { changes: core::mem::take(&mut self.changes), ..*source };
     }
 }
 

@@ -70,7 +70,7 @@ impl Report {
     pub(crate) fn extend(&mut self, later: Self, error_limit: usize) {
         self.spared.iter_mut().enumerate().for_each(|(device, spared)| *spared &= later.runs_on(device));
         self.diagnostics.extend(later.diagnostics);
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.location.map(|location| location.offset));
+        self.diagnostics.sort_by_cached_key(Diagnostic::order);
         self.omitted_errors += later.omitted_errors;
         self.omitted_warnings += later.omitted_warnings;
         let (mut errors, mut warnings) = (0, 0);

@@ -58,7 +58,7 @@ struct RuleInfo {
     is_optional: bool,
     class: ErrorClass,
     source: Str,
-    explanation: Str,
+
     vuids: List<u32>,
 }
 
@@ -110,7 +110,7 @@ impl Rule {
 
     /// What it demands, in a few sentences.
     pub fn explanation(self) -> &'static str {
-        self.info().explanation.get()
+        EXPLANATIONS.split('\0').nth(self.0.into()).unwrap_or_default()
     }
 
     /// Where it is specified; nothing if each instruction's own description does that.

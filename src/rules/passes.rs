@@ -14,7 +14,7 @@ use crate::module::{FunctionIndex, Offset, Traits};
 /// Their working memory.
 #[derive(Default)]
 pub struct Passes {
-    declarations: Vec<types::unique::Declaration>,
+    type_declarations: Vec<Offset>,
     control_flow: flow::function::ControlFlow,
     recursion: functions::calls::Recursion,
     variable_pointers: memory::variable_pointers::Flows,
@@ -32,7 +32,7 @@ pub struct Passes {
 
 impl Passes {
     pub fn before_instructions(&mut self, cx: &Context) {
-        types::unique::check(cx, &mut self.declarations);
+        types::unique::check(cx, &mut self.type_declarations);
     }
 
     /// `cx.cfg` is still the function's graph.

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use crate::facts::constants::fold::{Folder, Value, sign_extend};
 use crate::grammar::{Capability, Decoration, Op};
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, HEADER_WORDS, Inst, Module, Type};
 use crate::options::specialization::{Kind, SpecValue, Specialization};
 use crate::report::{Diagnostic, Location, Report};
@@ -73,7 +74,7 @@ impl Specializer {
                 _ => matches!(self.folder.value(def), Value::Scalar(_)),
             };
         }
-        self.ids.sort_unstable();
+        heap_sort(&mut self.ids);
         for id in specialization.values.keys().filter(|id| self.ids.binary_search(id).is_err()) {
             let _ =
                 fault!("spec-id-unknown", module, "a value is given for the SpecId {id}, which no constant has").emit();

@@ -47,7 +47,7 @@ fn unknown_and_fatal_rules_are_wrong_usage() {
     sandbox.run("--allow operand_typ").ends(2, "did you mean `operand-type`?");
     sandbox.run("--explain 4653").ends(2, &format!("did you mean `{VUID}`?"));
     sandbox.run("--deny xyzzy").ends(2, "--list-rules");
-    sandbox.run("--allow warnings").ends(2, "only with `deny`");
+    sandbox.run("--warn warnings").ends(2, "only with `allow` and `deny`");
     sandbox.run("--allow undefined-id").ends(2, "always an error");
     sandbox.run("--warn header").ends(2, "always an error");
 }

@@ -108,7 +108,9 @@ impl Worker {
         let report = plan.checker.validate(&mut self.validator, input);
         let speaks_of_every_module =
             settings.format == Format::Json || settings.needs_requirements() || settings.baseline.is_some();
-        if report.diagnostics().is_empty() && !speaks_of_every_module {
+        let shows_warnings = settings.format != Format::Classic || settings.counts_rules;
+        let is_clean = if shows_warnings { report.diagnostics().is_empty() } else { report.is_valid() };
+        if is_clean && !speaks_of_every_module {
             return Verdict::new(input, &report, plan, settings);
         }
         let checked = plan.checker.describe(&mut self.validator, &name(path, settings.format), input, report);

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::cfg::Cfg;
 use super::graph::Node;
 use crate::grammar::Op;
+use crate::module::sorting::heap_sort;
 use crate::module::{Module, Offset};
 
 const NONE: Node = Node::MAX;
@@ -93,7 +94,7 @@ impl Nesting {
         // A case whose values are not listed together comes twice, and so fails.
         cases.extend(listed.chunk_by(PartialEq::eq).map(|run| run[0]));
         cases.extend(Some(default).filter(|default| !listed.contains(default)));
-        cases.sort_unstable();
+        heap_sort(&mut cases);
         let [_, merge, next] = selection.exits;
         let last = Region { is_open: false, exits: [selection.end, merge, next], ..selection };
         let mut starts = cases.iter().rev().filter(|&&start| start != selection.end);

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::engine::Context;
 use crate::facts::descriptors::{Binding, DescriptorTypes};
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, Id};
 use crate::report::Checked;
 use crate::wording::any_of;
@@ -18,7 +19,7 @@ impl Bindings {
         let resources = used.filter(|&variable| !DescriptorTypes::fitting(variable).is_empty());
         self.0.clear();
         self.0.extend(resources.filter_map(|variable| Some((Binding::of(variable)?, variable.id()))));
-        self.0.sort_unstable();
+        heap_sort(&mut self.0);
         self.0.dedup();
         for sharers in self.0.chunk_by(|a, b| a.0 == b.0) {
             let _ = one_type_fits(entry, sharers[0].0, sharers.iter().map(|&(_, id)| cx.def(id)));

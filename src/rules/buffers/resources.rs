@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::engine::Context;
 use crate::facts::pointers::heap_of;
 use crate::grammar::{Capability, Decoration, Op, StorageClass, Version};
+use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Def, EntryPoint, FunctionIndex, Id};
 use crate::report::{Checked, Level};
 use crate::wording::all_of;
@@ -135,7 +136,7 @@ impl PushConstants {
         self.callers.clear();
         let calls = cx.module.calls.iter();
         self.callers.extend(calls.filter_map(|call| Some((cx.def(call.callee).as_function()?, call.caller))));
-        self.callers.sort_unstable();
+        heap_sort(&mut self.callers);
         let is_pushed = |variable| cx.def(variable).ty().storage() == Some(StorageClass::PushConstant);
         let uses = cx.global_uses.iter().filter(|used| is_pushed(used.variable));
         self.pending.extend(uses.map(|used| (used.function, used.variable)));

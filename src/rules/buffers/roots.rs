@@ -12,6 +12,7 @@ use crate::engine::Context;
 use crate::facts::pointers::heap_of;
 use crate::facts::types::own_layout;
 use crate::grammar::{Capability, Decoration, Op, OpSet, StorageClass, Version};
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, Flags, Inst, Traits, Type};
 use crate::report::Checked;
 
@@ -39,7 +40,7 @@ impl Layouts {
         if cx.options.skip_block_layout {
             return;
         }
-        self.roots.sort_unstable();
+        heap_sort(&mut self.roots);
         for roots in self.roots.chunk_by(|a, b| (a.is_lenient, a.rules) == (b.is_lenient, b.rules)) {
             if !roots[0].is_lenient || !cx.has_errors() {
                 self.tables.sweep(cx, roots);

@@ -6,6 +6,7 @@ use super::held::{Demand, Held, Rows};
 use crate::engine::Context;
 use crate::facts::interface::{Listed, Part};
 use crate::grammar::{BuiltIn, Decoration, Models, StorageClass};
+use crate::module::sorting::heap_sort;
 use crate::module::{Decorated, EntryPoint, Id, Offset, Type};
 use crate::report::{Checked, Level};
 
@@ -121,7 +122,7 @@ impl Builtins {
             }
         }
         if let Some(entry) = last.filter(|_| self.listed.len() > 1) {
-            self.listed.sort_unstable();
+            heap_sort(&mut self.listed);
             let _ = self.duplicates(entry);
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::engine::Context;
 use crate::grammar::{Capability, ExtSet, FPEncoding, Op, OpenClDebugOp};
+use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Inst};
 use crate::report::{Checked, Level};
 
@@ -127,7 +128,7 @@ pub fn repeated_definitions(cx: &mut Context) {
     if definitions.len() < 2 {
         return;
     }
-    definitions.sort_unstable();
+    heap_sort(definitions);
     for (&(id, first), &(_, second)) in definitions.iter().zip(definitions.iter().skip(1)).filter(|(a, b)| a.0 == b.0) {
         // Inlining and cloning leave several functions with one description.
         let level = if module.def(id).op() == Op::Function { Level::Warn } else { Level::Allow };

@@ -3,6 +3,7 @@
 use crate::engine::Context;
 use crate::grammar::{Decoration, Op, OperandKind};
 use crate::limits::GROUP_SEMANTICS;
+use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Def, Inst};
 use crate::report::budget::give_up;
 use crate::report::{Checked, Level};
@@ -103,7 +104,7 @@ pub fn apply_group<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let targets = &mut cx.scratch.sorted;
     targets.clear();
     targets.extend(inst.args(1).map(|target| (target.id().into(), target.place)));
-    targets.sort_unstable();
+    heap_sort(targets);
     if let Some([_, (_, place)]) = targets.array_windows().find(|[a, b]| a.0 == b.0) {
         fault!("decoration-group", inst.at(*place), "{inst} lists {} twice", inst.at(*place).def()).emit()?;
     }

@@ -7,6 +7,7 @@ use crate::facts::interface::{Listed, Part, is_varying};
 use crate::facts::reach::{GlobalUse, callees};
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 use crate::limits::FREE_PARTS;
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, FunctionIndex, Id, Inst, Offset, Type};
 
 #[derive(Clone, Copy)]
@@ -82,7 +83,7 @@ impl Used {
         }
         self.resources.clear();
         self.resources.extend(self.variables.iter().flat_map(|&variable| resources(cx.def(variable))));
-        self.resources.sort_unstable();
+        heap_sort(&mut self.resources);
         Some(Stage { cx, entry, used: self })
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::engine::Context;
 use crate::grammar::{LoopControl, Version};
+use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Inst};
 use crate::report::{Checked, Level};
 use crate::wording::count;
@@ -41,7 +42,7 @@ pub fn switch<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let values = &mut cx.scratch.sorted;
     values.clear();
     values.extend(cases.map(|case| (u64::from(case.word()) | high(case), case.place)));
-    values.sort_unstable();
+    heap_sort(values);
     let Some(&[_, (value, place)]) = values.windows(2).find(|pair| pair[0].0 == pair[1].0) else { return Ok(()) };
     let cite = rule!("branch-operands").at_level(Level::Warn);
     fault!(cite, inst.at(place), "{inst} has two cases for the value {value}").emit()

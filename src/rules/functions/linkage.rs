@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::engine::Context;
 use crate::grammar::{Capability, Decoration, LinkageType, Op};
+use crate::module::sorting::sort_instructions;
 use crate::module::{Decorated, Def, Function, Offset, Text};
 use crate::report::{Checked, Level};
 
@@ -69,7 +70,7 @@ fn distinct_exports(cx: &Context, exports: &mut Vec<Offset>) {
     // The name lies between the decoration and the last word, so it need not be scanned for each comparison.
     let name =
         |offset| Text(cx.inst(offset).words.split_last().and_then(|(_, rest)| rest.get(3..)).unwrap_or_default());
-    exports.sort_unstable_by_key(|&offset| (name(offset).0, offset));
+    sort_instructions(exports, &|a, b| name(a).0.cmp(name(b).0));
     for &[first, again] in exports.array_windows().filter(|[a, b]| name(*a).0 == name(*b).0) {
         let cite = rule!("linkage").at_level(Level::Warn);
         let _ = fault!(cite, cx.inst(again), "the name \"{}\" is exported twice", name(again))

@@ -2,6 +2,7 @@
 
 use crate::engine::Context;
 use crate::grammar::{Op, StorageClass};
+use crate::module::sorting::{heap_sort, sort_instructions};
 use crate::module::{Inst, Offset, Type};
 use crate::report::{Checked, Cite, Reported};
 use crate::rules::scratch::PortUse;
@@ -103,16 +104,16 @@ pub fn finish(cx: &mut Context) {
         let _ =
             fault!(cite, second, "{second} has the same {what} as an earlier one").see(first, "the earlier one").emit();
     };
-    graphs.constants.sort_unstable();
+    heap_sort(&mut graphs.constants);
     for pair in graphs.constants.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         repeated(rule!("graph-constant-id"), pair[0].1, pair[1].1, "GraphConstantID");
     }
     let name = |&offset: &Offset| module.inst(offset).arg(1).text().bytes();
-    graphs.entry_points.sort_unstable_by(|first, second| name(first).cmp(name(second)));
+    sort_instructions(&mut graphs.entry_points, &|first, second| name(&first).cmp(name(&second)));
     for pair in graphs.entry_points.windows(2).filter(|pair| name(&pair[0]).eq(name(&pair[1]))) {
         repeated(rule!("graph-entry-point"), pair[0], pair[1], "name");
     }
-    graphs.uses.sort_unstable();
+    heap_sort(&mut graphs.uses);
     for pair in graphs.uses.windows(2).filter(|pair| (pair[0].graph, pair[0].port) == (pair[1].graph, pair[1].port)) {
         if pair[0].element.is_none() || pair[0].element == pair[1].element {
             repeated(rule!("graph-port"), pair[0].offset, pair[1].offset, "index");

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::shape::is_subpass_input;
 use crate::engine::Context;
 use crate::grammar::{Decoration, Op, StorageClass};
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, Id};
 use crate::report::Cite;
 
@@ -66,7 +67,7 @@ pub fn shared_indices<'m>(cx: &Context, used: impl Iterator<Item = Def<'m>>, spa
 }
 
 fn overlaps(cx: &Context, spans: &mut Vec<Span>, kind: Decoration, cite: Cite) {
-    spans.sort_unstable();
+    heap_sort(spans);
     spans.dedup();
     let mut furthest: Option<&Span> = None;
     for after in spans.iter() {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::engine::Context;
 use crate::grammar::{Capability, ExecutionModel, Models, Op};
+use crate::module::sorting::sort_instructions;
 use crate::module::{EntryPoint, FunctionIndex, Inst, Module, Offset};
 use crate::report::{Checked, Cite};
 use crate::rules::kernels::arguments;
@@ -76,7 +77,7 @@ impl Scratch {
         let key = |offset: Offset| (cx.entry_point(offset).model().0, cx.entry_point(offset).name().0);
         self.by_name.clear();
         self.by_name.extend(cx.entry_points().filter(|it| it.inst.op == Op::EntryPoint).map(|it| it.inst.offset));
-        self.by_name.sort_unstable_by_key(|&offset| (key(offset), offset));
+        sort_instructions(&mut self.by_name, &|a, b| key(a).cmp(&key(b)));
         for same in self.by_name.chunk_by(|&a, &b| key(a) == key(b)) {
             if let [first, second, ..] = *same {
                 let entry = cx.entry_point(second);

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::facts::interface::{Listed, Part};
 use crate::facts::types::{TypeTable, holds_64_bits};
 use crate::grammar::Decoration;
+use crate::module::sorting::heap_sort;
 use crate::module::{Flags, Id, Module, Traits};
 use crate::report::Checked;
 
@@ -40,7 +41,7 @@ impl Scratch {
             }
         }
         let Some(module) = module else { return };
-        self.captures.sort_unstable();
+        heap_sort(&mut self.captures);
         for captures in self.captures.chunk_by(|a, b| a.buffer == b.buffer) {
             let _ = buffer(module, captures);
         }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::facts::interface::{Listed, Part};
 use crate::facts::types::{Holds, TypeTable, components};
 use crate::grammar::{Capability, Decoration, ExecutionModel, Models};
+use crate::module::sorting::heap_sort;
 use crate::module::{Decorated, EntryPoint, Id, Offset, Traits, Type};
 use crate::report::{Checked, Cite};
 use crate::wording::count;
@@ -23,11 +24,13 @@ struct Space {
     stream: u32,
 }
 
-/// The locations from `start` up to `end` that a variable or member takes.
-#[derive(Clone, Copy)]
+/// The locations from `start` up to `end` that a variable or member takes. They sort by the first three fields.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Claim {
     space: Space,
     start: u64,
+    /// Its place in the interface list.
+    order: usize,
     end: u64,
     /// The components that it takes: four bits for each even location, then four for each odd one. They differ for a
     /// vector of three 64-bit numbers.
@@ -38,8 +41,6 @@ struct Claim {
     given: Offset,
     variable: Id,
     member: Option<u32>,
-    /// Its place in the interface list.
-    order: usize,
 }
 
 #[derive(Default)]
@@ -71,7 +72,7 @@ impl Scratch {
             }
         }
         let Some(entry) = last else { return };
-        self.claims.sort_unstable_by_key(|claim| (claim.space, claim.start, claim.order));
+        heap_sort(&mut self.claims);
         for claims in self.claims.chunk_by(|a, b| a.space == b.space) {
             if claims.array_windows().any(|[earlier, later]| earlier.end > later.start) {
                 overlaps(entry, claims);

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::engine::Context;
 use crate::facts::reach::callees;
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::module::sorting::heap_sort;
 use crate::module::{Arg, EntryPoint, FunctionIndex, Id, Inst, Module, Offset};
 use crate::report::{Checked, Cite, Level};
 use crate::rules::builtins::held::Held;
@@ -87,7 +88,7 @@ impl Scratch {
                 let mode = entry.mode(mode)?;
                 Some((mode.arg(2).word(), mode.offset, entry.function().as_function()?))
             }));
-            self.limits.sort_unstable();
+            heap_sort(&mut self.limits);
             for &(_, mode, root) in &self.limits {
                 self.queue.push(root);
                 while let Some(function) = self.queue.pop() {

@@ -117,30 +117,34 @@ impl Layout {
         let outcome = match Section::of(inst.op) {
             Some(section) => self.sections.enter(section, inst),
             None if inst.op.entry().is_none() => Ok(()),
-            None if self.place == Place::Outside => self.outside_functions(inst),
+            None if self.place == Place::Outside => self.outside_functions(inst.whole()),
             None if self.follows(inst) => Ok(()),
-            None => self.in_function(inst),
+            None => self.in_function(inst.whole()),
         };
         self.spot = self.place.spot(self.sections.current);
         outcome
     }
 
     fn outside_functions(&mut self, inst: Inst) -> Checked {
-        match inst.op {
+        let current = self.sections.current;
+        let section = match inst.op {
             Op::Function => self.open_function(inst),
-            Op::Line | Op::NoLine => self.sections.pass_preamble(inst),
-            op if spots(op) & Place::Outside.spot(Section::Globals) != 0 => self.sections.enter(Section::Globals, inst),
+            Op::Line | Op::NoLine => current.max(Section::Globals),
+            op if spots(op) & Place::Outside.spot(Section::Globals) != 0 => Section::Globals,
             // SPV_INTEL_memory_access_aliasing gives its declarations no section. Those before the decorations are closed.
             Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
-                self.sections.enter(self.sections.current.max(Section::Decorations), inst)
+                current.max(Section::Decorations)
             }
-            _ if inst.is_non_semantic() || is_early_debug_info(inst) => self.sections.pass_preamble(inst),
-            _ if self.sections.current == Section::Graphs || inst.is(OpSet::GRAPH_PARTS) => {
+            _ if inst.is_non_semantic() || is_early_debug_info(inst) => current.max(Section::Globals),
+            _ if current == Section::Graphs || inst.is(OpSet::GRAPH_PARTS) => {
                 self.sections.enter(Section::Graphs, inst)?;
-                self.graphs.take(inst)
+                return self.graphs.take(inst);
             }
-            _ => fault!("outside-block", inst, "{inst} must be inside a function").cause(self.landmark.0).emit(),
-        }
+            _ => {
+                return fault!("outside-block", inst, "{inst} must be inside a function").cause(self.landmark.0).emit();
+            }
+        };
+        self.sections.enter(section, inst)
     }
 
     pub fn finish(&self, module: &Module) {
@@ -157,13 +161,14 @@ impl Layout {
         }
     }
 
-    fn open_function(&mut self, inst: Inst) -> Checked {
+    /// Returns its section.
+    fn open_function(&mut self, inst: Inst) -> Section {
         (self.place, self.landmark) = (Place::Parameters, inst.offset);
         (self.has_broken_block, self.has_stray_terminator) = (false, false);
         let function = inst.result().as_function().and_then(|index| inst.module.functions.get(index.0 as usize));
         let is_declaration =
             function.is_some_and(|function| function.offset == inst.offset && function.is_declaration(inst.module));
-        self.sections.enter(if is_declaration { Section::Declarations } else { Section::Definitions }, inst)
+        if is_declaration { Section::Declarations } else { Section::Definitions }
     }
 
     /// Within a function, goes on to an instruction that is in its place, and returns whether it is.
@@ -210,7 +215,8 @@ impl Layout {
                 ended
             }
             Op::Function => {
-                let _ = self.open_function(inst);
+                let section = self.open_function(inst);
+                let _ = self.sections.enter(section, inst);
                 fault!("function-layout", inst, "{} starts inside another function", inst.result())
                     .help("end the function before it with OpFunctionEnd")
                     .emit()

@@ -90,38 +90,27 @@ pub struct Sections {
 }
 
 impl Sections {
-    /// Takes an instruction that may stand anywhere from the types on.
-    pub fn pass_preamble(&mut self, inst: Inst) -> Checked {
-        self.enter(self.current.max(Section::Globals), inst)
-    }
-
     /// Takes an instruction that belongs to `section`.
+    #[inline(always)]
     pub fn enter(&mut self, section: Section, inst: Inst) -> Checked {
         let (first, is_single) = (self.starts[section as usize], section.is_single());
         if section == self.current && !is_single {
             return Ok(());
         }
         if is_single && first != Offset::NONE {
-            let is_model = section == Section::MemoryModel;
-            let cite = if is_model { rule!("memory-model-count") } else { rule!("sampler-addressing-mode") };
-            return fault!(cite, inst, "the module has a second {inst}")
-                .see(inst.module.inst(first), "the first is here")
-                .emit();
+            return repeated(inst.whole(), first);
         }
         // One instruction that interrupts the order is to blame, rather than all that follow it.
-        let next = inst.next();
-        let resumed = Section::of(next.op)
-            .filter(|resumed| (self.current..section).contains(resumed) && section <= Section::Globals);
+        let next = (section <= Section::Globals).then(|| Section::of(inst.next().op)).flatten();
+        let resumed = next.filter(|resumed| (self.current..section).contains(resumed));
         if first == Offset::NONE && (is_single || resumed.is_none()) {
             self.starts[section as usize] = inst.offset;
         }
         if let Some(resumed) = resumed {
-            return fault!("section-order", inst, "{inst} must come after {resumed}, but {next} follows it")
-                .see(next, format_args!("this belongs before {section}"))
-                .emit();
+            return too_early(section, inst.whole(), resumed);
         }
         if section < self.current {
-            return self.too_late(section, inst);
+            return self.too_late(section, inst.whole());
         }
         self.current = section;
         Ok(())
@@ -156,4 +145,18 @@ impl Sections {
                     .emit();
         }
     }
+}
+
+#[cold]
+fn repeated(inst: Inst, first: Offset) -> Checked {
+    let cite = if inst.op == Op::MemoryModel { rule!("memory-model-count") } else { rule!("sampler-addressing-mode") };
+    fault!(cite, inst, "the module has a second {inst}").see(inst.module.inst(first), "the first is here").emit()
+}
+
+#[cold]
+fn too_early(section: Section, inst: Inst, resumed: Section) -> Checked {
+    let next = inst.next();
+    fault!("section-order", inst, "{inst} must come after {resumed}, but {next} follows it")
+        .see(next, format_args!("this belongs before {section}"))
+        .emit()
 }

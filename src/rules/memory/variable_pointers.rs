@@ -9,6 +9,7 @@ use crate::engine::Context;
 use crate::facts::pointers::Chain;
 use crate::facts::types::{Holds, is_block_array};
 use crate::grammar::{Capability, Op, OpSet};
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, Id, Inst, Traits, Type};
 use crate::report::Checked;
 
@@ -108,7 +109,7 @@ impl Flows {
             function = if inst.op == Op::Function { inst.result() } else { function };
             self.connect(inst, function);
         }
-        self.edges.sort_unstable();
+        heap_sort(&mut self.edges);
         for def in cx.defs().filter(|&def| is_logical(def)) {
             self.targets[Node::of(def).0 as usize] = Targets {
                 is_variable: def.op().is(OpSet::VARIABLE_POINTER_MAKERS),

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::engine::{Clause, Context};
 use crate::facts::interface::shader;
 use crate::grammar::{Category, ExecutionMode, List, Models, Op};
+use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, Id, Inst, Offset};
 use crate::report::{Checked, Finding, Reported};
 use crate::rules::interface::entry_points::{are_missing, is_enabled};
@@ -104,7 +105,7 @@ impl Modes {
                 repeated(mode, first, inst);
             }
         }
-        self.by_operand.sort_unstable();
+        heap_sort(&mut self.by_operand);
         for same in self.by_operand.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (mode, width, first) = (ExecutionMode(same[0].0), same[0].1, cx.inst(same[0].2));
             if let Some(second) = same.get(1) {

@@ -3,17 +3,11 @@
 use alloc::vec::Vec;
 
 use crate::grammar::{Extension, Op};
+use crate::module::sorting::sort_instructions;
 use crate::module::{Flags, Module, Offset};
 
-#[derive(Clone, Copy)]
-pub struct Declaration {
-    /// The opcode, the length and the low bits of the first two operands, which settle most comparisons.
-    key: u64,
-    offset: Offset,
-}
-
 /// Runs before the instructions are checked, so that what follows from a repeat is known to be an echo.
-pub fn check(module: &Module, declarations: &mut Vec<Declaration>) {
+pub fn check(module: &Module, declarations: &mut Vec<Offset>) {
     if !module.may_repeat_type || module.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique) {
         return;
     }
@@ -22,20 +16,13 @@ pub fn check(module: &Module, declarations: &mut Vec<Declaration>) {
         ty.is_known() && !may_repeat
     });
     declarations.clear();
-    declarations.extend(unique.map(|ty| {
-        let inst = ty.inst();
-        Declaration {
-            key: u64::from(inst.word(0)) << 32 | u64::from(inst.word(2) << 16 ^ inst.word(3)),
-            offset: inst.offset,
-        }
-    }));
-    let operands = |declaration: &Declaration| module.inst(declaration.offset).words.get(2..);
-    let order = |a: &Declaration, b: &Declaration| a.key.cmp(&b.key).then_with(|| operands(a).cmp(&operands(b)));
-    declarations.sort_unstable_by(|a, b| order(a, b).then(a.offset.cmp(&b.offset)));
-    for same in declarations.chunk_by(|a, b| order(a, b).is_eq()) {
+    declarations.extend(unique.map(|ty| ty.def().offset()));
+    let without_result = |offset| (module.inst(offset).op.0, module.inst(offset).words.get(2..));
+    sort_instructions(declarations, &|a, b| without_result(a).cmp(&without_result(b)));
+    for same in declarations.chunk_by(|&a, &b| without_result(a) == without_result(b)) {
         let [first, repeats @ ..] = same else { continue };
         for repeat in repeats {
-            let (first, repeat) = (module.inst(first.offset).result(), module.inst(repeat.offset).result());
+            let (first, repeat) = (module.inst(*first).result(), module.inst(*repeat).result());
             let outcome = fault!("duplicate-type", repeat, "{repeat} declares {} a second time", repeat.as_type())
                 .see(first, "first declared here")
                 .help(format_args!("use {first} in its place"))

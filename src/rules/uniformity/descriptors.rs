@@ -8,7 +8,7 @@ use crate::facts::descriptors::Binding;
 use crate::facts::pointers::Chain;
 use crate::facts::uniformity::Uniformity;
 use crate::grammar::{Capability, Decoration, Op, OpSet, StorageClass};
-use crate::module::{Arg, Def, Id, Inst};
+use crate::module::{Arg, Def, Id, Inst, Traits};
 use crate::report::Finding;
 
 /// How a pointer, image or sampler was taken from an array of descriptors.
@@ -75,12 +75,15 @@ impl Choices {
     fn undecorated_accesses<'m>(&mut self, cx: &Context<'m>) -> impl Iterator<Item = (Arg<'m>, Choice)> {
         self.0.clear();
         self.0.push([None; 2]);
+        let mut lacks_a_mark = false;
         for def in cx.module.defs() {
-            let choices = self.behind(def.inst());
+            let may_be_chosen = def.traits().intersects(Traits::POINTER | Traits::OPAQUE);
+            let choices = if may_be_chosen { self.behind(def.inst()) } else { [None; 2] };
+            lacks_a_mark |= choices.iter().any(Option::is_some) && mark_of(def).is_none();
             self.0.push(choices.map(|choice| Some(Choice { marked: mark_of(def).or(choice?.marked), ..choice? })));
         }
         // With descriptor heaps, every access may be non-uniform.
-        let needs_marks = !cx.has(Capability::DescriptorHeapEXT);
+        let needs_marks = lacks_a_mark && !cx.has(Capability::DescriptorHeapEXT);
         let operands = cx.module.insts().take_while(move |_| needs_marks).filter_map(accessed);
         let undecorated = operands.filter(|operand| mark_of(operand.def()).is_none());
         undecorated.flat_map(|operand| self.of(operand).into_iter().flatten().map(move |choice| (operand, choice)))

@@ -138,7 +138,8 @@ pub fn constituents(inst: Inst) -> Checked {
     if ty.is_struct() {
         inst.args(0).zip(ty.members()).try_for_each(|(arg, member)| constituent(arg, member, noun))
     } else {
-        inst.args(0).try_for_each(|arg| constituent(arg, ty.element(), noun))
+        let element = ty.element();
+        inst.args(0).try_for_each(|arg| constituent(arg, element, noun))
     }
 }
 
@@ -151,6 +152,7 @@ pub fn constituent_count(inst: Inst, found: u64, expected: Option<u64>, noun: &s
     }
 }
 
+#[inline(always)]
 fn constituent(arg: Arg, expected: Type, noun: &str) -> Checked {
     let is_echo = || arg.inst.ty().is_suspect() && arg.inst.module.has_errors();
     arg.must_be(arg.ty() == expected || is_echo(), text!("of the {noun} type {expected}"), rule!("constituents"))
