@@ -1,7 +1,7 @@
 //! The fast path: a function for each instruction of a `common` statement, made from its grammar and its rows.
 //!
 //! A decoder reads the operands in a straight line and leaves any unusual form to the interpreter. It then runs every
-//! step of the rows, so no rule needs to know of it.
+//! step of the rows, so no rule needs to know of it. A build with `opt-level = "z"` has no decoders.
 
 use std::collections::BTreeMap;
 
@@ -36,8 +36,10 @@ type Key = (u16, Option<(u16, u32)>);
 
 pub fn emit<'g>(scope: &Scope<'g>, rows: &Rows<'g>, roles: &Roles<'g>, sources: &mut Sources) -> Result<TokenStream> {
     let mut decoders = Decoders { scope, rows, roles, bodies: BTreeMap::new() };
+    let is_built_for_size = std::env::var("OPT_LEVEL").is_ok_and(|level| level == "z");
     sources.each_in_section("common", |cursor, section| {
-        scope.subjects(cursor, &section.family)?.into_iter().try_for_each(|entry| decoders.add(entry))
+        let entries = scope.subjects(cursor, &section.family)?;
+        entries.into_iter().filter(|_| !is_built_for_size).try_for_each(|entry| decoders.add(entry))
     })?;
     let (mut functions, mut core, mut extended) = (Vec::new(), Vec::new(), Vec::new());
     for Decoder { name, body, keys } in decoders.bodies.values() {

@@ -1,6 +1,6 @@
 //! The functions that `codegen/decoders.rs` makes for the common instructions.
 
-#![allow(unused_parens, unused_variables, unused_mut, clippy::all)]
+#![allow(unused, clippy::all)]
 
 use super::context::Context;
 use super::interpreter::interpret;

@@ -69,22 +69,25 @@ impl Driver {
 
 /// An error ends the checks of its instruction only.
 fn instructions(cx: &mut Context, start: Offset, end: Offset) {
-    let way = cx.way;
     let frames = Frames::starting_at(cx.module.words.get(..end.0 as usize).unwrap_or(cx.module.words), start);
-    for frame in frames {
-        if !cx.scratch.layout.goes_on_with(frame.op) {
-            move_on(cx, frame);
-        }
-        let _ = match way {
-            Way::Quick => decoders::decode(cx, frame),
-            Way::General => interpret(cx, frame.words, frame.offset),
-        };
+    match cx.way {
+        Way::Quick => frames.for_each(|frame| {
+            arrive(cx, frame);
+            let _ = decoders::decode(cx, frame);
+        }),
+        Way::General => frames.for_each(|frame| {
+            arrive(cx, frame);
+            let _ = interpret(cx, frame.words, frame.offset);
+        }),
     }
 }
 
-/// Follows the module's layout into another section, block or part of one.
-#[inline]
-fn move_on<'m>(cx: &mut Context<'m>, Frame { op, words, offset }: Frame<'m>) {
+/// Follows the module's layout to an instruction.
+#[inline(always)]
+fn arrive<'m>(cx: &mut Context<'m>, Frame { op, words, offset }: Frame<'m>) {
+    if cx.scratch.layout.goes_on_with(op) {
+        return;
+    }
     if op == Op::Label && cx.function.is_some() {
         let is_first = cx.blocks.get(cx.block.0 as usize).is_some_and(|block| block.label == offset);
         cx.block.0 += u32::from(!is_first);

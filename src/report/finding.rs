@@ -4,6 +4,7 @@
 //! - Findings of one rule with the same cause and the same mend are folded into the first, as labels.
 //! - No message is formatted for a finding that is off, dropped or past the limit.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -54,10 +55,18 @@ impl<'m> From<Arg<'m>> for Site<'m> {
     }
 }
 
+impl<'m> From<Inst<'m>> for Site<'m> {
+    #[inline]
+    fn from(inst: Inst<'m>) -> Self {
+        Self(inst.at(0))
+    }
+}
+
+/// These look an instruction up, which is too much code to repeat in each check.
 macro_rules! sites {
     ($($from:ty: $value:ident => $inst:expr,)*) => {
         $(impl<'m> From<$from> for Site<'m> {
-            #[inline]
+            #[inline(never)]
             fn from($value: $from) -> Self {
                 Self($inst.at(0))
             }
@@ -66,7 +75,6 @@ macro_rules! sites {
 }
 
 sites! {
-    Inst<'m>: inst => inst,
     Def<'m>: def => def.inst(),
     Type<'m>: ty => ty.inst(),
     Decorated<'m>: decoration => decoration.inst(),
@@ -113,13 +121,17 @@ impl Module<'_> {
     }
 }
 
-/// A finding on its way into the report. See [`fault!`].
+/// A finding on its way into the report, or nothing if its rule is off. See [`fault!`].
+///
+/// It is one word, so that each of the many checks that make one needs little code.
 #[must_use = "call `emit`"]
-pub struct Finding<'a> {
+pub struct Finding<'a>(Option<Box<Draft<'a>>>);
+
+struct Draft<'a> {
     cite: Cite,
     site: Site<'a>,
     message: &'a dyn Display,
-    severity: Option<Severity>,
+    severity: Severity,
     is_echo: bool,
     cause: Option<u64>,
     mend: Fingerprint,
@@ -143,21 +155,17 @@ impl<'a> Finding<'a> {
         let (inst, module) = (site.0.inst, site.0.inst.module);
         let cite = Cite { vuid: if module.is_vulkan() { cite.vuid } else { 0 }, ..cite };
         let severity = match module.options.levels.of(cite) {
-            Level::Allow => None,
-            Level::Warn => Some(Severity::Warning),
-            Level::Error => Some(Severity::Error),
+            Level::Allow => return Self(None),
+            Level::Warn => Severity::Warning,
+            Level::Error => Severity::Error,
         };
-        let is_echo = severity.is_some()
-            && !cite.rule.is_fatal()
-            && module.has_errors()
-            && (site.is_echo() || site.is_unavailable());
-        let has_room = |severity: &Severity| {
+        let is_echo = !cite.rule.is_fatal() && module.has_errors() && (site.is_echo() || site.is_unavailable());
+        let has_room = || {
             let (mut state, limit) = (module.findings.0.borrow_mut(), module.options.error_limit);
-            let kept = &state.shelf(*severity).kept;
+            let kept = &state.shelf(severity).kept;
             limit == 0 || kept.len() < limit || kept.last_key_value().is_some_and(|(last, _)| inst.offset < last.0)
         };
-        let details = severity.filter(|_| !is_echo).filter(has_room).map(|_| Details::default());
-        Self {
+        Self(Some(Box::new(Draft {
             cite,
             site,
             message,
@@ -165,69 +173,92 @@ impl<'a> Finding<'a> {
             is_echo,
             cause: None,
             mend: Fingerprint::default(),
-            details,
+            details: (!is_echo && has_room()).then(Details::default),
             #[cfg(feature = "self-check")]
             reported_at: core::panic::Location::caller(),
-        }
+        })))
     }
 
     /// Whether anyone will read its details, for those that take work to find.
     pub fn is_shown(&self) -> bool {
-        self.details.is_some()
+        self.0.as_ref().is_some_and(|draft| draft.details.is_some())
     }
 
     /// Labels a related place.
-    pub fn see<'b>(mut self, site: impl Into<Site<'b>>, text: impl Display) -> Self {
-        if let (Some(details), Some(location)) = (&mut self.details, site.into().location()) {
-            details.related.push(Label { location, text: text.to_string(), module: None });
-        }
-        self
+    pub fn see<'b>(self, site: impl Into<Site<'b>>, text: impl Display) -> Self {
+        self.with_text(Part::Label(site.into()), &text)
     }
 
-    pub fn note(mut self, text: impl Display) -> Self {
-        self.details.iter_mut().for_each(|details| details.notes.push(text.to_string()));
-        self
+    pub fn note(self, text: impl Display) -> Self {
+        self.with_text(Part::Note, &text)
     }
 
     /// Says how to mend it.
-    pub fn help(mut self, text: impl Display) -> Self {
-        self.details.iter_mut().for_each(|details| details.help = Some(text.to_string()));
-        self.wanting(text)
+    pub fn help(self, text: impl Display) -> Self {
+        self.with_text(Part::Help, &text)
     }
 
     /// Keeps it from folding with findings that want something else of the same cause. The text is not shown.
-    pub fn wanting(mut self, text: impl Display) -> Self {
-        if self.severity.is_some() && !self.is_echo {
-            self.mend.add(text);
+    pub fn wanting(self, text: impl Display) -> Self {
+        self.with_text(Part::Want, &text)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn with_text(mut self, part: Part, text: &dyn Display) -> Self {
+        let Some(draft) = self.0.as_deref_mut().filter(|draft| !draft.is_echo) else { return self };
+        if matches!(part, Part::Help | Part::Want) {
+            draft.mend.add(text);
+        }
+        match (part, &mut draft.details) {
+            (Part::Label(site), Some(details)) => {
+                let label = |location| Label { location, text: text.to_string(), module: None };
+                details.related.extend(site.location().map(label));
+            }
+            (Part::Note, Some(details)) => details.notes.push(text.to_string()),
+            (Part::Help, Some(details)) => details.help = Some(text.to_string()),
+            (Part::Want, _) | (_, None) => {}
         }
         self
     }
 
     /// Folds it with the other findings of its rule that give the same number, and have the same mend.
-    pub fn cause(self, cause: impl Into<u64>) -> Self {
-        Self { cause: Some(cause.into()), ..self }
+    pub fn cause(mut self, cause: impl Into<u64>) -> Self {
+        if let Some(draft) = &mut self.0 {
+            draft.cause = Some(cause.into());
+        }
+        self
     }
 
     #[cold]
     pub fn emit(self) -> Checked {
-        let Some(severity) = self.severity else { return Ok(()) };
-        let inst = self.site.0.inst;
-        if severity == Severity::Error && !self.cite.rule.is_isolated() && inst.result().offset() == inst.offset {
+        let Some(draft) = self.0 else { return Ok(()) };
+        let (inst, rule, is_error) = (draft.site.0.inst, draft.cite.rule, draft.severity == Severity::Error);
+        if is_error && !rule.is_isolated() && inst.result().offset() == inst.offset {
             inst.result().mark(Flags::SUSPECT);
         }
-        if severity == Severity::Error
-            && matches!(self.cite.rule.class(), ErrorClass::Capability | ErrorClass::Extension)
-        {
-            inst.module.findings.0.borrow_mut().unavailable = self.site.location();
+        if is_error && matches!(rule.class(), ErrorClass::Capability | ErrorClass::Extension) {
+            inst.module.findings.0.borrow_mut().unavailable = draft.site.location();
         }
-        if !self.is_echo {
-            self.record(severity);
+        if !draft.is_echo {
+            draft.record();
         }
-        if severity == Severity::Error { Err(Reported) } else { Ok(()) }
+        if is_error { Err(Reported) } else { Ok(()) }
     }
+}
 
-    fn record(mut self, severity: Severity) {
-        let (inst, module) = (self.site.0.inst, self.site.0.inst.module);
+/// What a text is to a finding.
+#[derive(Clone, Copy)]
+enum Part<'m> {
+    Label(Site<'m>),
+    Note,
+    Help,
+    Want,
+}
+
+impl Draft<'_> {
+    fn record(mut self) {
+        let (inst, module, severity) = (self.site.0.inst, self.site.0.inst.module, self.severity);
         let cause = self.cause.map(|cause| (self.cite.rule, self.cite.vuid, cause, self.mend));
         let first = cause.and_then(|cause| module.findings.0.borrow().causes.get(&cause).copied());
         if let Some((severity, key)) = first.filter(|first| first.0 == severity) {
@@ -236,7 +267,7 @@ impl<'a> Finding<'a> {
             }
             return;
         }
-        let diagnostic = self.details.take().map(|details| self.diagnostic(severity, details));
+        let diagnostic = self.details.take().map(|details| self.diagnostic(details));
         let mut state = module.findings.0.borrow_mut();
         let shelf = state.shelf(severity);
         let key = (inst.offset, shelf.found);
@@ -248,7 +279,7 @@ impl<'a> Finding<'a> {
         state.causes.extend(cause.map(|cause| (cause, (severity, key))));
     }
 
-    fn diagnostic(&self, severity: Severity, Details { mut related, notes, help }: Details) -> Diagnostic {
+    fn diagnostic(&self, Details { mut related, notes, help }: Details) -> Diagnostic {
         let (arg, rule) = (self.site.0, self.cite.rule);
         let blamed = (arg.place != 0 && arg.is_id()).then(|| arg.def()).filter(|def| def.is_defined());
         if let Some(def) = blamed.filter(|def| def.sort() != Sort::Type && def.offset() != arg.inst.offset)
@@ -259,7 +290,7 @@ impl<'a> Finding<'a> {
         }
         Diagnostic {
             rule,
-            severity,
+            severity: self.severity,
             message: self.message.to_string(),
             location: self.site.location(),
             found: blamed

@@ -112,7 +112,7 @@ impl Layout {
         SPOTS.get(usize::from(op.0)).is_some_and(|spots| spots & self.spot != 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, inst: Inst) -> Checked {
         let outcome = match Section::of(inst.op) {
             Some(section) => self.sections.enter(section, inst),
@@ -172,7 +172,7 @@ impl Layout {
     }
 
     /// Within a function, goes on to an instruction that is in its place, and returns whether it is.
-    #[inline]
+    #[inline(always)]
     fn follows(&mut self, inst: Inst) -> bool {
         match (inst.op, self.place) {
             (Op::Function, _) => return false,
