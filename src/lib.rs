@@ -29,8 +29,8 @@
 //! | `serde` | `Serialize` for reports, JSON and SARIF output, and device files |
 //! | `cli` (default) | The `spvet` command, with both of the above |
 //!
-//! With `default-features = false` the crate is `no_std` with `alloc`, and depends only on `phf` and `bitflags` at run time. It has no
-//! `unsafe` code. The minimum Rust version is 1.95.
+//! With `default-features = false` the crate is `no_std` with `alloc`, and depends only on `phf` and `bitflags` at
+//! run time. It has no `unsafe` code. The minimum Rust version is 1.95.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -61,6 +61,7 @@ pub mod output;
 pub mod pipeline;
 pub mod requirements;
 mod rules;
+mod sorted;
 mod specialize;
 mod target;
 pub mod text;
@@ -74,6 +75,5 @@ pub use options::{
     DescriptorLayout, Limits, OptionError, Options, ParseSpecValueError, Setting, SpecValue, Specialization, ValueKind,
 };
 pub use report::{Diagnostic, ErrorClass, Label, Level, LevelError, Levels, Location, Report, Rule, Severity};
-
 pub use target::{Api, Target};
 pub use validator::{Validator, validate, validate_bytes};

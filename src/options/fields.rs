@@ -92,8 +92,8 @@ impl Options {
         if self.target != Target::VULKAN {
             return Cow::Borrowed(self);
         }
-        let [_, major, minor, _] = words.get(1).map_or([0; 4], |version| version.to_be_bytes());
-        Cow::Owned(Self { target: self.target.for_version(Version::new(major, minor)), ..self.clone() })
+        let version = Version::from_word(words.get(1).copied().unwrap_or(0));
+        Cow::Owned(Self { target: self.target.for_version(version), ..self.clone() })
     }
 }
 

@@ -1,8 +1,9 @@
 //! The values that a caller gives to specialization constants.
 
-use alloc::collections::BTreeMap;
 use core::fmt;
 use core::str::FromStr;
+
+use crate::sorted::SortedMap;
 
 /// The values of a module's specialization constants. One that is not set keeps its default.
 ///
@@ -17,7 +18,7 @@ use core::str::FromStr;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Specialization {
-    pub(crate) values: BTreeMap<u32, SpecValue>,
+    pub(crate) values: SortedMap<u32, SpecValue>,
 }
 
 impl Specialization {

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use crate::grammar::{Op, ShaderDebugOp};
 use crate::module::{Arg, FIRST_DEBUG_MEMBER, Id, Inst, Module, Text, debug_instruction, string};
+use crate::sorted::SortedMap;
 
 /// The start of a name, as words.
 type Name<'m> = &'m [u32];
@@ -21,19 +22,17 @@ struct Composite<'m> {
 pub struct Structs<'m> {
     composites: Vec<Composite<'m>>,
     /// The place in `composites` of the one that describes each struct.
-    described: BTreeMap<Id, usize>,
+    described: SortedMap<Id, usize>,
 }
 
 impl<'m> Structs<'m> {
     pub fn of(module: &'m Module<'m>) -> Self {
-        let (mut composites, mut names) = (Vec::new(), BTreeMap::new());
-        let mut member_names: BTreeMap<Id, BTreeMap<u32, Name>> = BTreeMap::new();
+        let (mut composites, mut names, mut member_names) = (Vec::new(), Vec::new(), Vec::new());
         for inst in module.insts() {
             if inst.op == Op::Name {
-                names.insert(inst.arg(0).id(), name(inst.arg(1).last_text()));
+                names.push((inst.arg(0).id(), name(inst.arg(1).last_text())));
             } else if inst.op == Op::MemberName {
-                let members = member_names.entry(inst.arg(0).id()).or_default();
-                members.insert(inst.arg(1).word(), name(inst.arg(2).last_text()));
+                member_names.push(((inst.arg(0).id(), inst.arg(1).word()), name(inst.arg(2).last_text())));
             } else if debug_instruction(inst) == Some(ShaderDebugOp::DebugTypeComposite) {
                 let parts = inst.args(FIRST_DEBUG_MEMBER).map(|part| part.def().inst());
                 let members = parts.filter(|&part| debug_instruction(part) == Some(ShaderDebugOp::DebugTypeMember));
@@ -50,18 +49,21 @@ impl<'m> Structs<'m> {
                 *first = first.filter(|&first| composites[first].line() == composite.line());
             }
         }
-        let described = member_names.into_iter().filter_map(|(id, members)| {
-            let is_complete = members.keys().copied().eq(0..members.len() as u32);
-            let members: Vec<_> = is_complete.then(|| members.into_values().collect())?;
+        let (names, member_names) = (SortedMap::from(names), SortedMap::from(member_names));
+        let structs = member_names.entries().chunk_by(|((one, _), _), ((other, _), _)| one == other);
+        let described = structs.filter_map(|members| {
+            let ((id, last_index), _) = *members.last()?;
+            let is_complete = last_index as usize == members.len() - 1;
+            let members: Vec<_> = is_complete.then(|| members.iter().map(|&(_, name)| name).collect())?;
             let find = |own_name| *by_names.get(&(members.clone(), own_name))?;
-            Some((id, find(names.get(&id).copied()).or_else(|| find(None))?))
+            Some((id, find(names.get(id).copied()).or_else(|| find(None))?))
         });
         Self { described: described.collect(), composites }
     }
 
     /// The DebugTypeComposite of a struct, or the DebugTypeMember of one of its members.
     pub fn describing(&self, id: Id, member: Option<u32>) -> Option<Inst<'m>> {
-        let composite = &self.composites[*self.described.get(&id)?];
+        let composite = &self.composites[*self.described.get(id)?];
         member.map_or(Some(composite.inst), |member| composite.members.get(member as usize).copied())
     }
 }

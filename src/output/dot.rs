@@ -104,6 +104,7 @@ impl Drawing<'_> {
         write!(out, "  b{node} [label={}", quoted(name))?;
         let terminator = self.cfg.terminator(self.module, node);
         if self.cfg.successors.edges(node).is_empty() && !terminator.words.is_empty() {
+            // The opcode becomes a second line, within the quotes of the label.
             out.pop();
             write!(out, "\\n{terminator}\"")?;
         }

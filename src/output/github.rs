@@ -23,7 +23,7 @@ pub fn github_failure(message: &str) -> String {
 
 fn annotation(located: &Located, diagnostic: &Diagnostic) -> String {
     let excerpt = located.excerpt_of(diagnostic);
-    let (file, place) = match located.source_of(diagnostic).filter(|_| !located.is_text()) {
+    let (file, place) = match located.source_of_binary(diagnostic) {
         Some(source) => (source.file.as_str(), Some(&source.excerpt)),
         None => (located.path(), excerpt.filter(|_| located.is_text())),
     };
@@ -33,8 +33,7 @@ fn annotation(located: &Located, diagnostic: &Diagnostic) -> String {
     // The log shows the message without the properties.
     let module = located.printable_path();
     let origin = excerpt.map_or(module.clone(), |excerpt| format!("{module}:{}", excerpt.line));
-    let vuids: String = diagnostic.vuids.iter().map(|vuid| format!(" [{vuid}]")).collect();
-    let message = escaped(&format!("{origin}: {}{vuids}{}", diagnostic.message, lines::details(diagnostic)));
+    let message = escaped(&format!("{origin}: {}{}", lines::with_vuids(diagnostic), lines::details(diagnostic)));
     let Diagnostic { severity, rule, .. } = diagnostic;
     format!("::{severity} file={file},line={line},col={column},title=spvet ({rule})::{message}\n")
 }

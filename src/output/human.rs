@@ -1,6 +1,5 @@
 //! Diagnostics as rustc shows them: the source line, the instruction with its operand underlined, notes and help.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,6 +10,7 @@ use super::excerpt::Excerpt;
 use super::lines;
 use super::locate::Located;
 use crate::report::{Diagnostic, Label, Severity};
+use crate::sorted::sort_by_key;
 
 /// Lines further apart get a snippet each, since the lines between have to be made up for the renderer to fold.
 const WIDEST_GAP: usize = 2000;
@@ -43,7 +43,10 @@ struct Mark<'a> {
 fn group<'a>(located: &'a Located, diagnostic: &'a Diagnostic) -> Group<'a> {
     let labels_in = |module| diagnostic.related.iter().filter(move |label| label.module == module);
     let mut places = in_module(located, Some(diagnostic), labels_in(None));
-    for module in diagnostic.related.iter().filter_map(|label| label.module).collect::<BTreeSet<_>>() {
+    let mut other_modules: Vec<_> = diagnostic.related.iter().filter_map(|label| label.module).collect();
+    sort_by_key(&mut other_modules, |&module| module);
+    other_modules.dedup();
+    for module in other_modules {
         let home = labels_in(Some(module)).find_map(|label| located.home_of(label));
         places.extend(home.into_iter().flat_map(|home| in_module(home, None, labels_in(Some(module)))));
     }
@@ -64,7 +67,7 @@ fn in_module<'a>(
 ) -> Vec<Element<'a>> {
     let primary = |excerpt, label| Mark { excerpt, kind: AnnotationKind::Primary, label };
     let context = |excerpt, label: &'a Label| Mark { excerpt, kind: AnnotationKind::Context, label: Some(&label.text) };
-    let own_source = blamed.and_then(|it| located.source_of(it)).map(|it| (it, primary(&it.excerpt, None)));
+    let own_source = blamed.and_then(|it| located.source(it.location?)).map(|it| (it, primary(&it.excerpt, None)));
     let source = own_source.or_else(|| {
         let mut sources = labels.clone().filter(|_| blamed.is_none() || located.is_in_pipeline());
         sources.find_map(|label| located.source(label.location).map(|it| (it, context(&it.excerpt, label))))
@@ -88,7 +91,7 @@ fn in_module<'a>(
 ///
 /// Unless the file `leads` the diagnostic, the renderer heads a snippet with its first line, so the primary starts one.
 fn snippets<'a>(path: &str, mut marks: Vec<Mark<'a>>, leads: bool) -> Vec<Element<'a>> {
-    marks.sort_by_key(|mark| mark.excerpt.line);
+    sort_by_key(&mut marks, |mark| mark.excerpt.line);
     let mut runs: Vec<_> = marks
         .chunk_by(|Mark { excerpt: a, .. }, Mark { excerpt: b, kind, .. }| match b.line - a.line {
             // A long line may be cut in different places.
@@ -97,7 +100,7 @@ fn snippets<'a>(path: &str, mut marks: Vec<Mark<'a>>, leads: bool) -> Vec<Elemen
             gap => gap <= WIDEST_GAP && !a.text.is_empty() && !b.text.is_empty(),
         })
         .collect();
-    runs.sort_by_key(|run| run.iter().all(|mark| mark.kind != AnnotationKind::Primary));
+    sort_by_key(&mut runs, |run| run.iter().all(|mark| mark.kind != AnnotationKind::Primary));
     runs.into_iter().flat_map(|run| snippet(path, run)).collect()
 }
 

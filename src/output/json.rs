@@ -20,7 +20,7 @@ pub fn json_located(located: &Located) -> String {
 }
 
 /// Writing to memory fails only for maps whose keys are not strings, and there are none.
-pub(super) fn to_string(value: &impl Serialize) -> String {
+fn to_string(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 

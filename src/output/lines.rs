@@ -13,16 +13,20 @@ use crate::wording::count;
 pub fn short(located: &Located) -> String {
     let path = located.printable_path();
     let lines = located.report().diagnostics().iter().map(|diagnostic| {
-        let (file, excerpt, module) = match located.source_of(diagnostic).filter(|_| !located.is_text()) {
+        let (file, excerpt, module) = match located.source_of_binary(diagnostic) {
             Some(source) => (&source.file, Some(&source.excerpt), format!(" (in {path})")),
             None => (&path, located.excerpt_of(diagnostic), String::new()),
         };
         let (line, column) = excerpt.map_or((1, 1), |excerpt| (excerpt.line, excerpt.column));
-        let Diagnostic { severity, rule, message, vuids, .. } = diagnostic;
-        let vuids: String = vuids.iter().map(|vuid| format!(" [{vuid}]")).collect();
-        format!("{file}:{line}:{column}: {severity}[{rule}]: {message}{vuids}{module}\n")
+        let Diagnostic { severity, rule, .. } = diagnostic;
+        format!("{file}:{line}:{column}: {severity}[{rule}]: {}{module}\n", with_vuids(diagnostic))
     });
     lines.chain(omitted(located.report()).map(|omitted| format!("{path}:1:1: note: {omitted}\n"))).collect()
+}
+
+/// `message [VUID-...]`.
+pub(super) fn with_vuids(diagnostic: &Diagnostic) -> String {
+    diagnostic.vuids.iter().fold(diagnostic.message.clone(), |text, vuid| format!("{text} [{vuid}]"))
 }
 
 /// Says how many diagnostics are past the limit, if any are.

@@ -1,10 +1,10 @@
 //! Finds the lines of text that a report's locations stand for.
 
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::format;
+use alloc::collections::BTreeSet;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
 use super::excerpt::{Cursor, Excerpt, first_line};
 use super::source::{self, SourceLine};
@@ -13,6 +13,7 @@ use crate::input::Input;
 use crate::module::{Module, Offset};
 use crate::options::Options;
 use crate::report::{Diagnostic, ErrorClass, Label, Level, Location, Report, Severity};
+use crate::sorted::{Key, SortedMap, sort_by_key};
 use crate::text;
 use crate::validator::Validator;
 use crate::wording::inert;
@@ -24,14 +25,20 @@ pub struct Located {
     name: Option<String>,
     report: Report,
     is_text: bool,
-    excerpts: BTreeMap<Location, Excerpt>,
+    excerpts: SortedMap<Location, Excerpt>,
     /// By the offset of the instruction.
-    sources: BTreeMap<usize, SourceLine>,
-    subjects: BTreeMap<Location, String>,
+    sources: SortedMap<usize, SourceLine>,
+    subjects: SortedMap<Location, String>,
     /// Where text that never became a module is wrong.
     mistake: Option<Excerpt>,
     /// In a pipeline: the lines of other modules that its labels point at, by [`Label::module`].
-    peers: Option<BTreeMap<usize, Arc<Located>>>,
+    peers: Option<SortedMap<usize, Arc<Located>>>,
+}
+
+impl Key for Location {
+    fn number(self) -> u64 {
+        (self.offset, self.operand_word).number()
+    }
 }
 
 impl Validator {
@@ -46,15 +53,16 @@ impl Validator {
 
     /// The same for the reports of a [pipeline](crate::pipeline), given the path and input of each of its modules.
     pub fn locate_pipeline(&mut self, modules: &[(&str, &Input)], reports: Vec<Report>) -> Vec<Located> {
-        let mut wanted: BTreeMap<Option<usize>, BTreeSet<Location>> = BTreeMap::new();
-        reports
-            .iter()
-            .flat_map(labels)
-            .for_each(|label| _ = wanted.entry(label.module).or_default().insert(label.location));
-        let peer = |(number, &(path, input)): (usize, &(&str, &Input))| {
-            self.find_lines(path.into(), input, Report::default(), wanted.remove(&Some(number)).unwrap_or_default())
+        let mut labelled = vec![Vec::new(); modules.len()];
+        for label in reports.iter().flat_map(labels) {
+            if let Some(locations) = label.module.and_then(|module| labelled.get_mut(module)) {
+                locations.push(label.location);
+            }
+        }
+        let peer = |(&(path, input), locations): (&(&str, &Input), _)| {
+            Arc::new(self.find_lines(path.into(), input, Report::default(), locations))
         };
-        let all: Vec<_> = modules.iter().enumerate().map(peer).map(Arc::new).collect();
+        let all: Vec<_> = modules.iter().zip(labelled).map(peer).collect();
         let peers_of = |report: &Report| {
             labels(report).filter_map(|label| Some((label.module?, all.get(label.module?)?.clone()))).collect()
         };
@@ -62,19 +70,15 @@ impl Validator {
         located.map(|located| Located { peers: Some(peers_of(&located.report)), ..located }).collect()
     }
 
-    fn find_lines(
-        &mut self,
-        path: String,
-        input: &Input,
-        mut report: Report,
-        locations: BTreeSet<Location>,
-    ) -> Located {
+    fn find_lines(&mut self, path: String, input: &Input, mut report: Report, mut locations: Vec<Location>) -> Located {
+        sort_by_key(&mut locations, |&location| location);
+        locations.dedup();
         let (mut excerpts, mut sources, mut subjects) = Default::default();
         if let Some(words) = input.words().filter(|_| !locations.is_empty()) {
             self.inspect(words, &Options::default(), input.names(), |module| {
                 excerpts = find_excerpts(module, input, &locations);
-                sources = source::find(module, locations.iter().map(|location| location.offset).collect());
-                subjects = subject::find(module, report.diagnostics().iter().filter_map(|it| it.location).collect());
+                sources = source::find(module, &locations);
+                subjects = subject::find(module, report.diagnostics());
             });
         }
         report.diagnostics.iter_mut().for_each(tell_apart_from_errors);
@@ -107,13 +111,13 @@ fn tell_apart_from_errors(diagnostic: &mut Diagnostic) {
     }
 }
 
-fn find_excerpts(module: &Module, input: &Input, locations: &BTreeSet<Location>) -> BTreeMap<Location, Excerpt> {
+fn find_excerpts(module: &Module, input: &Input, locations: &[Location]) -> SortedMap<Location, Excerpt> {
     let Some(assembly) = input.assembly() else {
         return locations.iter().map(|&location| (location, disassembled(module, location))).collect();
     };
     let span = |at: &Location| assembly.span(at.offset, at.operand_word).or_else(|| assembly.span(at.offset, 0));
     let mut spans: Vec<_> = locations.iter().filter_map(|location| Some((*location, span(location)?))).collect();
-    spans.sort_by_key(|(_, span)| span.start);
+    sort_by_key(&mut spans, |(_, span)| span.start);
     let mut cursor = Cursor::new(input.text());
     spans.into_iter().map(|(location, span)| (location, cursor.excerpt(span))).collect()
 }
@@ -152,17 +156,17 @@ impl Located {
 
     /// A place in the input: the user's own line of assembly, or else the instruction disassembled.
     pub fn excerpt(&self, location: Location) -> Option<&Excerpt> {
-        self.excerpts.get(&location)
+        self.excerpts.get(location)
     }
 
     /// The place in the shader's source that an instruction came from.
     pub fn source(&self, location: Location) -> Option<&SourceLine> {
-        self.sources.get(&location.offset)
+        self.sources.get(location.offset)
     }
 
     /// What has the path and the lines of a label: itself, or another module of its pipeline.
     pub fn home_of(&self, label: &Label) -> Option<&Self> {
-        label.module.map_or(Some(self), |module| self.peers.as_ref()?.get(&module).map(Arc::as_ref))
+        label.module.map_or(Some(self), |module| self.peers.as_ref()?.get(module).map(Arc::as_ref))
     }
 
     #[cfg(any(feature = "render", feature = "serde"))]
@@ -189,14 +193,15 @@ impl Located {
         let mut news = core::mem::take(&mut other.report.diagnostics);
         news.retain(|diagnostic| !known.contains(&other.identity(diagnostic)));
         let peers = self.peers.get_or_insert_default();
-        let shift = peers.last_key_value().map_or(0, |(last, _)| last + 1);
-        peers.extend(other.peers.into_iter().flatten().map(|(module, peer)| (module + shift, peer)));
+        let shift = peers.entries().last().map_or(0, |(last, _)| last + 1);
+        let further = other.peers.iter().flat_map(SortedMap::entries);
+        peers.append(further.map(|(module, peer)| (module + shift, peer.clone())).collect());
         for label in news.iter_mut().flat_map(|diagnostic| &mut diagnostic.related) {
             label.module = label.module.map(|module| module + shift);
         }
-        self.excerpts.extend(other.excerpts);
-        self.sources.extend(other.sources);
-        self.subjects.extend(other.subjects);
+        self.excerpts.append(other.excerpts);
+        self.sources.append(other.sources);
+        self.subjects.append(other.subjects);
         self.report.omitted_errors = self.report.omitted_errors.max(other.report.omitted_errors);
         self.report.omitted_warnings = self.report.omitted_warnings.max(other.report.omitted_warnings);
         self.report.extend(Report { diagnostics: news, spared: other.report.spared, ..Report::default() }, 0);
@@ -218,8 +223,9 @@ impl Located {
         diagnostic.location.map_or(self.mistake.as_ref(), |location| self.excerpt(location))
     }
 
-    pub(super) fn source_of(&self, diagnostic: &Diagnostic) -> Option<&SourceLine> {
-        self.source(diagnostic.location?)
+    /// The line of source behind a diagnostic in a binary. Formats that show one place prefer it to the instruction.
+    pub(super) fn source_of_binary(&self, diagnostic: &Diagnostic) -> Option<&SourceLine> {
+        self.source(diagnostic.location?).filter(|_| !self.is_text)
     }
 
     /// `shaders.h[blur]` for one module of several.
@@ -229,6 +235,6 @@ impl Located {
     }
 }
 
-fn subject_in<'a>(subjects: &'a BTreeMap<Location, String>, diagnostic: &Diagnostic) -> &'a str {
-    diagnostic.location.and_then(|location| subjects.get(&location)).map_or("", String::as_str)
+fn subject_in<'a>(subjects: &'a SortedMap<Location, String>, diagnostic: &Diagnostic) -> &'a str {
+    diagnostic.location.and_then(|location| subjects.get(location)).map_or("", String::as_str)
 }

@@ -94,7 +94,7 @@ fn descriptor(rule: Rule) -> Value {
 
 fn result(located: &Located, diagnostic: &Diagnostic, fingerprint: &str) -> Value {
     let blamed = module_location(located, diagnostic.location, located.excerpt_of(diagnostic));
-    let (primary, moved) = match located.source_of(diagnostic).filter(|_| !located.is_text()) {
+    let (primary, moved) = match located.source_of_binary(diagnostic) {
         Some(SourceLine { file, excerpt }) => (physical(file, region(excerpt)), Some((blamed, "the instruction"))),
         None => (blamed, None),
     };

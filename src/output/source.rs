@@ -2,7 +2,6 @@
 //!
 //! One pass over the module finds the places, and one pass over each embedded text their lines.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::cell::LazyCell;
@@ -11,6 +10,8 @@ use super::debug_info::Structs;
 use super::excerpt::Excerpt;
 use crate::grammar::{Op, OpSet, ShaderDebugOp};
 use crate::module::{Arg, Id, Inst, Module, Offset, Text, debug_instruction, string};
+use crate::report::Location;
+use crate::sorted::{SortedMap, sort_by_key};
 use crate::wording::inert;
 
 /// The most bytes of a file's name that are kept.
@@ -25,65 +26,87 @@ struct Place {
     column: usize,
 }
 
-/// The source lines of the instructions at these offsets, for those that have one.
-pub fn find<'m>(module: &'m Module<'m>, offsets: BTreeSet<usize>) -> BTreeMap<usize, SourceLine> {
-    let (mut places, mut declarations, mut texts) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
-    let mut current = None;
-    for inst in module.insts() {
-        let literal = |index| inst.arg(index).word() as usize;
-        match (inst.op, debug_instruction(inst)) {
-            (Op::Line, _) => current = Some(Place { file: inst.arg(0).id(), line: literal(1), column: literal(2) }),
-            (_, Some(ShaderDebugOp::DebugLine)) => current = debug_place(inst.arg(0), inst.arg(1), inst.arg(3)),
-            (Op::NoLine, _) | (_, Some(ShaderDebugOp::DebugNoLine)) => current = None,
-            (Op::Source, _) if inst.arg_count() > 3 => _ = texts.insert(inst.arg(2).id(), inst.offset),
-            (_, Some(ShaderDebugOp::DebugSource)) if inst.arg_count() > 1 => {
-                texts.insert(inst.arg(0).id(), inst.offset);
-            }
-            _ => declarations.extend(declaration(inst)),
-        }
-        if offsets.contains(&(inst.offset.0 as usize)) {
-            places.insert(inst.offset.0 as usize, current);
-        }
-        if inst.is(OpSet::TERMINATORS) || inst.op == Op::FunctionEnd {
-            current = None;
-        }
-    }
+/// What one pass over a module finds.
+struct DebugLines {
+    /// Each wanted instruction, with the place that is in force there.
+    wanted: Vec<(Offset, Option<Place>)>,
+    /// Where each variable is declared.
+    declarations: SortedMap<Id, Place>,
+    /// The OpSource or DebugSource that has the text of each file.
+    texts: SortedMap<Id, Offset>,
+}
 
-    let mut by_file: BTreeMap<Id, Vec<(usize, Place)>> = BTreeMap::new();
-    let structs = LazyCell::new(|| Structs::of(module));
-    for (offset, place) in places {
-        let inst = module.inst(Offset(offset as u32));
-        let subject = if inst.is(OpSet::ANNOTATIONS) { inst.arg(0).id() } else { inst.result().id() };
-        let member = matches!(inst.op, Op::MemberDecorate | Op::MemberDecorateString).then(|| inst.arg(1).word());
-        let declared = match module.def(subject).op() {
-            Op::TypeStruct => structs
-                .describing(subject, member)
-                .or_else(|| module.debug_description(subject, member))
-                .and_then(place_of),
-            _ => declarations.get(&subject).copied(),
-        };
-        if let Some(place) = declared.or(place).filter(|place| place.line != 0) {
-            by_file.entry(place.file).or_default().push((offset, place));
-        }
-    }
+/// The source lines of the instructions at these sorted locations, by their offsets, for those that have one.
+pub fn find<'m>(module: &'m Module<'m>, locations: &[Location]) -> SortedMap<usize, SourceLine> {
+    let debug_lines = DebugLines::of(module, locations);
+    let mut places = debug_lines.places(module);
+    sort_by_key(&mut places, |(_, place)| place.file);
 
     // Strings can be named many times over, but real sources add up to less than their module.
     let mut budget = size_of_val(module.words);
-    let mut found = BTreeMap::new();
-    for (file, places) in by_file {
+    let mut found = Vec::new();
+    for places in places.chunk_by(|(_, one), (_, other)| one.file == other.file) {
+        let file = places[0].1.file;
         let Some(name) = string(module.def(file)) else { continue };
         let name = String::from_utf8_lossy(&name.bytes().take(LONGEST_NAME).collect::<Vec<_>>()).into_owned();
-        let bytes = texts.get(&file).map(|&offset| embedded_text(module.inst(offset), budget)).unwrap_or_default();
+        let holder = debug_lines.texts.get(file);
+        let bytes = holder.map(|&offset| embedded_text(module.inst(offset), budget)).unwrap_or_default();
         budget -= bytes.len();
         let text = String::from_utf8_lossy(&bytes);
-        let lines = numbered_lines(&text, &name, &places.iter().map(|(_, place)| place.line).collect());
+        let lines = numbered_lines(&text, &name, &places.iter().map(|(_, place)| (place.line, ())).collect());
         let file = if name.is_empty() { "<source>".into() } else { inert(&name).to_string() };
-        for (offset, place) in places {
-            let excerpt = excerpt(lines.get(&place.line).copied().flatten().unwrap_or_default(), place);
-            found.insert(offset, SourceLine { file: file.clone(), excerpt });
+        for &(offset, place) in places {
+            let excerpt = excerpt(lines.get(place.line).copied().unwrap_or_default(), place);
+            found.push((offset.0 as usize, SourceLine { file: file.clone(), excerpt }));
         }
     }
-    found
+    found.into()
+}
+
+impl DebugLines {
+    fn of(module: &Module, locations: &[Location]) -> Self {
+        let (mut wanted, mut declarations, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut current = None;
+        for inst in module.insts() {
+            let literal = |index| inst.arg(index).word() as usize;
+            match (inst.op, debug_instruction(inst)) {
+                (Op::Line, _) => current = Some(Place { file: inst.arg(0).id(), line: literal(1), column: literal(2) }),
+                (_, Some(ShaderDebugOp::DebugLine)) => current = debug_place(inst.arg(0), inst.arg(1), inst.arg(3)),
+                (Op::NoLine, _) | (_, Some(ShaderDebugOp::DebugNoLine)) => current = None,
+                (Op::Source, _) if inst.arg_count() > 3 => texts.push((inst.arg(2).id(), inst.offset)),
+                (_, Some(ShaderDebugOp::DebugSource)) if inst.arg_count() > 1 => {
+                    texts.push((inst.arg(0).id(), inst.offset));
+                }
+                _ => declarations.extend(declaration(inst)),
+            }
+            if locations.binary_search_by_key(&(inst.offset.0 as usize), |location| location.offset).is_ok() {
+                wanted.push((inst.offset, current));
+            }
+            if inst.is(OpSet::TERMINATORS) || inst.op == Op::FunctionEnd {
+                current = None;
+            }
+        }
+        Self { wanted, declarations: declarations.into(), texts: texts.into() }
+    }
+
+    /// The place of each wanted instruction that has one. That of what it declares or decorates comes first.
+    fn places<'m>(&self, module: &'m Module<'m>) -> Vec<(Offset, Place)> {
+        let structs = LazyCell::new(|| Structs::of(module));
+        let places = self.wanted.iter().filter_map(|&(offset, in_force)| {
+            let inst = module.inst(offset);
+            let subject = if inst.is(OpSet::ANNOTATIONS) { inst.arg(0).id() } else { inst.result().id() };
+            let member = matches!(inst.op, Op::MemberDecorate | Op::MemberDecorateString).then(|| inst.arg(1).word());
+            let declared = match module.def(subject).op() {
+                Op::TypeStruct => structs
+                    .describing(subject, member)
+                    .or_else(|| module.debug_description(subject, member))
+                    .and_then(place_of),
+                _ => self.declarations.get(subject).copied(),
+            };
+            Some((offset, declared.or(in_force).filter(|place| place.line != 0)?))
+        });
+        places.collect()
+    }
 }
 
 fn debug_place(source: Arg, line: Arg, column: Arg) -> Option<Place> {
@@ -123,8 +146,8 @@ fn embedded_text(first: Inst, most_bytes: usize) -> Vec<u8> {
 }
 
 /// The wanted lines of the file `name`, numbered as `#line` directs. A number that two lines share has no text.
-fn numbered_lines<'t>(text: &'t str, name: &str, wanted: &BTreeSet<usize>) -> BTreeMap<usize, Option<&'t str>> {
-    let (mut lines, mut number, mut is_this_file) = (BTreeMap::new(), 1_usize, true);
+fn numbered_lines<'t>(text: &'t str, name: &str, wanted: &SortedMap<usize, ()>) -> SortedMap<usize, &'t str> {
+    let (mut lines, mut number, mut is_this_file) = (Vec::new(), 1_usize, true);
     // For SPIR-V 1.0, glslang puts its options before the source.
     for line in text.lines().skip_while(|line| line.starts_with("// OpModuleProcessed")) {
         let mut directive = line.trim_start().strip_prefix("#line").unwrap_or_default().trim().splitn(2, [' ', '\t']);
@@ -133,12 +156,13 @@ fn numbered_lines<'t>(text: &'t str, name: &str, wanted: &BTreeSet<usize>) -> BT
             (number, is_this_file) = (next, file.map_or(is_this_file, |file| file == name));
             continue;
         }
-        if is_this_file && wanted.contains(&number) {
-            lines.entry(number).and_modify(|known| *known = None).or_insert(Some(line));
+        if is_this_file && wanted.get(number).is_some() {
+            lines.push((number, line));
         }
         number = number.saturating_add(1);
     }
-    lines
+    sort_by_key(&mut lines, |&(number, _)| number);
+    lines.chunk_by(|one, other| one.0 == other.0).filter(|same| same.len() == 1).map(|same| same[0]).collect()
 }
 
 /// Marks the word at the place's column, or without one the whole line.

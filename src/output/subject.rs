@@ -2,48 +2,49 @@
 //!
 //! Baselines store these texts, so a change to their form makes known findings new.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::grammar::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, Sort};
 use crate::module::{Arg, Def, Id, Inst, Module, Offset, Text};
-use crate::report::Location;
+use crate::report::{Diagnostic, Location};
+use crate::sorted::SortedMap;
 
 /// How many loads and access chains are followed from a value without a name to a variable with one.
 const MOST_STEPS: usize = 8;
 
 struct Names<'m> {
     module: &'m Module<'m>,
-    members: BTreeMap<(Id, u32), Text<'m>>,
-    entry_points: BTreeMap<Id, Text<'m>>,
-    /// The start and the end of each function.
-    functions: BTreeMap<usize, Option<Def<'m>>>,
+    members: SortedMap<(Id, u32), Text<'m>>,
+    entry_points: SortedMap<Id, Text<'m>>,
+    /// The offsets at which each function starts and ends, in order, with the function that follows there.
+    functions: Vec<(usize, Option<Def<'m>>)>,
 }
 
-/// The subject of each location, such as `OpFMul tinted half in main`.
-pub fn find<'m>(module: &'m Module<'m>, locations: BTreeSet<Location>) -> BTreeMap<Location, String> {
-    let (members, entry_points, functions) = Default::default();
-    let mut names = Names { module, members, entry_points, functions };
+/// The subject at the location of each diagnostic, such as `OpFMul tinted half in main`.
+pub fn find<'m>(module: &'m Module<'m>, diagnostics: &[Diagnostic]) -> SortedMap<Location, String> {
+    let (mut members, mut entry_points, mut functions) = (Vec::new(), Vec::new(), Vec::new());
     for inst in module.insts() {
         let offset = inst.offset.0 as usize;
         match inst.op {
-            Op::MemberName => _ = names.members.insert((inst.arg(0).id(), inst.arg(1).word()), inst.arg(2).text()),
-            Op::EntryPoint => _ = names.entry_points.insert(inst.arg(1).id(), inst.arg(2).text()),
-            Op::Function => _ = names.functions.insert(offset, Some(inst.result())),
-            Op::FunctionEnd => _ = names.functions.insert(offset, None),
+            Op::MemberName => members.push(((inst.arg(0).id(), inst.arg(1).word()), inst.arg(2).text())),
+            Op::EntryPoint => entry_points.push((inst.arg(1).id(), inst.arg(2).text())),
+            Op::Function => functions.push((offset, Some(inst.result()))),
+            Op::FunctionEnd => functions.push((offset, None)),
             _ => {}
         }
     }
-    locations.into_iter().map(|location| (location, names.subject(location))).collect()
+    let names = Names { module, members: members.into(), entry_points: entry_points.into(), functions };
+    diagnostics.iter().filter_map(|it| it.location).map(|location| (location, names.subject(location))).collect()
 }
 
 impl Names<'_> {
     fn subject(&self, location: Location) -> String {
         let inst = self.module.inst(Offset(location.offset as u32));
         let blamed = Some(inst.at(location.operand_word)).filter(|_| location.operand_word != 0);
-        let function = self.functions.range(..location.offset).next_back().and_then(|(_, &function)| function);
+        let passed = self.functions.partition_point(|&(offset, _)| offset < location.offset);
+        let function = self.functions[..passed].last().and_then(|&(_, function)| function);
         let parts = [
             Some(inst.to_string()),
             kind(inst),
@@ -71,7 +72,7 @@ impl Names<'_> {
     }
 
     fn of_member(&self, owner: Def, member: u32) -> Option<String> {
-        let member = self.members.get(&(owner.id(), member)).map(Text::to_string);
+        let member = self.members.get((owner.id(), member)).map(Text::to_string);
         [self.of(owner), member].into_iter().flatten().reduce(|owner, member| format!("{owner}.{member}"))
     }
 
@@ -91,7 +92,7 @@ impl Names<'_> {
 
     /// Its name, without the ids that disassemblers add, the numbers of temporaries, and glslang's list of parameters.
     fn of(&self, def: Def) -> Option<String> {
-        if let Some(name) = self.entry_points.get(&def.id()) {
+        if let Some(name) = self.entry_points.get(def.id()) {
             return Some(name.to_string());
         }
         let shown = self.module.bare_name(def.id()).to_string();

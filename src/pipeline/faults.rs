@@ -1,8 +1,8 @@
 //! Findings across stages, on their way into the report of each module.
 
 use alloc::string::ToString;
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::fmt::Display;
 
 use super::summary::{Declared, Extent, Place, Stage};
@@ -40,17 +40,17 @@ impl<'a> Faults<'a> {
     /// One finding for all of `cites`, which share a rule, at the highest of their levels.
     #[cfg_attr(feature = "self-check", track_caller)]
     pub fn report(&mut self, cites: &[Cite], at: Place, message: impl Display) -> Fault<'_> {
-        self.report_on(|_| true, cites, at, message)
+        self.report_on(&|_| true, cites, at, &message)
     }
 
     /// The same for a fault that only some devices have.
     #[cfg_attr(feature = "self-check", track_caller)]
     pub fn report_on(
         &mut self,
-        concerns: impl Fn(&Device) -> bool,
+        concerns: &dyn Fn(&Device) -> bool,
         cites: &[Cite],
         at: Place,
-        message: impl Display,
+        message: &dyn Display,
     ) -> Fault<'_> {
         let is_vulkan = self.options.target.api() == Api::Vulkan;
         let cites = cites.iter().map(|&cite| Cite { vuid: if is_vulkan { cite.vuid } else { 0 }, ..cite });
@@ -72,11 +72,11 @@ impl<'a> Faults<'a> {
             #[cfg(feature = "self-check")]
             reported_at,
         });
-        let Found { report: Report { diagnostics: shelf, .. }, spared } = &mut self.found[at.module];
+        let Found { report: Report { diagnostics, .. }, spared } = &mut self.found[at.module];
         if diagnostic.as_ref().is_some_and(|it| it.severity == Severity::Error) {
             spared.iter_mut().zip(self.devices).for_each(|(is_spared, device)| *is_spared &= !concerns(device));
         }
-        Fault { diagnostic: diagnostic.map(|diagnostic| shelf.push_mut(diagnostic)), module: at.module }
+        Fault { diagnostic: diagnostic.map(|diagnostic| diagnostics.push_mut(diagnostic)), module: at.module }
     }
 
     pub fn tell_if_cut_short(&mut self, stage: &Stage) {
@@ -117,7 +117,7 @@ impl Fault<'_> {
 
     /// Labels what the other stage declares, and a use of each of the two.
     pub fn compare(self, own: &Declared, other: &Declared, other_stage: &Stage) -> Self {
-        let fault = self.change(|it| it.found = Some(text!("{own} is {}", own.ty).to_string()));
+        let fault = self.change(|it| it.found = Some(format!("{own} is {}", own.ty)));
         fault.see(other.at, text!("{other} is {} in {other_stage}", other.ty)).see_use(other).see_use(own)
     }
 

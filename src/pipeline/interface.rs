@@ -22,6 +22,8 @@ struct Slot {
     is_patch: bool,
 }
 
+type Outputs<'a> = BTreeMap<Slot, &'a Varying>;
+
 /// A slot of an input, and the output that it lies in.
 #[derive(Clone, Copy)]
 struct Overlap<'a> {
@@ -39,11 +41,10 @@ struct Interface<'a, 'f> {
 }
 
 pub fn check(producer: &Stage, consumer: &Stage, has_maintenance4: bool, faults: &mut Faults) {
-    // Outputs for several streams can share a slot, and the first stays.
-    let outputs = || producer.content.outputs.varyings.iter().rev();
-    let by_start: BTreeMap<_, _> = outputs().map(|output| (start(output), output)).collect();
-    let by_slot = LazyCell::new(|| -> BTreeMap<_, _> {
-        outputs().flat_map(|output| slots(output).map(move |(slot, row)| (slot, (output, row)))).collect()
+    let outputs = &producer.content.outputs.varyings;
+    let by_start = first_in_each(outputs.iter().map(|output| (start(output), output)));
+    let by_slot = LazyCell::new(|| {
+        first_in_each(outputs.iter().flat_map(|output| slots(output).map(move |(slot, _)| (slot, output))))
     });
     let mut interface = Interface { producer, consumer, has_maintenance4, faults };
     for input in &consumer.content.inputs.varyings {
@@ -52,6 +53,15 @@ pub fn check(producer: &Stage, consumer: &Stage, has_maintenance4: bool, faults:
             None => interface.unmatched(input, &by_slot),
         }
     }
+}
+
+/// Outputs for several streams can share a slot, and the first stays.
+fn first_in_each<'a>(claims: impl Iterator<Item = (Slot, &'a Varying)>) -> Outputs<'a> {
+    let mut outputs = Outputs::new();
+    for (slot, output) in claims {
+        outputs.entry(slot).or_insert(output);
+    }
+    outputs
 }
 
 fn start(varying: &Varying) -> Slot {
@@ -68,8 +78,8 @@ fn slots(varying: &Varying) -> impl Iterator<Item = (Slot, Row)> {
 }
 
 /// What is at a slot, or else at the one that differs from it in Patch.
-fn find<T: Copy>(map: &BTreeMap<Slot, T>, slot: Slot) -> Option<T> {
-    map.get(&slot).or_else(|| map.get(&Slot { is_patch: !slot.is_patch, ..slot })).copied()
+fn find<'a>(outputs: &Outputs<'a>, slot: Slot) -> Option<&'a Varying> {
+    outputs.get(&slot).or_else(|| outputs.get(&Slot { is_patch: !slot.is_patch, ..slot })).copied()
 }
 
 fn types_match(output: &Varying, input: &Varying, has_maintenance4: bool) -> bool {
@@ -121,8 +131,11 @@ impl Interface<'_, '_> {
             .note(cause);
     }
 
-    fn unmatched(&mut self, input: &Varying, outputs: &BTreeMap<Slot, (&Varying, Row)>) {
-        let overlap = |(slot, taken)| find(outputs, slot).map(|(output, given)| Overlap { slot, output, given, taken });
+    fn unmatched(&mut self, input: &Varying, outputs: &Outputs) {
+        let overlap = |(slot, taken): (Slot, Row)| {
+            let output = find(outputs, slot)?;
+            Some(Overlap { slot, output, given: output.rows[(slot.location - output.location) as usize], taken })
+        };
         let overlaps: Vec<_> = slots(input).filter_map(overlap).collect();
         let missing = slots(input).map(|(slot, _)| slot).find(|&slot| find(outputs, slot).is_none());
         let Some(first) = overlaps.first() else { return self.without_output(input) };
@@ -146,7 +159,7 @@ impl Interface<'_, '_> {
         let message =
             text!("the input {taken} is {ty}, but at location {location} {producer} gives {given}, {given_ty}");
         let concerns = |device: &Device| mistyped.is_some() || missing.is_some() || !device.has(Feature::maintenance4);
-        let mut fault = self.faults.report_on(concerns, &cites, taken.at, message).compare(taken, given, producer);
+        let mut fault = self.faults.report_on(&concerns, &cites, taken.at, &message).compare(taken, given, producer);
         if let Some(Slot { location, component, .. }) = missing {
             fault = fault.note(text!("no output has component {component} of location {location}"));
         }

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::faults::Faults;
 use super::summary::{Field, Resource, Source, Stage};
 use crate::facts::descriptors::DescriptorTypes;
+use crate::sorted::sort_by_key;
 use crate::wording::any_of;
 
 /// A stage with its variables at one binding, of which there is at least one.
@@ -15,7 +16,7 @@ type User<'a> = (&'a Stage, &'a [Resource]);
 
 pub fn check(stages: &[Stage], faults: &mut Faults) {
     let mut stages: Vec<_> = stages.iter().collect();
-    stages.sort_by_key(|stage| stage.model.0);
+    sort_by_key(&mut stages, |stage| stage.model.0);
     let mut users: BTreeMap<Source, Vec<User>> = BTreeMap::new();
     for &stage in &stages {
         for (&source, aliases) in &stage.content.resources {
@@ -60,8 +61,8 @@ fn has_descriptor_type(source: Source, users: &[User], faults: &mut Faults) -> b
 fn layouts(source: Source, users: &[User], faults: &mut Faults) {
     let mut plain = users.iter().filter(|(_, aliases)| aliases.len() == 1).map(|(stage, it)| (stage, &it[0].fields));
     let Some((earlier, known)) = plain.next() else { return };
-    let by_name: BTreeMap<_, _> =
-        known.iter().filter(|it| !it.source_name.is_empty()).map(|field| (&field.source_name, field)).collect();
+    let mut by_name = BTreeMap::new();
+    by_name.extend(known.iter().filter(|it| !it.source_name.is_empty()).map(|field| (&field.source_name, field)));
     for (stage, fields) in plain {
         let moved = |field: &Field| by_name.get(&field.source_name).copied().filter(|it| it.offset != field.offset);
         let clashes = fields.iter().filter_map(|field| Some((field, moved(field).or_else(|| clash(field, known))?)));
@@ -95,7 +96,7 @@ fn clash<'a>(field: &Field, known: &'a [Field]) -> Option<&'a Field> {
 fn constants(stages: &[&Stage], faults: &mut Faults) {
     let mut first = BTreeMap::new();
     for &stage in stages {
-        for (id, constant) in &stage.content.constants {
+        for (id, constant) in stage.content.constants.entries() {
             let &mut (earlier, other) = first.entry(id).or_insert((stage, constant));
             if constant.shape.declaration != other.shape.declaration {
                 let message = text!("SpecId {id} is {} in {stage}, but {} in {earlier}", constant.ty, other.ty);

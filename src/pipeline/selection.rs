@@ -1,6 +1,6 @@
 //! Which entry points are the stages, and whether they can be one pipeline at all.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,6 +9,7 @@ use super::error::PipelineError;
 use super::summary::Stage;
 use crate::grammar::{ExecutionModel, Models};
 use crate::module::{EntryPoint, Module};
+use crate::sorted::{SortedMap, sort_by_key};
 use crate::wording::inert;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,26 +46,31 @@ pub struct Selection {
 
 impl Selection {
     pub fn new(names: impl Iterator<Item = String>) -> Self {
-        Self { names: names.map(|name| (name, false)).collect(), library: None, is_empty: true }
+        let mut selection = Self { names: BTreeMap::new(), library: None, is_empty: true };
+        selection.names.extend(names.map(|name| (name, false)));
+        selection
     }
 
     /// For each execution model, the entry points with a wanted name, or else all.
     pub fn choose<'m>(&mut self, module: &'m Module, origin: &'m str, is_sound: bool) -> Vec<Choice<'m>> {
         self.is_empty = false;
-        let mut choices = BTreeMap::new();
+        let mut choices: Vec<Choice> = Vec::new();
         for entry in module.entry_points().filter(|entry| entry.model().entry().is_some()) {
             let name = String::from_utf8(entry.name().bytes().collect()).unwrap_or_default();
             let is_named = self.names.get_mut(&name).map(|is_found| *is_found = true).is_some();
-            let choice = choices.entry(entry.model().0).or_insert(Choice { entries: Vec::new(), is_named, origin });
-            if is_named && !choice.is_named {
-                *choice = Choice { entries: Vec::new(), is_named, origin };
+            let alone = || Choice { entries: [entry].into(), is_named, origin };
+            match choices.iter_mut().find(|choice| choice.entries[0].model() == entry.model()) {
+                None => choices.push(alone()),
+                Some(choice) if choice.is_named == is_named => choice.entries.push(entry),
+                Some(choice) if is_named => *choice = alone(),
+                Some(_) => {}
             }
-            choice.entries.extend((is_named == choice.is_named).then_some(entry));
         }
         if choices.is_empty() && is_sound {
             self.library = Some(origin.into());
         }
-        choices.into_values().collect()
+        sort_by_key(&mut choices, |choice| choice.entries[0].model().0);
+        choices
     }
 
     /// Drops the stages that a wanted name displaces, and refuses what is then no pipeline.
@@ -79,21 +85,23 @@ impl Selection {
         if let Some((name, _)) = self.names.iter().find(|&(_, &is_found)| !is_found && !may_lack_stages) {
             return refuse(format!("no module of the pipeline has an entry point named \"{}\"", inert(name)));
         }
-        let named: BTreeSet<_> = stages.iter().filter(|stage| stage.is_named).map(|stage| stage.model.0).collect();
+        let mut named = Models::default();
+        stages.iter().filter(|stage| stage.is_named).for_each(|stage| named.insert(stage.model));
         let wanted = stages.iter().find(|stage| stage.is_named).map(|stage| family(stage.model));
         stages.retain(|stage| {
-            stage.is_named || !named.contains(&stage.model.0) && wanted.is_none_or(|it| it == family(stage.model))
+            stage.is_named || !named.contains(stage.model) && wanted.is_none_or(|it| it == family(stage.model))
         });
         if let Some([one, other]) = stages.array_windows().find(|[a, b]| family(a.model) != family(b.model)) {
             return refuse(format!("no pipeline has both {} and {}", one.titles[0], other.titles[0]));
         }
-        let mut taken = BTreeMap::new();
+        let mut taken = SortedMap::default();
         for stage in stages.iter().filter(|stage| family(stage.model) != Family::Rays) {
             for title in &stage.titles {
-                if let Some(first) = taken.insert(stage.model.0, title) {
+                if let Some(first) = taken.get(stage.model.0) {
                     let cause = format!("{first} and {title} are for one stage");
                     return Err(PipelineError { cause, is_ambiguous: true });
                 }
+                taken.insert(stage.model.0, title);
             }
         }
         Ok(())

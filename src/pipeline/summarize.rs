@@ -19,6 +19,7 @@ use crate::grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
 use crate::limits::summarized_members;
 use crate::module::{Decorated, Def, EntryPoint, Inst, Module, Offset, Type};
 use crate::report::Location;
+use crate::sorted::sort_by_key;
 
 /// The stage has more members than are summarized.
 struct TooWide;
@@ -186,7 +187,7 @@ impl<'m> Summarizer<'m> {
                 });
             }
         }
-        fields.sort_by_key(|field| field.offset);
+        sort_by_key(&mut fields, |field| field.offset);
         Ok(fields)
     }
 

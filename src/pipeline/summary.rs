@@ -11,6 +11,7 @@ use super::shapes::{Row, Shape};
 use crate::facts::descriptors::{Binding, DescriptorTypes};
 use crate::grammar::{BuiltIn, ExecutionMode, ExecutionModel};
 use crate::report::Location;
+use crate::sorted::SortedMap;
 
 /// An instruction in one of the modules.
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ pub struct Content {
     /// Those that it uses. Several may alias.
     pub resources: BTreeMap<Source, Vec<Resource>>,
     /// By SpecId. Only the first stage of a module has them.
-    pub constants: BTreeMap<u32, Declared>,
+    pub constants: SortedMap<u32, Declared>,
 }
 
 #[derive(Clone, Copy)]

@@ -86,12 +86,12 @@ fn point_size(evaluation: &Stage, points: Mode, device: &Device, faults: &mut Fa
         None if may_write && !device.has(Feature::maintenance5) => {
             let message =
                 text!("{evaluation} makes points, so it must write PointSize on {name}, which lacks maintenance5");
-            faults.report_on(is_this, &[rule!("pipeline-builtins" @ 7723)], evaluation.at, message)
+            faults.report_on(&is_this, &[rule!("pipeline-builtins" @ 7723)], evaluation.at, &message)
         }
         Some(write) if !may_write => {
             let message =
                 text!("{evaluation} writes PointSize, but {name} lacks shaderTessellationAndGeometryPointSize");
-            faults.report_on(is_this, &[rule!("pipeline-builtins" @ 7724)], write, message)
+            faults.report_on(&is_this, &[rule!("pipeline-builtins" @ 7724)], write, &message)
         }
         _ => return,
     };

@@ -2,7 +2,6 @@
 //!
 //! Each specialization constant with a known value becomes a plain constant under the same id, and loses its SpecId.
 
-use alloc::collections::BTreeSet;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
@@ -10,7 +9,8 @@ use crate::facts::constants::fold::{Folder, Value, sign_extend};
 use crate::grammar::{Capability, Decoration, Op};
 use crate::module::{Def, HEADER_WORDS, Inst, Module, Type};
 use crate::options::specialization::{Kind, SpecValue, Specialization};
-use crate::report::{Diagnostic, Location, Report};
+use crate::report::{Diagnostic, Location, Report, Severity};
+use crate::sorted::SortedMap;
 use crate::text::numbers::Format;
 
 /// Where an instruction of the copy came from.
@@ -63,7 +63,7 @@ impl Specializer {
         for def in module.defs().filter(|def| def.is_constant()) {
             let id = def.decoration(Decoration::SpecId).map(|decoration| decoration.value());
             self.ids.extend(id);
-            let given = id.and_then(|id| given_bits(def, id, *specialization.values.get(&id)?));
+            let given = id.and_then(|id| given_bits(def, id, *specialization.values.get(id)?));
             self.folder.define(def, given);
             self.is_frozen[def.index()] = match def.op() {
                 _ if def.inst().next().op == Op::SpecConstantCompositeContinuedINTEL => false,
@@ -74,7 +74,7 @@ impl Specializer {
             };
         }
         self.ids.sort_unstable();
-        for id in specialization.values.keys().filter(|id| self.ids.binary_search(id).is_err()) {
+        for (id, _) in specialization.values.entries().iter().filter(|(id, _)| self.ids.binary_search(id).is_err()) {
             let _ =
                 fault!("spec-id-unknown", module, "a value is given for the SpecId {id}, which no constant has").emit();
         }
@@ -98,12 +98,11 @@ impl Specializer {
         self.words.extend(written.iter().skip(1).take(2).chain(operands));
     }
 
-    /// Keeps of `specialized`, a report about the copy, what `report` about the original lacks.
+    /// Keeps of `specialized`, a report about the copy, what `report` about the valid original lacks.
     pub fn news(&self, report: &Report, mut specialized: Report) -> Report {
         let more_warnings = specialized.warnings_found().saturating_sub(report.warnings_found());
-        let key =
-            |diagnostic: &Diagnostic| (diagnostic.rule, diagnostic.severity, diagnostic.location.map(|at| at.offset));
-        let known: BTreeSet<_> = report.diagnostics.iter().map(key).collect();
+        let key = |found: &Diagnostic| (u32::from(found.rule.0), found.location.map_or(0, |at| at.offset));
+        let known: SortedMap<_, ()> = report.warnings().map(|warning| (key(warning), ())).collect();
         specialized.diagnostics.retain_mut(|diagnostic| {
             let labels = diagnostic.related.iter_mut().map(|label| &mut label.location);
             labels.chain(&mut diagnostic.location).for_each(|location| self.restore(location));
@@ -111,7 +110,7 @@ impl Specializer {
             if !diagnostic.rule.id().starts_with("device-") {
                 diagnostic.notes.push("this is so once the specialization constants have their values".into());
             }
-            !known.contains(&key(diagnostic))
+            diagnostic.severity == Severity::Error || known.get(key(diagnostic)).is_none()
         });
         specialized.omitted_warnings = more_warnings.saturating_sub(specialized.warnings().count());
         specialized

@@ -13,17 +13,18 @@ use crate::grammar::walk::OPAQUE;
 use crate::grammar::{Category, Entry, ExtSet, MAGIC, Op, Operand, OperandKind, Quantity, Version};
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{HEADER_WORDS, Id, Text};
+use crate::sorted::SortedMap;
 use crate::target::Target;
 use crate::wording::{count, nearest};
 
 type Result<T> = core::result::Result<T, AssemblyError>;
 
-fn error<T>(token: Token, message: String) -> Result<T> {
+fn error(token: Token, message: String) -> Result<()> {
     Err(AssemblyError::new(token.span(), message))
 }
 
 /// The error for a name that is not among the `known` ones of the grammar, which are written after `prefix`.
-fn unknown_name<T>(name: Token, what: &str, prefix: &str, known: impl Iterator<Item = &'static Entry>) -> Result<T> {
+fn unknown_name(name: Token, what: &str, prefix: &str, known: &mut dyn Iterator<Item = &'static Entry>) -> Result<()> {
     let known = known.flat_map(|entry| [entry.name()].into_iter().chain(entry.aliases().iter().copied()));
     let message = match nearest(name.text.strip_prefix(prefix).unwrap_or(name.text), known) {
         Some(near) => format!("{name} {what}; did you mean `{prefix}{near}`?"),
@@ -74,7 +75,6 @@ pub fn assemble(text: &str, target: Target) -> Result<Assembly> {
     let version = stated_version.unwrap_or(target.spirv_version()).to_word();
     let header = [MAGIC, version, number("Generator"), names.bound().max(number("Bound")), number("Schema")];
     output.words[..HEADER_WORDS].copy_from_slice(&header);
-    names.store_in(&mut output);
     Ok(output)
 }
 
@@ -140,7 +140,7 @@ impl<'t> Assembler<'t> {
         }
         let Some(entry) = Op::from_name(name.text).filter(|_| name.is_opcode()).and_then(Op::entry) else {
             let what = if name.is_opcode() { "is no instruction" } else { "stands where an instruction should start" };
-            return unknown_name(name, what, "Op", opcodes());
+            return unknown_name(name, what, "Op", &mut opcodes());
         };
         match (result, leading(entry)) {
             (None, 1..) => return error(name, format!("{entry} has a result: write `%name = {entry}`")),
@@ -254,7 +254,7 @@ impl<'t> Assembler<'t> {
             Category::Enum | Category::Mask => self.enumerants(entry, operand.kind(), token),
             Category::Opcode => {
                 let Some(inner) = Op::from_name(token.text).and_then(Op::entry) else {
-                    return unknown_name(token, &format!("is not a valid opcode for {entry}"), "", opcodes());
+                    return unknown_name(token, &format!("is not a valid opcode for {entry}"), "", &mut opcodes());
                 };
                 self.embed(inner.value(), inner.arguments(), token);
                 Ok(())
@@ -265,16 +265,16 @@ impl<'t> Assembler<'t> {
 
     /// One enumerant, or for a mask any number with `|` between them.
     fn enumerants(&mut self, entry: &Entry, kind: OperandKind, token: Token<'t>) -> Result<()> {
-        let mut found = BTreeMap::new();
+        let mut found = SortedMap::default();
         for name in token.split_at_bars(kind.category() == Category::Mask) {
             let Some(enumerant) = kind.enumerant_named(name.text) else {
                 let what = format!("is not a valid {} for {entry}", kind.name());
-                return unknown_name(name, &what, "", kind.enumerants().iter());
+                return unknown_name(name, &what, "", &mut kind.enumerants().iter());
             };
             found.insert(enumerant.value(), enumerant);
         }
-        self.push(found.keys().fold(0, |all, value| all | value), token.span());
-        found.values().rev().for_each(|enumerant| self.expect(enumerant.operands()));
+        self.push(found.entries().iter().fold(0, |all, (value, _)| all | value), token.span());
+        found.entries().iter().rev().for_each(|(_, enumerant)| self.expect(enumerant.operands()));
         Ok(())
     }
 
@@ -288,11 +288,11 @@ impl<'t> Assembler<'t> {
             (None, Some(number), _) => self.embed(number, &OPAQUE, token),
             (None, None, Some(set)) => {
                 let what = format!("is no instruction of {}", set.name());
-                return unknown_name(token, &what, "", set.instructions().iter());
+                return unknown_name(token, &what, "", &mut set.instructions().iter());
             }
             (None, None, None) => {
                 let what = "needs its number, since no OpExtInstImport before it gives a known set";
-                return unknown_name(token, what, "", [].into_iter());
+                return unknown_name(token, what, "", &mut core::iter::empty());
             }
         }
         Ok(())
@@ -316,7 +316,7 @@ impl<'t> Assembler<'t> {
     /// An id, a string or a word, by its looks.
     fn untyped(&mut self, token: Token<'t>) -> Result<()> {
         if let Some(name) = token.id_name() {
-            let id = self.names.id(name);
+            let id = self.names.id(name, &mut self.output);
             self.push(id.0, token.span());
             return Ok(());
         }

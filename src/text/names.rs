@@ -30,7 +30,8 @@ impl<'t> Names<'t> {
         name.parse().ok().filter(|&number| number < self.number_limit && !name.starts_with(['0', '+']))
     }
 
-    pub fn id(&mut self, name: &'t str) -> Id {
+    /// Notes the name of a new id in `assembly`.
+    pub fn id(&mut self, name: &'t str, assembly: &mut Assembly) -> Id {
         if let Some(number) = self.number(name) {
             return Id(number);
         }
@@ -39,20 +40,14 @@ impl<'t> Names<'t> {
             while self.numbers.binary_search(&self.last).is_ok() {
                 self.last += 1;
             }
+            let start = assembly.name_text.len() as u32;
+            assembly.name_text.push_str(name);
+            assembly.names.push((Id(self.last), start..assembly.name_text.len() as u32));
             Id(self.last)
         })
     }
 
     pub fn bound(&self) -> u32 {
         self.last.max(self.numbers.last().copied().unwrap_or(0)) + 1
-    }
-
-    pub fn store_in(self, assembly: &mut Assembly) {
-        for (name, id) in self.named {
-            let start = assembly.name_text.len() as u32;
-            assembly.name_text.push_str(name);
-            assembly.names.push((id, start..assembly.name_text.len() as u32));
-        }
-        assembly.names.sort_unstable_by_key(|(id, _)| *id);
     }
 }
