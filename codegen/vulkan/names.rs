@@ -1,11 +1,15 @@
 //! Numbers everything that a device can offer, and looks the names in rule files up.
 
+#[path = "../../src/device/shape.rs"]
+mod shape;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+pub use shape::Shape;
 
 use super::extract::{Extract, Flag, StructureKind, core_version};
 use crate::codegen::support::Result;
@@ -43,16 +47,6 @@ pub struct Member {
     pub places: Vec<Place>,
     /// Its features or its limits, as its shape says.
     pub indexes: Range<u16>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
-    Boolean,
-    Flags,
-    Level,
-    Number,
-    Array,
-    Extent,
 }
 
 pub struct Place {

@@ -1,9 +1,10 @@
 //! The numbers that a device gives.
 
-use alloc::collections::BTreeMap;
 use core::fmt;
 
-use super::tables::{Bound, LIMITS, Limit, LimitRow, MINIMUMS, Member, Shape};
+use super::shape::Shape;
+use super::tables::{Bound, LIMITS, Limit, LimitRow, MINIMUMS, Member};
+use crate::sorted::{Key, SortedMap};
 
 impl Limit {
     fn row(self) -> &'static LimitRow {
@@ -62,17 +63,23 @@ impl fmt::Debug for Limit {
     }
 }
 
+impl Key for Limit {
+    fn number(self) -> u64 {
+        self.0.into()
+    }
+}
+
 /// A value for each of some limits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct LimitValues(pub BTreeMap<Limit, i64>);
+pub struct LimitValues(pub SortedMap<Limit, i64>);
 
 impl LimitValues {
     pub fn get(&self, limit: Limit) -> Option<i64> {
-        self.0.get(&limit).copied()
+        self.0.get(limit).copied()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Limit, i64)> + Clone {
-        self.0.iter().map(|(limit, value)| (*limit, *value))
+        self.0.entries().iter().copied()
     }
 
     /// Keeps whichever of the old and the new value offers more.

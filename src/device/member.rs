@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::tables::{FEATURES, Feature, FeatureRow, Limit, MEMBERS, Member, MemberRow, PLACES, PLACES_BY_NAME, Place};
+use super::tables::{Feature, FeatureRow, Limit, MEMBERS, Member, MemberRow, PLACES, PLACES_BY_NAME, Place};
 
 impl Member {
     /// Finds a member in a structure, under any of that structure's names.
@@ -34,9 +34,7 @@ impl Member {
 
     /// The features for the bits of a mask, such as `Member::subgroupSupportedStages.bits(0x10)`.
     pub fn bits(self, mask: u32) -> impl Iterator<Item = Feature> {
-        self.features().filter(
-            move |feature| matches!(FEATURES[usize::from(feature.0)], FeatureRow::Value { bit, .. } if bit & mask != 0),
-        )
+        self.features().filter(move |feature| matches!(feature.row(), FeatureRow::Value { bit, .. } if bit & mask != 0))
     }
 }
 

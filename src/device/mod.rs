@@ -16,6 +16,7 @@ mod offer;
 #[cfg(feature = "serde")]
 mod profiles;
 mod relax;
+mod shape;
 mod stage;
 mod tables;
 mod ways;

@@ -1,12 +1,13 @@
 //! What some modules need of a device, all together.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::limit::LimitValues;
 use super::model::Device;
 use super::tables::{Feature, Limit, Way};
+use crate::sorted::SortedMap;
 
 /// On a device with the feature, the limit can stand in for another.
 pub type Substitute = (Feature, Limit);
@@ -20,7 +21,7 @@ pub struct Needs {
     /// The same, but only of a device that has the feature.
     pub(super) conditional: BTreeSet<(Feature, Vec<Way>)>,
     pub(super) limits: LimitValues,
-    substitutes: BTreeMap<Limit, Substitute>,
+    substitutes: SortedMap<Limit, Substitute>,
     /// What no device offers.
     pub(super) unmeetable: BTreeSet<String>,
 }
@@ -30,7 +31,7 @@ impl Needs {
     pub fn merge(&mut self, other: &Self) {
         self.choices.extend(other.choices.iter().cloned());
         self.conditional.extend(other.conditional.iter().cloned());
-        self.substitutes.extend(&other.substitutes);
+        self.substitutes.append(other.substitutes.clone());
         self.unmeetable.extend(other.unmeetable.iter().cloned());
         other.limits.iter().for_each(|(limit, value)| self.require_limit(limit, value));
     }
@@ -47,7 +48,7 @@ impl Needs {
     }
 
     pub(super) fn is_substituted(&self, limit: Limit, needed: i64, device: &Device) -> bool {
-        let substitute = self.substitutes.get(&limit);
+        let substitute = self.substitutes.get(limit);
         substitute.is_some_and(|&(with, other)| device.has(with) && device.shortfall(other, needed).is_none())
     }
 

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::shape::Shape;
 use crate::grammar::Version;
 
 include!(concat!(env!("OUT_DIR"), "/device.rs"));
@@ -120,20 +121,6 @@ pub struct MemberRow {
     pub places: Span,
     /// In [`VALUE_NAMES`]: each name that a file may give as its value, with the bits that this stands for.
     pub value_names: Span,
-}
-
-/// How a profile writes a member.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    Boolean,
-    /// A list of names.
-    Flags,
-    /// One name, of an enumeration in which each value offers all that the one before does.
-    Level,
-    Number,
-    Array,
-    /// A width and a height.
-    Extent,
 }
 
 /// One name of a member in one structure.

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::device::offer::Offer;
-use crate::device::tables::{Feature, Member, Shape, VALUE_NAMES};
+use crate::device::shape::Shape;
+use crate::device::tables::{Feature, Member, VALUE_NAMES};
 
 type Members = Map<String, Value>;
 
@@ -23,7 +24,7 @@ const WRAPPERS: [(&str, &str, &str); 3] = [
 #[derive(Deserialize)]
 pub struct Block {
     #[serde(default)]
-    extensions: BTreeMap<String, Value>,
+    extensions: Members,
     #[serde(default)]
     features: BTreeMap<String, Members>,
     #[serde(default)]

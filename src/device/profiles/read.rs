@@ -4,9 +4,10 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, slice};
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::block::Block;
 use crate::device::error::DeviceError;
@@ -25,16 +26,24 @@ struct File {
 struct Entry {
     #[serde(rename = "api-version")]
     api_version: String,
-    capabilities: Vec<Part>,
+    capabilities: Vec<Choice>,
     #[serde(default, rename = "profiles")]
     parents: Vec<String>,
 }
 
+/// The names of blocks, of which a device has at least one. A single name needs no list.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a profile's capabilities must be names of blocks, or lists of such names")]
-enum Part {
-    Block(String),
-    Choice(Vec<String>),
+#[serde(try_from = "Value")]
+struct Choice(Vec<String>);
+
+impl TryFrom<Value> for Choice {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let items = value.as_array().map_or(slice::from_ref(&value), Vec::as_slice);
+        let names: Option<_> = items.iter().map(|item| item.as_str().map(String::from)).collect();
+        names.map(Self).ok_or("a profile's capabilities must be names of blocks, or lists of such names")
+    }
 }
 
 /// A profile without its parents. A fault in it matters only once it is used.
@@ -82,12 +91,13 @@ impl Profiles {
         if profiles.is_empty() {
             return Err(DeviceError("the file has no profile".into()));
         }
-        let blocks = capabilities.into_iter().map(|(name, block)| (name, block.offer())).collect();
-        let own = profiles.into_iter().map(|(name, Entry { api_version, capabilities, parents })| {
-            let own = offer_of_parts(&name, &capabilities, &blocks);
-            (name, Profile { api_version, own, parents })
-        });
-        Ok(Self { own: own.collect(), others: BTreeMap::new() })
+        let (mut blocks, mut own) = (BTreeMap::new(), BTreeMap::new());
+        blocks.extend(capabilities.into_iter().map(|(name, block)| (name, block.offer())));
+        for (name, Entry { api_version, capabilities, parents }) in profiles {
+            let profile = Profile { api_version, own: offer_of_choices(&name, &capabilities, &blocks), parents };
+            own.insert(name, profile);
+        }
+        Ok(Self { own, others: BTreeMap::new() })
     }
 
     /// Looks in the texts of other files for the parents that this one lacks. It takes texts only while one is missing,
@@ -142,7 +152,8 @@ impl Profiles {
     /// The best of what a profile's parents offer. It works each ancestor out once, after that one's own parents.
     fn inherited(&self, name: &str, profile: &Profile) -> Result<Offer, DeviceError> {
         // An ancestor that is on the path has no offer yet.
-        let mut offers = BTreeMap::from([(name, None)]);
+        let mut offers = BTreeMap::new();
+        offers.insert(name, None);
         let mut path = Vec::from([(name, profile, profile.parents.iter())]);
         let mut inherited = Offer::default();
         while let Some((child, profile, parents_left)) = path.last_mut() {
@@ -169,9 +180,9 @@ impl Profiles {
     }
 }
 
-fn offer_of_parts(
+fn offer_of_choices(
     profile: &str,
-    parts: &[Part],
+    choices: &[Choice],
     blocks: &BTreeMap<String, Result<Offer, String>>,
 ) -> Result<Offer, DeviceError> {
     let block = |name: &String| match blocks.get(name) {
@@ -179,13 +190,10 @@ fn offer_of_parts(
         Some(Err(cause)) => Err(DeviceError(format!("in the block {name}, {cause:.300}"))),
         None => Err(DeviceError(format!("{profile} names the block {name}, which its file lacks"))),
     };
-    parts.iter().try_fold(Offer::default(), |all, part| match part {
-        Part::Block(name) => Ok(all.and(block(name)?)),
-        Part::Choice(names) => {
-            let Some((first, rest)) = names.split_first() else { return Ok(all) };
-            let common = rest.iter().try_fold(block(first)?.clone(), |common, name| Ok(common.or(block(name)?)))?;
-            Ok(all.and(&common))
-        }
+    choices.iter().try_fold(Offer::default(), |all, Choice(names)| {
+        let Some((first, rest)) = names.split_first() else { return Ok(all) };
+        let common = rest.iter().try_fold(block(first)?.clone(), |common, name| Ok(common.or(block(name)?)))?;
+        Ok(all.and(&common))
     })
 }
 

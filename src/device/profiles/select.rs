@@ -7,6 +7,7 @@ use crate::device::model::with_guarantees;
 use crate::device::needs::Needs;
 use crate::device::tables::{DEPENDENCIES, Feature, Member, Place, Way};
 use crate::grammar::Version;
+use crate::sorted::sort_by_key;
 
 pub struct Selection {
     /// The lowest under which the needs can be met.
@@ -40,12 +41,12 @@ impl Selection {
         // A need that leaves less choice goes first, since what it takes may meet the others too.
         let usable = |ways: &Vec<Way>| ways.iter().copied().filter(|way| way.lowest_version() <= version).collect();
         let mut choices: Vec<Vec<_>> = needs.choices.iter().map(usable).collect();
-        choices.sort_by_key(Vec::len);
+        sort_by_key(&mut choices, Vec::len);
 
         // The extensions of a first attempt bring features of their own, which cost nothing to choose.
         let extensions = Self::greedy(version, &choices, needs).features().iter().filter(|it| it.extension().is_some());
         let free = with_guarantees(extensions.collect(), version, Features::default());
-        choices.iter_mut().for_each(|ways| ways.sort_by_key(|way| !free.contains_all(*way)));
+        choices.iter_mut().for_each(|ways| sort_by_key(ways, |way| !free.contains_all(*way)));
         Self::greedy(version, &choices, needs)
     }
 

@@ -12,7 +12,8 @@ use crate::device::feature::Features;
 use crate::device::model::Device;
 use crate::device::needs::Needs;
 use crate::device::offer::Offer;
-use crate::device::tables::{Feature, FeatureRow, Member, Shape};
+use crate::device::shape::Shape;
+use crate::device::tables::{Feature, FeatureRow, Member};
 use crate::wording::any_of;
 
 impl Needs {
