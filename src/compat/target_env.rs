@@ -1,3 +1,5 @@
+//! The targets, in the form of the `spirv-tools` crate.
+
 use core::fmt;
 
 use super::error::SpirvResult;

@@ -1,14 +1,13 @@
 //! The validator, in the form of the `spirv-tools` crate.
 
 use alloc::format;
-use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::error::{Diagnostic, Error, SpirvResult};
 use super::target_env::TargetEnv;
 use crate::options::Options;
-
 use crate::output::classic_message;
+use crate::target::Target;
 
 /// A universal limit, numbered as in `libspirv.h`. [`Limits`](crate::Limits) describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,18 +55,21 @@ pub struct ValidatorOptions {
 }
 
 impl ValidatorOptions {
-    /// The names of the options that it turns on.
-    fn switches(&self) -> impl Iterator<Item = &'static str> {
-        let switches = [
-            ("relax-struct-store", self.relax_struct_store),
-            ("relax-logical-pointer", self.relax_logical_pointer),
-            ("before-hlsl-legalization", self.before_legalization),
-            ("relax-block-layout", self.relax_block_layout.unwrap_or(false)),
-            ("uniform-buffer-standard-layout", self.uniform_buffer_standard_layout),
-            ("scalar-block-layout", self.scalar_block_layout),
-            ("skip-block-layout", self.skip_block_layout),
-        ];
-        switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name))
+    fn for_target(self, target: Target) -> Options {
+        let mut options = Options {
+            relax_struct_store: self.relax_struct_store,
+            relax_logical_pointer: self.relax_logical_pointer,
+            before_hlsl_legalization: self.before_legalization,
+            relax_block_layout: self.relax_block_layout.unwrap_or(false),
+            uniform_buffer_standard_layout: self.uniform_buffer_standard_layout,
+            scalar_block_layout: self.scalar_block_layout,
+            skip_block_layout: self.skip_block_layout,
+            ..Options::new(target)
+        };
+        for (limit, value) in self.max_limits {
+            options.limits.by_number(limit as usize).into_iter().for_each(|limit| *limit = value);
+        }
+        options
     }
 }
 
@@ -96,18 +98,7 @@ impl Validator for Spvet {
     fn validate(&self, binary: impl AsRef<[u32]>, options: Option<ValidatorOptions>) -> Result<(), Error> {
         let withdrawn =
             || Error { inner: SpirvResult::InvalidTable, diagnostic: Some(format!("{} is withdrawn", self.0).into()) };
-        let given = options.unwrap_or_default();
-        let mut options = Options::new(self.0.target().ok_or_else(withdrawn)?);
-        for name in given.switches() {
-            let failed = |error: crate::OptionError| Error {
-                inner: SpirvResult::InternalError,
-                diagnostic: Some(error.to_string().into()),
-            };
-            options.set(name, "true").map_err(failed)?;
-        }
-        for (limit, value) in given.max_limits {
-            options.limits.by_number(limit as usize).into_iter().for_each(|limit| *limit = value);
-        }
+        let options = options.unwrap_or_default().for_target(self.0.target().ok_or_else(withdrawn)?);
         let report = crate::validate(binary.as_ref(), &options);
         let Some(first) = report.errors().next() else { return Ok(()) };
         let diagnostic = Diagnostic {
