@@ -95,6 +95,20 @@ fn class(cursor: &mut Cursor) -> Ident {
     ident(classes.iter().find(|class| cursor.eat(&class.to_lowercase())).unwrap_or(&"Data"))
 }
 
+impl Rule {
+    /// An expression of the run-time type `RuleInfo`.
+    fn emit(&self, pools: &Pools) -> TokenStream {
+        let (Self { level, fatal, isolated, class, .. }, is_optional) = (self, self.is_optional.get());
+        let texts = [&self.id, &self.group, &self.source, &self.explanation];
+        let [id, group, source, explanation] = texts.map(|text| pools.text(text));
+        let vuids = pools.list("numbers", self.vuids.borrow().iter().map(|vuid| quote!(#vuid)));
+        quote!(RuleInfo {
+            id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional,
+            class: ErrorClass::#class, group: #group, source: #source, explanation: #explanation, vuids: #vuids,
+        })
+    }
+}
+
 impl Catalogue {
     pub fn parse(sources: &mut Sources, vulkan: &Path) -> Result<Self> {
         let names = read(&vulkan.join("later-vuids.txt"))? + &read(&vulkan.join("vuids.txt"))?;
@@ -155,16 +169,7 @@ impl Catalogue {
     }
 
     pub fn emit_tables(&self, pools: &Pools) -> TokenStream {
-        let rules =
-            self.rules.iter().map(|Rule { id, level, fatal, group, isolated, class, source, explanation, vuids, is_optional, .. }| {
-let is_optional = is_optional.get();
-                let [id, group, source, explanation] = [id, group, source, explanation].map(|text| pools.text(text));
-                let vuids = pools.list("numbers", vuids.borrow().iter().map(|vuid| quote!(#vuid)));
-                quote!(RuleInfo {
-                    id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional, class: ErrorClass::#class,
-                    group: #group, source: #source, explanation: #explanation, vuids: #vuids,
-                })
-            });
+        let rules = self.rules.iter().map(|rule| rule.emit(pools));
         let by_id = pools.name_map(self.rules.iter().enumerate().map(|(index, rule)| (&*rule.id, index)));
         let cited: BTreeSet<_> = self.rules.iter().flat_map(|rule| rule.vuids.borrow().clone()).collect();
         let names = cited.iter().map(|number| pools.text(&self.vuids[number]));

@@ -22,8 +22,8 @@ pub fn compile(scope: &Scope, sources: &mut Sources, registry: &Registry) -> Res
         Result::Ok(())
     };
     let mut by_version: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (entry, first) in grammar.family("Capability").unwrap_or_default().iter().zip(registry.first_versions(grammar))
-    {
+    let capabilities = grammar.family("Capability").unwrap_or_default();
+    for (entry, first) in capabilities.iter().zip(registry.first_versions(grammar)) {
         if let Some(first) = first {
             by_version.entry(first).or_default().push(entry);
         }
@@ -43,13 +43,8 @@ pub fn compile(scope: &Scope, sources: &mut Sources, registry: &Registry) -> Res
         cursor.expect("needs")?;
         let condition = scope.parse_condition(cursor)?;
         let clause = scope.clause(cursor, (), "extension-needs", Qualifiers::default())?.emit(scope, &condition);
-        for name in names {
-            if !grammar.extensions.contains(&name) {
-                return Err(format!("unknown extension `{name}`: list it under `extensions`"));
-            }
-            let name = ident(&name);
-            extensions.push(quote!((Extension::#name, #clause)));
-        }
+        grammar.check_extensions(&names)?;
+        extensions.extend(names.iter().map(|name| ident(name)).map(|name| quote!((Extension::#name, #clause))));
         Ok(())
     })?;
     Ok(quote! {

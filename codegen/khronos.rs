@@ -221,6 +221,11 @@ impl Grammar {
         found.ok_or(format!("the grammar has no {family} named `{name}`"))
     }
 
+    pub fn check_extensions(&self, names: &[String]) -> Result<()> {
+        let unknown = names.iter().find(|name| !self.extensions.contains(*name));
+        unknown.map_or(Ok(()), |name| Err(format!("unknown extension `{name}`: list it under `extensions`")))
+    }
+
     /// The words of a bit set over a family, in which each entry has the bit of its place.
     pub fn bits<'a>(&self, family: &str, members: impl IntoIterator<Item = &'a Entry>) -> Vec<u64> {
         let all = self.family(family).unwrap_or_default();

@@ -59,7 +59,6 @@ fn kinds(grammar: &Grammar) -> TokenStream {
 
 fn sets(grammar: &Grammar) -> TokenStream {
     let named = (0u16..).zip(&grammar.sets).filter_map(|(index, set)| Some((index, set.short_name.as_ref()?, set)));
-
     named
         .map(|(index, name, set)| {
             let (constant, op_type, ops) = (ident(name), format_ident!("{name}Op"), constants(name, &set.instructions));

@@ -134,8 +134,7 @@ impl Condition {
 
 impl Scope<'_> {
     pub fn condition(&self, cursor: &mut Cursor) -> Result<Condition> {
-        let all = |cursor: &mut Cursor| Ok(join(Condition::All, cursor.list("and", |cursor| self.fact(cursor))?));
-        Ok(join(Condition::Any, cursor.list("or", all)?))
+        cursor.joined("or", Condition::Any, |cursor| cursor.joined("and", Condition::All, |cursor| self.fact(cursor)))
     }
 
     /// Parses `KEYWORD condition`, if that comes next.
@@ -213,18 +212,11 @@ impl Scope<'_> {
             return Ok(self.choices(cursor, kind.family)?.iter().map(|entry| entry.name.clone()).collect());
         }
         let names = cursor.list("|", Cursor::word)?;
-        match names.iter().find(|name| !self.grammar.extensions.contains(*name)) {
-            Some(name) => Err(format!("unknown extension `{name}`: list it under `extensions`")),
-            None => Ok(names),
-        }
+        self.grammar.check_extensions(&names).map(|()| names)
     }
 }
 
 fn version(cursor: &mut Cursor) -> Result<(u8, u8)> {
     cursor.expect(">=")?;
     Ok(Version::parse(&cursor.word()?).ok_or("expected a version such as 1.4")?)
-}
-
-fn join(variant: fn(Vec<Condition>) -> Condition, mut parts: Vec<Condition>) -> Condition {
-    if parts.len() == 1 { parts.remove(0) } else { variant(parts) }
 }

@@ -132,6 +132,17 @@ impl Cursor {
         Ok(items)
     }
 
+    /// The same as one value: the only item, or else the `join` of them all.
+    pub fn joined<T>(
+        &mut self,
+        separator: &str,
+        join: fn(Vec<T>) -> T,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut items = self.list(separator, item)?;
+        Ok(if items.len() == 1 { items.remove(0) } else { join(items) })
+    }
+
     pub fn parenthesized<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.expect("(")?;
         let value = inner(self)?;

@@ -43,7 +43,6 @@ pub enum Pattern {
     Constant(Box<Self>),
     Fixed(Box<Self>),
     DefinedBy(Vec<u16>),
-
     /// A node without parts that only the interpreter tests, as code.
     Other(TokenStream),
 }
@@ -143,9 +142,8 @@ impl Pattern {
 
 impl Scope<'_> {
     pub fn pattern(&self, cursor: &mut Cursor, variables: &mut Variables) -> Result<Pattern> {
-        let all =
-            |cursor: &mut Cursor| Ok(join(Pattern::All, cursor.list("&", |cursor| self.prefixed(cursor, variables))?));
-        Ok(join(Pattern::OneOf, cursor.list("|", all)?))
+        let all = |cursor: &mut Cursor| cursor.joined("&", Pattern::All, |cursor| self.prefixed(cursor, variables));
+        cursor.joined("|", Pattern::OneOf, all)
     }
 
     /// Parses one that stands alone into an expression of the run-time type `Pattern`.
@@ -310,12 +308,13 @@ impl Scope<'_> {
             }
             cursor.expect(")")?;
         }
-        let mut parts = vec![Pattern::Shape(ops, element.into(), count)];
-        if cursor.eat("[") {
-            parts.extend(cursor.list(",", |cursor| self.declared(names[0], cursor))?);
-            cursor.expect("]")?;
+        let shape = Pattern::Shape(ops, element.into(), count);
+        if !cursor.eat("[") {
+            return Ok(shape);
         }
-        Ok(join(Pattern::All, parts))
+        let declared = cursor.list(",", |cursor| self.declared(names[0], cursor))?;
+        cursor.expect("]")?;
+        Ok(Pattern::All([vec![shape], declared].concat()))
     }
 
     /// `OPERAND = A | B`: a literal or an enumerant in the declaration of a type.
@@ -392,8 +391,4 @@ impl Sort {
         let name = ident(&format!("{self:?}"));
         quote!(crate::grammar::Sort::#name)
     }
-}
-
-fn join(variant: fn(Vec<Pattern>) -> Pattern, mut parts: Vec<Pattern>) -> Pattern {
-    if parts.len() == 1 { parts.remove(0) } else { variant(parts) }
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::fragment::{CORE, set_of};
-use crate::{elements, grammar_files, read_json};
+use crate::fragment::{CORE, elements, set_of};
+use crate::{grammar_files, read_json};
 
 /// The name and then the aliases of each entry, by its family and value.
 type Names = BTreeMap<(String, String), Vec<String>>;
@@ -53,7 +53,9 @@ fn names(folder: &Path) -> Result<Names> {
         }
         for kind in elements(&grammar["operand_kinds"]) {
             let family = set.into_iter().chain(kind["kind"].as_str()).collect::<Vec<_>>().join(" ");
-            elements(&kind["enumerants"]).for_each(|enumerant| add(family.clone(), enumerant, "enumerant", "value"));
+            for enumerant in elements(&kind["enumerants"]) {
+                add(family.clone(), enumerant, "enumerant", "value");
+            }
         }
     }
     Ok(names)

@@ -68,8 +68,3 @@ fn read_json(path: &Path) -> Result<serde_json::Value> {
     serde_json::from_str(read(path)?.trim_start_matches('\u{feff}'))
         .with_context(|| format!("{} is not JSON", path.display()))
 }
-
-/// The elements of a JSON array; none if it is absent.
-fn elements(array: &serde_json::Value) -> impl Iterator<Item = &serde_json::Value> {
-    array.as_array().into_iter().flatten()
-}

@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::{elements, read};
+use crate::fragment::elements;
+use crate::read;
 
 /// The subjects whose rules are about a shader or its resources. The built-ins are such subjects too.
 const ON_SHADERS: [&str; 6] = [
@@ -32,7 +33,8 @@ fn rules_on_shaders(usage: &Value) -> impl Iterator<Item = &Value> {
     let is_of_interfaces =
         |rule: &Value| rule["page"].as_str().is_some_and(|page| page.starts_with("chapters/interfaces"));
     let subjects = usage["validation"].as_object().into_iter().flatten().filter(move |(subject, rules)| {
-        let is_built_in = elements(&rules["core"]).any(is_of_interfaces) && !subject.to_lowercase().starts_with("vk");
+        let is_built_in =
+            elements(&rules["core"]).iter().any(is_of_interfaces) && !subject.to_lowercase().starts_with("vk");
         is_built_in || ON_SHADERS.contains(&subject.as_str())
     });
     subjects.flat_map(|(_, rules)| elements(&rules["core"]))
