@@ -148,6 +148,7 @@ typedef struct spvet_need {
   spvet_need_kind kind;
   const char* name;
   int64_t value;           /* what a limit must reach; else 0 */
+  bool or_less;            /* whether the device's must be that or less, as for minTexelOffset, and not that or more */
   const char* entry_point; /* the one that needs it; null if the whole module does */
   const char* text;        /* its line of `--requirements`, with the ways to meet it */
 } spvet_need;

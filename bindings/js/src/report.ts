@@ -60,7 +60,7 @@ export interface Requirements extends Usage {
 /** What the instructions and variables of an entry point, or of a whole module, need. */
 export interface Usage {
   features: { reason: string; any_of: string[][]; depends_on_pipeline: boolean; only_with?: string }[];
-  limits: { name: string; value: number }[];
+  limits: { name: string; value: number; or_less: boolean }[];
 }
 
 /** One thing that a module declares. Any one of the alternatives will do. */

@@ -95,10 +95,11 @@ class NeededFeature:
 
 @dataclass(frozen=True)
 class NeededLimit:
-    """A value that a limit of the device must reach."""
+    """A value that a limit of the device must reach. With `or_less`, a lower one offers more."""
 
     name: str
     value: int
+    or_less: bool
 
 
 @dataclass(frozen=True)

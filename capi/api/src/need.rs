@@ -1,4 +1,4 @@
-//! A module's requirements as one flat list.
+//! A module's requirements as one list.
 
 use std::ffi::c_char;
 use std::fmt::Display;
@@ -19,6 +19,7 @@ pub struct Need {
     kind: Kind,
     name: *const c_char,
     value: i64,
+    or_less: bool,
     entry_point: *const c_char,
     text: *const c_char,
 }
@@ -26,7 +27,7 @@ pub struct Need {
 impl Need {
     fn new(arena: &mut Arena, kind: Kind, name: &str, text: &impl Display) -> Self {
         let (name, text) = (arena.string(name), arena.string(&text.to_string()));
-        Self { kind, name, value: 0, entry_point: std::ptr::null(), text }
+        Self { kind, name, value: 0, or_less: false, entry_point: std::ptr::null(), text }
     }
 
     /// In the order of `--requirements`.
@@ -43,6 +44,7 @@ impl Need {
                 needs.push(Self {
                     entry_point,
                     value: limit.value,
+                    or_less: limit.or_less,
                     ..Self::new(arena, Kind::Limit, &limit.name, limit)
                 });
             }

@@ -120,12 +120,24 @@ static void requirements_are_listed(void) {
   const spvet_need* doubles = first_need(sized, SPVET_NEED_DECLARED, "shaderFloat64");
   const spvet_need* memory = first_need(sized, SPVET_NEED_LIMIT, "maxComputeSharedMemorySize");
   CHECK(sized->lowest_vulkan == 1u << 22 && SAME(doubles->name, "Float64") && !doubles->entry_point);
-  CHECK(memory->value == 4 * sizeof(double) && SAME(memory->entry_point, "main"));
+  CHECK(memory->value == 4 * sizeof(double) && !memory->or_less && SAME(memory->entry_point, "main"));
   CHECK(*first_need(spvet_report_module(report, 1), SPVET_NEED_FEATURE, "fragmentStoresAndAtomics")->name);
 
   const char* profile = spvet_report_render(report, SPVET_FORMAT_PROFILE);
   CHECK(spvet_checker_add_device(checker, &(spvet_file){NULL, profile, strlen(profile)}, 1, NULL) == SPVET_OK);
   CHECK(spvet_check_files(checker, files, 2, NULL) == SPVET_OK);
+  spvet_report_destroy(report);
+  spvet_checker_destroy(checker);
+}
+
+static void a_limit_may_bind_from_below(void) {
+  const spvet_file shifted = read_file("shifted.spvasm");
+  spvet_checker* checker = spvet_checker_create();
+  spvet_report* report;
+  CHECK(spvet_checker_list_requirements(checker) == SPVET_OK);
+  CHECK(spvet_check_files(checker, &shifted, 1, &report) == SPVET_OK);
+  const spvet_need* offset = first_need(spvet_report_module(report, 0), SPVET_NEED_LIMIT, "minTexelOffset");
+  CHECK(offset->value == -9 && offset->or_less);
   spvet_report_destroy(report);
   spvet_checker_destroy(checker);
 }
@@ -187,6 +199,7 @@ int main(void) {
   options_go_by_name(checker);
   each_device_has_its_verdict();
   requirements_are_listed();
+  a_limit_may_bind_from_below();
   stages_are_checked_together(checker);
   wrong_arguments_are_named(checker);
   threads_share_a_checker(checker);
