@@ -24,6 +24,7 @@ pub struct Passes {
     layouts: buffers::roots::Layouts,
     stages: interface::stages::Stages,
     tiles: Vec<images::attachments::Span>,
+    /// By function, for the search through callbacks.
     visited: Vec<bool>,
     descriptor_choices: uniformity::descriptors::Choices,
     uniformity: Uniformity,
@@ -82,7 +83,7 @@ impl Passes {
         if let Some(asker) = cx.asker() {
             device::declarations::check(cx, asker);
             self.device.reset(cx, self.stages.workgroup_size);
-            device::tables::check(cx, asker, &mut self.device);
+            device::tables::check(cx, asker, &mut self.device, &mut self.stages.reach);
         }
     }
 

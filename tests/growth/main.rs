@@ -112,6 +112,22 @@ fn a_fault_of_the_last_of_many_entry_points_is_found() {
     assert_eq!(rules(&overlapping, &options), ["location-overlap"]);
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn a_device_and_the_requirements_see_the_last_of_many_entry_points() {
+    let words = words(&shapes::library_with_needs(1000));
+    let (input, options) = (spvet::input::Input::from_words(&words), Options::new(TARGET));
+    let report = Validator::new().validate_for_device(&input, &options, &support::device("large"));
+    // The profile lacks the extension for the clock.
+    assert!(report.diagnostics().iter().all(|found| found.rule.id() == "device-support"), "{report}");
+
+    let requirements = Validator::new().requirements(&input, &options).unwrap();
+    let last = &requirements.entry_points.last().unwrap().usage;
+    assert!(last.features.iter().any(|need| need.any_of[0][0].ends_with("shaderDeviceClock")), "{last:?}");
+    assert!(last.limits.iter().any(|need| need.name == "maxPushConstantsSize"), "{last:?}");
+    assert!(requirements.entry_points[0].usage.features.is_empty());
+}
+
 #[test]
 fn long_names_are_compared_to_their_end() {
     let name = "k".repeat(5000);

@@ -24,6 +24,7 @@ shapes! {
     entry_points_sharing_many_globals: true,
     library_of_shaders: true,
     stages_sharing_a_block: false,
+    kernels_sharing_a_function: false,
     semantics_of_one_variable: true,
     misplaced_member_decorations: true,
     constants_of_a_tensor_of_high_rank: false,
@@ -199,6 +200,35 @@ pub fn library_of_shaders(n: usize) -> String {
         entry_points: each(n, &format!("OpEntryPoint Vertex %e# \"e#\" {}", each(GLOBALS, "%g#"))),
         types: "%ptr = OpTypePointer Private %uint ".to_owned() + &each(GLOBALS, "%g# = OpVariable %ptr Private"),
         functions: each(n, shader) + &(0..n).map(helper).collect::<String>(),
+        ..Parts::default()
+    }
+    .text()
+}
+
+/// Each entry point but `%main` calls the same long chain, whose last function needs something of a device.
+#[cfg(feature = "serde")]
+pub fn library_with_needs(n: usize) -> String {
+    let shader =
+        "%e# = OpFunction %void None %fn %el# = OpLabel %ec# = OpFunctionCall %void %f0 OpReturn OpFunctionEnd";
+    let needs = "%last = OpLabel %time = OpReadClockKHR %pair %one %read = OpLoad %Push %push";
+    Parts {
+        imports: "OpCapability ShaderClockKHR OpExtension \"SPV_KHR_shader_clock\"".into(),
+        entry_points: each(n, "OpEntryPoint Vertex %e# \"e#\" %push"),
+        annotations: "OpDecorate %Push Block OpMemberDecorate %Push 0 Offset 0".into(),
+        types: "%pair = OpTypeVector %uint 2 %Push = OpTypeStruct %uint %ptr = OpTypePointer PushConstant %Push
+                %push = OpVariable %ptr PushConstant"
+            .into(),
+        functions: each(n, shader) + &call_chain(n, "OpReturn").replace("%last = OpLabel", needs),
+        ..Parts::default()
+    }
+    .text()
+}
+
+fn kernels_sharing_a_function(n: usize) -> String {
+    Parts {
+        entry_points: each(n, "OpEntryPoint Kernel %k \"k#\""),
+        types: format!("%wide = OpTypeFunction %void {}", each(n, "%uint")),
+        functions: "%k = OpFunction %void None %wide %start = OpLabel OpReturn OpFunctionEnd".into(),
         ..Parts::default()
     }
     .text()

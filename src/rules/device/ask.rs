@@ -65,7 +65,11 @@ pub struct Asking<'a, 'm> {
 
 impl Asking<'_, '_> {
     pub fn at<'s>(&self, site: impl Into<Site<'s>>, subject: impl Display) {
-        let (site, what, cite) = (site.into(), &self.words(&subject), self.clause.cite);
+        self.require(site.into(), &subject);
+    }
+
+    fn require(&self, site: Site, subject: &dyn Display) {
+        let (what, cite) = (&self.words(subject), self.clause.cite);
         match self.clause.demand.need {
             Need::Features { ways, given } => {
                 self.asker.require(FeatureNeed { ways: ways.get(), given }, site, cite, what)
@@ -82,10 +86,16 @@ impl Asking<'_, '_> {
 
     /// An amount of 0 is no need.
     pub fn amount<'s>(&self, amount: i64, site: impl Into<Site<'s>>, who: impl Display) {
-        if let (Need::Limit(need), true) = (&self.clause.demand.need, amount != 0) {
+        if amount != 0 {
+            self.require_limit(amount, site.into(), &who);
+        }
+    }
+
+    fn require_limit(&self, amount: i64, site: Site, who: &dyn Display) {
+        if let Need::Limit(need) = self.clause.demand.need {
             let number = thousands(amount);
             let what = text!("{who} needs {}", self.words(&number));
-            self.asker.require_limit(*need, amount, site, self.clause.cite, what);
+            self.asker.require_limit(need, amount, site, self.clause.cite, what);
         }
     }
 

@@ -49,8 +49,8 @@ pub fn preserving_default(asking: &Asking, mode: Inst) {
 }
 
 fn preserving_decoration(asking: &Asking, decoration: Inst, width: u32) {
-    let (target, is_concerned) =
-        (decoration.at(1).def(), |ty: Type| ty.is_made_of(Scalars::IEEE) && ty.width() == width);
+    let is_concerned = |ty: Type| ty.is_made_of(Scalars::IEEE) && ty.width() == width;
+    let target = decoration.at(1).def();
     let inst = target.inst();
     let has_floats = || is_concerned(target.ty()) || inst.find_id(|arg| is_concerned(arg.ty())).is_some();
     if preserves(decoration.arg(0).word()) && asking.cx.affords(inst.words.len(), decoration) && has_floats() {

@@ -41,7 +41,7 @@ pub fn output_components(asking: &Asking, stage: Stage) {
 }
 
 /// How many locations the outputs take that pass a test. One that several of them share counts once.
-pub fn count_locations(stage: Stage, test: impl Fn(Part) -> bool) -> i64 {
+pub fn count_locations(stage: Stage, test: &dyn Fn(Part) -> bool) -> i64 {
     let starts_location = |part: Part| part.own(Decoration::Component).is_none_or(|component| component.value() == 0);
     let parts = stage.outputs().flat_map(|listed| located(stage, listed));
     sum(parts.filter(|&(part, ..)| starts_location(part) && test(part)).map(|(.., count)| count))
@@ -49,13 +49,13 @@ pub fn count_locations(stage: Stage, test: impl Fn(Part) -> bool) -> i64 {
 
 /// For one view, before a device rounds the counts up to its granularity.
 pub fn mesh_output_bytes(stage: Stage) -> i64 {
-    let locations = [(ExecutionMode::OutputVertices, false), (ExecutionMode::OutputPrimitivesEXT, true)].map(
-        |(mode, is_per_primitive)| {
-            let is_counted = |part: Part| part.inherited(Decoration::PerPrimitiveEXT).is_some() == is_per_primitive;
-            count_locations(stage, is_counted).saturating_mul(stage.literal(mode))
-        },
-    );
-    sum(locations.into_iter()).saturating_mul(COMPONENTS_PER_LOCATION * BYTES_PER_COMPONENT)
+    let locations = |mode, is_per_primitive| {
+        let is_counted = |part: Part| part.inherited(Decoration::PerPrimitiveEXT).is_some() == is_per_primitive;
+        count_locations(stage, &is_counted).saturating_mul(stage.literal(mode))
+    };
+    let of_vertices = locations(ExecutionMode::OutputVertices, false);
+    let of_primitives = locations(ExecutionMode::OutputPrimitivesEXT, true);
+    of_vertices.saturating_add(of_primitives).saturating_mul(COMPONENTS_PER_LOCATION * BYTES_PER_COMPONENT)
 }
 
 pub fn mesh_outputs(asking: &Asking, stage: Stage) {

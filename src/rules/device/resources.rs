@@ -6,22 +6,21 @@ use super::stage::{Descriptor, Resource, Stage};
 use crate::grammar::Decoration;
 
 /// The descriptors of some kinds. Variables that alias a binding count once, and a runtime array as one descriptor.
-fn descriptors(asking: &Asking, stage: Stage, is_counted: impl Fn(Descriptor) -> bool) -> i64 {
+fn descriptors(asking: &Asking, stage: Stage, is_counted: &dyn Fn(Descriptor) -> bool) -> i64 {
     let elements = |resource: &Resource| asking.elements(asking.cx.def(resource.variable).data_type());
-    let bindings = stage.resources().chunk_by(|a, b| (a.kind, a.set, a.binding) == (b.kind, b.set, b.binding));
+    let bindings = stage.resources().chunk_by(|a, b| (a.kind, a.binding) == (b.kind, b.binding));
     sum(bindings.filter(|aliases| is_counted(aliases[0].kind)).filter_map(|aliases| aliases.iter().map(elements).max()))
 }
 
 /// Blames the last binding.
-fn count(asking: &Asking, stage: Stage, is_counted: impl Fn(Descriptor) -> bool, more: i64) {
+fn count(asking: &Asking, stage: Stage, is_counted: &dyn Fn(Descriptor) -> bool) {
     if let Some(last) = stage.resources().iter().rfind(|resource| is_counted(resource.kind)) {
-        let total = descriptors(asking, stage, is_counted).saturating_add(more);
-        asking.amount(total, asking.cx.def(last.variable), stage.entry);
+        asking.amount(descriptors(asking, stage, is_counted), asking.cx.def(last.variable), stage.entry);
     }
 }
 
 fn count_kind(asking: &Asking, stage: Stage, wanted: Descriptor) {
-    count(asking, stage, |kind| kind == wanted, 0);
+    count(asking, stage, &|kind| kind == wanted);
 }
 
 pub fn samplers(asking: &Asking, stage: Stage) {
@@ -58,19 +57,20 @@ pub fn tensors(asking: &Asking, stage: Stage) {
 
 pub fn images_and_buffers(asking: &Asking, stage: Stage) {
     let is_other = |kind| matches!(kind, Descriptor::Sampler | Descriptor::AccelerationStructure | Descriptor::Tensor);
-    count(asking, stage, |kind| !is_other(kind), 0);
+    count(asking, stage, &|kind| !is_other(kind));
 }
 
 pub fn fragment_outputs(asking: &Asking, stage: Stage) {
-    let attachments = count_locations(stage, |part| part.own(Decoration::Index).is_none_or(|index| index.value() == 0));
+    let attachments =
+        count_locations(stage, &|part| part.own(Decoration::Index).is_none_or(|index| index.value() == 0));
     let storage =
-        descriptors(asking, stage, |kind| matches!(kind, Descriptor::StorageBuffer | Descriptor::StorageImage));
+        descriptors(asking, stage, &|kind| matches!(kind, Descriptor::StorageBuffer | Descriptor::StorageImage));
     asking.amount(storage.saturating_add(attachments), stage.entry, stage.entry);
 }
 
 pub fn sets(asking: &Asking, stage: Stage) {
-    if let Some(&Resource { set, variable, .. }) = stage.resources().iter().max_by_key(|resource| resource.set) {
-        let variable = asking.cx.def(variable);
+    if let Some(last) = stage.resources().iter().max_by_key(|resource| resource.binding.set) {
+        let (variable, set) = (asking.cx.def(last.variable), last.binding.set);
         asking.amount(i64::from(set) + 1, variable, text!("{variable}, which is in set {set},"));
     }
 }

@@ -1,13 +1,16 @@
 //! An entry point with all that it uses statically.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use crate::engine::{Context, Pattern};
+use crate::facts::descriptors::Binding;
 use crate::facts::interface::{Listed, Part, is_varying};
-use crate::facts::reach::{GlobalUse, callees};
+use crate::facts::reach::{GlobalUse, Reach, callees};
 use crate::grammar::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 use crate::limits::FREE_PARTS;
 use crate::module::{Def, EntryPoint, FunctionIndex, Id, Inst, Offset, Type};
+use crate::rules::images::shape::is_subpass_input;
 
 #[derive(Clone, Copy)]
 pub struct Stage<'a, 'm> {
@@ -32,68 +35,60 @@ pub enum Descriptor {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Resource {
     pub kind: Descriptor,
-    pub set: u32,
-    pub binding: u32,
+    pub binding: Binding,
     pub variable: Id,
 }
 
 /// The memory of a [`Stage`].
 #[derive(Default)]
 pub struct Used {
-    functions: Vec<FunctionIndex>,
     variables: Vec<Id>,
     /// Sorted.
     resources: Vec<Resource>,
     /// What is decorated as the WorkgroupSize built-in.
     workgroup_size: Option<Id>,
-    /// By function and by global variable: the last entry point that reached it.
-    function_marks: Vec<Offset>,
-    variable_marks: Vec<Offset>,
+    /// By global variable: the last entry point that uses it.
+    used_by: Vec<Offset>,
+    /// By function. All are false between two calls of [`Stage::functions`].
+    is_reached: Vec<Cell<bool>>,
 }
 
 impl Used {
     pub fn reset(&mut self, cx: &Context, workgroup_size: Option<Id>) {
         self.workgroup_size = workgroup_size;
-        for (marks, length) in
-            [(&mut self.function_marks, cx.functions.len()), (&mut self.variable_marks, cx.globals().len())]
-        {
-            marks.clear();
-            marks.resize(length, Offset::NONE);
-        }
+        self.used_by.clear();
+        self.used_by.resize(cx.globals().len(), Offset::NONE);
+        self.is_reached.resize(cx.functions.len(), Cell::new(false));
     }
 
-    /// Nothing if the module has more entry points that share their code than the budget allows.
-    pub fn gather<'a, 'm>(&'a mut self, cx: &'a Context<'m>, entry: EntryPoint<'m>) -> Option<Stage<'a, 'm>> {
-        let is_new = |mark: &mut Offset| core::mem::replace(mark, entry.inst.offset) != entry.inst.offset;
+    pub fn gather<'a, 'm>(
+        &'a mut self,
+        cx: &'a Context<'m>,
+        entry: EntryPoint<'m>,
+        reach: &mut Reach,
+    ) -> Stage<'a, 'm> {
         self.variables.clear();
-        self.functions.clear();
-        self.functions
-            .extend(entry.function().as_function().filter(|root| is_new(&mut self.function_marks[root.0 as usize])));
-        let mut next = 0;
-        while let Some(&function) = self.functions.get(next) {
-            let (uses, calls) = (cx.uses().within(function), cx.functions[function.0 as usize].calls.len());
-            cx.affords(1 + uses.len() + calls, entry).then_some(())?;
-            let is_first =
-                |id: &Id| cx.def(*id).global_index().is_some_and(|index| is_new(&mut self.variable_marks[index]));
-            self.variables.extend(uses.iter().map(|used| used.variable).filter(is_first));
-            let callees = callees(cx.module, function, 0).flatten();
-            self.functions.extend(callees.filter(|callee| is_new(&mut self.function_marks[callee.0 as usize])));
-            next += 1;
-        }
         self.resources.clear();
-        self.resources.extend(self.variables.iter().flat_map(|&variable| resources(cx.def(variable))));
+        if let Some(function) = entry.function().as_function() {
+            for variable in reach.uses(cx.uses(), function).map(|used| cx.def(used.variable)) {
+                let Some(index) = variable.global_index() else { continue };
+                if core::mem::replace(&mut self.used_by[index], entry.inst.offset) != entry.inst.offset {
+                    self.variables.push(variable.id());
+                    self.add_resources(variable);
+                }
+            }
+        }
         self.resources.sort_unstable();
-        Some(Stage { cx, entry, used: self })
+        Stage { cx, entry, used: self }
     }
-}
 
-fn resources(variable: Def) -> impl Iterator<Item = Resource> {
-    let number = |kind| variable.decoration(kind).map(|decoration| decoration.value());
-    let (set, binding) = (number(Decoration::DescriptorSet), number(Decoration::Binding));
-    let is_combined = set.is_some() && variable.data_type().innermost().op() == Op::TypeSampledImage;
-    let kinds = set.and_then(|_| descriptor(variable)).into_iter().chain(is_combined.then_some(Descriptor::Sampler));
-    let variable = variable.id();
-    kinds.filter_map(move |kind| Some(Resource { kind, set: set?, binding: binding?, variable }))
+    fn add_resources(&mut self, variable: Def) {
+        let Some(binding) = Binding::of(variable) else { return };
+        let is_combined = variable.data_type().innermost().op() == Op::TypeSampledImage;
+        for kind in [descriptor(variable), is_combined.then_some(Descriptor::Sampler)].into_iter().flatten() {
+            self.resources.push(Resource { kind, binding, variable: variable.id() });
+        }
+    }
 }
 
 fn descriptor(variable: Def) -> Option<Descriptor> {
@@ -112,7 +107,7 @@ fn descriptor(variable: Def) -> Option<Descriptor> {
 }
 
 fn image_descriptor(image: Type) -> Descriptor {
-    if Pattern::INPUT_ATTACHMENT.accepts_type(image) {
+    if is_subpass_input(image) {
         Descriptor::InputAttachment
     } else if Pattern::STORABLE_IMAGE.accepts_type(image) {
         Descriptor::StorageImage
@@ -138,12 +133,27 @@ impl<'a, 'm> Stage<'a, 'm> {
         &self.used.resources
     }
 
+    /// Those that it reaches. This walks the calls, which entry points may share, so only rare clauses ask.
+    fn functions(self) -> Vec<FunctionIndex> {
+        let Self { cx, entry, used } = self;
+        let is_new = |function: &FunctionIndex| !used.is_reached[function.0 as usize].replace(true);
+        let steps = |function| 1 + cx.uses().within(function).len() + cx.functions[function.0 as usize].calls.len();
+        let (mut functions, mut next) = (Vec::from_iter(entry.function().as_function().filter(is_new)), 0);
+        while let Some(&function) = functions.get(next).filter(|&&function| cx.affords(steps(function), entry)) {
+            functions.extend(callees(cx.module, function, 0).flatten().filter(is_new));
+            next += 1;
+        }
+        functions.iter().for_each(|function| used.is_reached[function.0 as usize].set(false));
+        functions.truncate(next);
+        functions
+    }
+
     pub fn global_uses(self) -> impl Iterator<Item = GlobalUse> {
-        self.used.functions.iter().flat_map(move |&function| self.cx.uses().within(function)).copied()
+        self.functions().into_iter().flat_map(move |function| self.cx.uses().within(function)).copied()
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Inst<'m>> {
-        let bodies = self.used.functions.iter().flat_map(move |&function| self.cx.module.body_of(function));
+        let bodies = self.functions().into_iter().flat_map(move |function| self.cx.module.body_of(function));
         bodies.take_while(move |_| self.cx.affords(1, self.entry))
     }
 

@@ -1,6 +1,6 @@
 //! Transform feedback, and the vertex streams of a geometry shader.
 
-use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use super::ask::{Asking, sum};
 use super::stage::Stage;
@@ -32,13 +32,11 @@ pub fn buffer_data(asking: &Asking, stage: Stage) {
 }
 
 pub fn stream_data(asking: &Asking, stage: Stage) {
-    let mut streams: BTreeMap<u32, BTreeMap<u32, i64>> = BTreeMap::new();
-    for Capture { stream, buffer, end, .. } in captures(stage) {
-        let size = streams.entry(stream).or_default().entry(buffer).or_default();
-        *size = end.max(*size);
-    }
-    for (stream, buffers) in streams {
-        asking.amount(sum(buffers.into_values()), stage.entry, text!("stream {stream} of {}", stage.entry));
+    let mut ends: Vec<_> = captures(stage).map(|capture| (capture.stream, capture.buffer, capture.end)).collect();
+    ends.sort_unstable();
+    for of_stream in ends.chunk_by(|a, b| a.0 == b.0) {
+        let sizes = of_stream.chunk_by(|a, b| a.1 == b.1).filter_map(|of_buffer| Some(of_buffer.last()?.2));
+        asking.amount(sum(sizes), stage.entry, text!("stream {} of {}", of_stream[0].0, stage.entry));
     }
 }
 

@@ -3,16 +3,17 @@
 use super::ask::{Asking, Guard, Source, of_stage, of_storage};
 use super::stage::{Stage, Used};
 use crate::engine::{Asker, Context};
+use crate::facts::reach::Reach;
 use crate::grammar::Models;
 use crate::module::Def;
 
 static STAGE_FUNCTIONS: &[fn(&Asking, Stage)] = &generated!(pool "stage_askers");
 static VARIABLE_FUNCTIONS: &[fn(&Asking, Def)] = &generated!(pool "variable_askers");
 
-pub fn check<'m>(cx: &Context<'m>, asker: Asker<'m>, used: &mut Used) {
+pub fn check<'m>(cx: &Context<'m>, asker: Asker<'m>, used: &mut Used, reach: &mut Reach) {
     cx.globals().for_each(|global| variable(cx, asker.for_variable(global.id()), global, Models::default()));
     for entry in cx.module.entry_points() {
-        let Some(stage) = used.gather(cx, entry) else { return };
+        let stage = used.gather(cx, entry, reach);
         let (asker, models) = (asker.for_entry(entry), Models::of(entry.model()));
         for clause in of_stage(entry.model().0).iter().filter(|clause| cx.runs(clause)) {
             let asking = Asking { cx, clause, asker, models };

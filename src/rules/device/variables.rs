@@ -79,15 +79,15 @@ pub fn descriptor_offsets(asking: &Asking, inst: Inst) {
         Op::TypeTensorARM => Some(Limit::tensorDescriptorAlignment),
         _ => None,
     };
-    member_offsets(asking, inst, |op| limit(op) == asking.limit());
+    member_offsets(asking, inst, &|op| limit(op) == asking.limit());
 }
 
 pub fn structure_offsets(asking: &Asking, inst: Inst) {
-    member_offsets(asking, inst, |op| op == Op::TypeAccelerationStructureKHR);
+    member_offsets(asking, inst, &|op| op == Op::TypeAccelerationStructureKHR);
 }
 
 /// Alignments are powers of two, so an offset allows any up to its lowest bit.
-fn member_offsets(asking: &Asking, inst: Inst, is_concerned: impl Fn(Op) -> bool) {
+fn member_offsets(asking: &Asking, inst: Inst, is_concerned: &dyn Fn(Op) -> bool) {
     for block in asking.cx.aggregates().take_while(|ty| asking.cx.affords(1 + ty.members().len(), inst)) {
         for (index, _) in (0..).zip(block.members()).filter(|(_, member)| is_concerned(member.op())) {
             let Some(decoration) = offset_of(block, index) else { continue };

@@ -23,13 +23,13 @@ pub struct Stages {
     has_stray_mode: bool,
     /// An object that is decorated as the WorkgroupSize built-in.
     pub workgroup_size: Option<Id>,
+    /// By definition: whether it is that object, or a constant made from it.
     from_size: Vec<bool>,
     entry_points: entry_points::Scratch,
     modes: Modes,
     interface: Interface,
-    reach: Reach,
+    pub reach: Reach,
     builtins: Builtins,
-
     locations: locations::Scratch,
     feedback: feedback::Scratch,
     mesh: mesh::Scratch,
@@ -40,7 +40,6 @@ pub struct Stages {
 impl Stages {
     pub fn check(&mut self, cx: &Context) {
         let models = cx.calls.all_models;
-
         (self.workgroup_size, self.builtins.are_accesses_limited) = (None, false);
         for decoration in cx
             .decorations()
@@ -55,12 +54,12 @@ impl Stages {
         if cx.is_vulkan() {
             varyings::invariants(cx);
         }
+        self.reach.prepare(cx.uses());
         if models.is_empty() {
             return;
         }
         self.has_stray_mode = cx.has_errors() && has_stray(cx);
         self.interface.reset(cx);
-        self.reach.prepare(cx.uses());
         for entry in cx.entry_points() {
             self.entry_point(cx, entry);
         }

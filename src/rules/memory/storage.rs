@@ -46,6 +46,11 @@ pub fn execution_models(cx: &Context) {
 /// A kernel's pointers come from its parameters too.
 fn parameters(cx: &Context, kernel: EntryPoint) -> Checked {
     let Some(signature) = kernel.function().signature() else { return Ok(()) };
+    // Many entry points may name one function, whose type may have far more parameters than it is allowed.
+    let count = signature.members().len();
+    if count > cx.options.limits.function_args as usize && !cx.affords(count, kernel) {
+        return Ok(());
+    }
     for (index, class) in signature.members().enumerate().filter_map(|(index, ty)| Some((index, ty.storage()?))) {
         for limit in Storage::of(class).users.in_force(cx).filter(|limit| !limit.demand.contains(kernel.model())) {
             let cite = limit.cite;
