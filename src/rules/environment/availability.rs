@@ -2,7 +2,7 @@
 
 use crate::grammar::{BuiltIn, Capability, Entry, Extension, GroupOperation, Op, OperandKind, Version};
 use crate::module::{Arg, Module};
-use crate::report::{Checked, Finding};
+use crate::report::{Checked, Cite, Finding};
 use crate::wording::{any_of, may_be_newer};
 
 /// True only if [`check`] would pass the entry.
@@ -48,7 +48,8 @@ pub fn check(site: Arg, entry: &'static Entry) -> Checked {
     });
     if !is_enabled(module, entry) {
         let first = entry.capabilities()[0];
-        fault!("missing-capability", site, "{subject} needs the {} capability", any_of(entry.capabilities()))
+        let cite = missing_capability(entry);
+        fault!(cite, site, "{subject} needs the {} capability", any_of(entry.capabilities()))
             .help(declaration(module, first))
             .cause(first.0)
             .unless_newer(module)
@@ -88,6 +89,16 @@ pub fn check(site: Arg, entry: &'static Entry) -> Checked {
         (None, None) => {
             fault!("spirv-version", site, "{subject} is reserved, and part of no version").unless_newer(module).emit()
         }
+    }
+}
+
+/// Vulkan numbers this rule for a few enumerants.
+fn missing_capability(entry: &Entry) -> Cite {
+    match entry.name() {
+        "TileAttachmentQCOM" => rule!("missing-capability" @ 10689),
+        "NonCoherentTileAttachmentReadQCOM" => rule!("missing-capability" @ 10690),
+        "TileShadingRateQCOM" => rule!("missing-capability" @ 10691),
+        _ => rule!("missing-capability"),
     }
 }
 
