@@ -79,14 +79,12 @@ pub struct PortUse {
 
 impl Scratch {
     pub fn reset(&mut self) {
-        (
-            self.layout,
-            self.parameters,
-            self.phis.block,
-            self.source_end,
-            self.most_vertices,
-            self.has_workgroup_matrix,
-        ) = Default::default();
+        self.layout = Layout::default();
+        self.parameters = 0;
+        self.source_end = Offset::NONE;
+        self.most_vertices = None;
+        self.has_workgroup_matrix = false;
+        self.phis.block = BlockIndex::default();
         self.phis.named_by.clear();
         self.graphs.uses.clear();
         self.graphs.constants.clear();

@@ -19,7 +19,7 @@ fn holding(storage: &str, data: &str) -> Module {
 
 /// A module whose variable does not fit a pattern of the table.
 fn holding_unfit(storage: &str, pattern: Tokens) -> Module {
-    if pattern == ["storage_flat_image"] {
+    if pattern == ["storage_2d_image"] {
         return holding(storage, "OpTypeImage %d0 3D 0 0 0 2 Unknown");
     }
     let mut module = Module::new("GLCompute");

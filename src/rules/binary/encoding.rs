@@ -4,11 +4,12 @@ use crate::engine::Context;
 use crate::grammar::{Category, Op};
 use crate::module::{Arg, Inst};
 use crate::report::Checked;
+use crate::rules::images::operands::mask;
 
 const MOST_CHARACTERS: usize = 65_535;
 const MOST_EXTENDED_ARGUMENTS: usize = 255;
 
-fn each_string<'m>(inst: Inst<'m>, mut check: impl FnMut(Arg<'m>) -> Checked) -> Checked {
+fn each_string<'m>(inst: Inst<'m>, check: fn(Arg<'m>) -> Checked) -> Checked {
     let mut outcome = Ok(());
     inst.each_operand(|operand, place, _| {
         if operand.category == Category::String && outcome.is_ok() {
@@ -24,7 +25,7 @@ pub fn strings<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         let is_padded = last.iter().skip_while(|&&byte| byte != 0).all(|&byte| byte == 0);
         ensure!(is_padded, "binary-form", arg, "{arg} has bytes other than 0 after its end");
         // A source text may be cut anywhere, to go on in the next instruction.
-        let is_cut = inst.op == Op::SourceContinued || inst.next().op == Op::SourceContinued;
+        let is_cut = arg.inst.op == Op::SourceContinued || arg.inst.next().op == Op::SourceContinued;
         ensure!(is_cut || is_utf8(arg.text().bytes()), "binary-form", arg, "{arg} is not UTF-8");
         Ok(())
     })
@@ -63,11 +64,7 @@ pub fn limits<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 }
 
 pub fn image_operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let operands = inst.op.entry().map_or(&[][..], |entry| entry.operands());
-
-    let Some(mask) = inst.at(operands.len()).present().filter(|mask| mask.word() == 0) else {
-        return Ok(());
-    };
+    let Some(mask) = mask(inst).present().filter(|mask| mask.word() == 0) else { return Ok(()) };
     fault!("image-operands-empty", mask, "{inst} has a mask of image operands that names none")
         .help("leave the mask out")
         .cause(0u8)

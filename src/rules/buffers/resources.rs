@@ -155,7 +155,8 @@ impl PushConstants {
         if let Some(first) = listed.next().map(Arg::def)
             && let Some(second) = listed.find(|arg| arg.def() != first)
         {
-            fault!("push-constant-count" @ 6673, second, "{entry} lists two push constants, {first} and {}", second.def())
+            let cite = rule!("push-constant-count" @ 6673);
+            fault!(cite, second, "{entry} lists two push constants, {first} and {}", second.def())
                 .help("merge them into one block")
                 .emit()?;
         }

@@ -18,7 +18,7 @@ use crate::report::Checked;
 #[derive(Default)]
 pub struct Layouts {
     roots: Vec<Root>,
-    tables: Measures,
+    measures: Measures,
 }
 
 impl Layouts {
@@ -42,7 +42,7 @@ impl Layouts {
         self.roots.sort_unstable();
         for roots in self.roots.chunk_by(|a, b| (a.is_lenient, a.rules) == (b.is_lenient, b.rules)) {
             if !roots[0].is_lenient || !cx.has_errors() {
-                self.tables.sweep(cx, roots);
+                self.measures.sweep(cx, roots);
             }
         }
     }

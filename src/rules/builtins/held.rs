@@ -93,7 +93,7 @@ impl<'m> Held<'m> {
         used_at.map_or(self.site(), |offset| self.part.variable.module.inst(offset).into())
     }
 
-    /// Adds the decoration and the entry point to a finding, and emits it once for each built-in of a variable or struct.
+    /// Labels the decoration and the entry point, and emits the finding once for each built-in of a variable or struct.
     pub fn report(self, fault: Finding) -> Checked {
         let fault = fault.see(self.decoration, format_args!("made {} here", self.builtin()));
         let fault = match self.listed {

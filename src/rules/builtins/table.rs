@@ -71,10 +71,8 @@ impl Builtins {
             return;
         }
         for block in self.blocks.drain(..).map(|id| cx.def(id).as_type()) {
-            let members = 0..block.count().unwrap_or(0);
-            if let Some(index) =
-                members.into_iter().find(|&it| block.member_decoration(it, Decoration::BuiltIn).is_none())
-            {
+            let is_other = |&index: &u32| block.member_decoration(index, Decoration::BuiltIn).is_none();
+            if let Some(index) = (0..block.count().unwrap_or(0)).find(is_other) {
                 let _ = fault!(
                     "builtin-block",
                     block,
@@ -163,14 +161,20 @@ fn block_storage(pointer: Type, storage: StorageClass, block: Type) -> Checked {
     Ok(())
 }
 
+/// Reports a struct of built-ins that is no Block.
+#[cold]
+pub fn lacks_block(entry: EntryPoint, block: Type, is_error: bool) -> Checked {
+    let cite = rule!("builtin-block" @ 4919).error_if(is_error);
+    fault!(cite, block, "{} holds built-ins of {entry}, so it must be decorated Block", block.def())
+        .cause(block.id())
+        .emit()
+}
+
 /// `earlier` is the last struct of built-ins that the entry point lists in the same direction.
 fn listed_block<'m>(listed: Listed<'m>, earlier: &mut Option<Listed<'m>>) -> Checked {
     let (block, entry, is_plain) = (listed.data.innermost(), listed.entry, listed.data.is_struct());
     if !block.has(Decoration::Block) {
-        let cite = rule!("builtin-block" @ 4919).error_if(is_plain);
-        fault!(cite, block, "{} holds built-ins of {entry}, so it must be decorated Block", block.def())
-            .cause(block.id())
-            .emit()?;
+        lacks_block(entry, block, is_plain)?;
     }
     if let Some(location) = listed.variable.decoration(Decoration::Location).filter(|_| block.module.is_vulkan()) {
         let (cite, variable) = (rule!("location-misplaced" @ 4915).error_if(is_plain), listed.variable);

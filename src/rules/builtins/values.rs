@@ -2,7 +2,7 @@
 
 use crate::engine::Context;
 use crate::grammar::{
-    BuiltIn, Decoration, ExecutionMode, ExecutionModel, FragmentShadingRate as Rate, Op, StorageClass,
+    BuiltIn, Decoration, ExecutionMode, ExecutionModel, FragmentShadingRate as Rate, Models, Op, StorageClass,
 };
 use crate::module::{Arg, EntryPoint, Inst, Offset};
 use crate::report::{Checked, Cite};
@@ -16,15 +16,15 @@ pub fn stored<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     if pointer.ty().storage() != Some(StorageClass::Output) || !object.def().is_constant() {
         return Ok(());
     }
-    let cite =
-        match cx.facts.pointers.decoration(pointer.def(), Decoration::BuiltIn).map(|found| BuiltIn(found.value())) {
-            Some(BuiltIn::PrimitiveShadingRateKHR) => return shading_rate(object),
-            Some(BuiltIn::PrimitiveIndicesNV) => rule!("builtin-value" @ 4341),
-            Some(BuiltIn::PrimitivePointIndicesEXT) => rule!("builtin-value" @ 12335),
-            Some(BuiltIn::PrimitiveLineIndicesEXT) => rule!("builtin-value" @ 12336),
-            Some(BuiltIn::PrimitiveTriangleIndicesEXT) => rule!("builtin-value" @ 12337),
-            _ => return Ok(()),
-        };
+    let decoration = cx.facts.pointers.decoration(pointer.def(), Decoration::BuiltIn);
+    let cite = match decoration.map(|found| BuiltIn(found.value())) {
+        Some(BuiltIn::PrimitiveShadingRateKHR) => return shading_rate(object),
+        Some(BuiltIn::PrimitiveIndicesNV) => rule!("builtin-value" @ 4341),
+        Some(BuiltIn::PrimitivePointIndicesEXT) => rule!("builtin-value" @ 12335),
+        Some(BuiltIn::PrimitiveLineIndicesEXT) => rule!("builtin-value" @ 12336),
+        Some(BuiltIn::PrimitiveTriangleIndicesEXT) => rule!("builtin-value" @ 12337),
+        _ => return Ok(()),
+    };
     vertex_indices(cx, object, cite)
 }
 
@@ -41,17 +41,14 @@ fn shading_rate(object: Arg) -> Checked {
 }
 
 fn is_mesh(entry: EntryPoint) -> bool {
-    matches!(entry.model(), ExecutionModel::MeshEXT | ExecutionModel::MeshNV)
+    Models::MESH_STAGES.contains(entry.model())
 }
 
 /// The OpSetMeshOutputsEXT with the largest Vertex Count.
 fn most_vertices<'m>(cx: &mut Context<'m>) -> Inst<'m> {
     let module = cx.module;
-    module.inst(
-        *cx.scratch
-            .most_vertices
-            .get_or_insert_with(|| largest_count(module, 0).map_or(Offset::NONE, |count| count.inst.offset)),
-    )
+    let find = || largest_count(module, 0).map_or(Offset::NONE, |count| count.inst.offset);
+    module.inst(*cx.scratch.most_vertices.get_or_insert_with(find))
 }
 
 fn vertex_indices(cx: &mut Context, object: Arg, cite: Cite) -> Checked {

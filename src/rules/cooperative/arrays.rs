@@ -5,6 +5,7 @@ use crate::engine::Context;
 use crate::grammar::CooperativeMatrixUse as Use;
 use crate::module::{Arg, Inst, Scalars, Type};
 use crate::report::{Checked, Level};
+use crate::rules::values::conversions::changes_size;
 
 /// The size of a row of a left factor, and of a column of a right one.
 const FACTOR_BITS: u32 = 256;
@@ -13,13 +14,7 @@ pub fn cast<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to) = (inst.arg(0).ty(), inst.ty());
     let bits = |array: Type| Some(u64::from(array.count()?) * u64::from(array.element().width()));
     let Some((given, taken)) = bits(from).zip(bits(to)) else { return Ok(()) };
-    ensure!(
-        given == taken,
-        "cooperative-matrix-array",
-        inst.arg(0),
-        "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}"
-    );
-    Ok(())
+    if given == taken { Ok(()) } else { changes_size(inst, given, taken, rule!("cooperative-matrix-array")) }
 }
 
 pub fn slice<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -238,7 +238,7 @@ pub fn reduce<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         }
     }
     let component = result.ty.element();
-    callback(inst.arg(2), 0, [component; 2].into_iter())
+    callback(inst.arg(2), 0, 2, &|_| component)
 }
 
 pub fn per_element<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
@@ -246,15 +246,17 @@ pub fn per_element<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     for arg in matrices {
         arg.must_be(arg.ty() == ty, text!("of the result type {ty}"), rule!("operand-type"))?;
     }
-    let passed = inst.args(2).map(|arg| if arg.ty() == ty { ty.element() } else { arg.ty() });
-    callback(inst.arg(1), 2, core::iter::once(ty.element()).chain(passed))
+    // An element of the matrix comes first, then the further operands.
+    let passed =
+        |index| if index == 0 || inst.arg(1 + index).ty() == ty { ty.element() } else { inst.arg(1 + index).ty() };
+    callback(inst.arg(1), 2, 1 + inst.args(2).len(), &passed)
 }
 
-/// Demands a function from so many 32-bit coordinates and the `passed` types to the result's component type.
-fn callback<'m>(function: Arg<'m>, coordinates: usize, passed: impl Iterator<Item = Type<'m>> + Clone) -> Checked {
+/// Demands a function from so many 32-bit coordinates and so many `passed` values to the result's component type.
+fn callback<'m>(function: Arg<'m>, coordinates: usize, values: usize, passed: &dyn Fn(usize) -> Type<'m>) -> Checked {
     let (def, component) = (function.def(), function.inst.ty().element());
     let signature = def.inst().arg(1).as_type();
-    let (found, expected) = (signature.members().len(), coordinates + passed.clone().count());
+    let (found, expected) = (signature.members().len(), coordinates + values);
     let cite = rule!("cooperative-matrix-function");
     ensure!(
         signature.element() == component,
@@ -272,7 +274,8 @@ fn callback<'m>(function: Arg<'m>, coordinates: usize, passed: impl Iterator<Ite
             "parameter {index} of {def} must be a 32-bit integer, but it is {parameter}"
         );
     }
-    for ((index, parameter), expected) in signature.members().enumerate().skip(coordinates).zip(passed) {
+    for (index, parameter) in signature.members().enumerate().skip(coordinates) {
+        let expected = passed(index - coordinates);
         ensure!(
             parameter == expected,
             cite,

@@ -4,8 +4,7 @@ use crate::engine::Context;
 use crate::grammar::{ComponentType, CooperativeMatrixLayout, Op, StorageClass, TensorAddressingOperands};
 use crate::module::{Arg, Inst, Type};
 use crate::report::{Checked, Level};
-use crate::rules::memory::masks;
-use crate::rules::memory::masks::Access;
+use crate::rules::memory::masks::{self, Access};
 
 pub fn matrix<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (matrix, layout) = match inst.op {

@@ -16,8 +16,8 @@ fn kind(inst: Inst) -> Option<Debug> {
 
 fn below(index: Arg, length: Option<u64>, ty: Inst) -> Checked {
     // A runtime array has the length 0, and an opaque type no members.
-    let Some((value, length)) = index.integer().zip(length).filter(|&(value, length)| (1..=value).contains(&length))
-    else {
+    let length = length.filter(|&length| length != 0);
+    let Some((value, length)) = index.integer().zip(length).filter(|(value, length)| value >= length) else {
         return Ok(());
     };
     let cite = rule!("debug-value").at_level(Level::Warn);

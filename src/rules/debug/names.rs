@@ -1,4 +1,4 @@
-//! Names and source text.
+//! OpMemberName, and the order of OpSource and its continuations.
 
 use crate::engine::Context;
 use crate::grammar::Op;

@@ -24,7 +24,7 @@ pub fn import<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (import, number) = (inst.at(3), inst.word(4));
     let needed = 1 + ADDITIONS.iter().filter(|first| first.0 <= number).count() as u32;
     let cite = rule!("extended-instruction-version").error_if(number < ClspvOp::NormalizedSamplerMaskPushConstant.0);
-    needs_version(inst, inst, needed, cite)?;
+    needs_version(inst, &inst, needed, cite)?;
     for arg in inst.args(0) {
         let named = arg.def().inst();
         if matches!(named.extended(), Some((ExtSet::Clspv, _))) && named.at(3).id() != import.id() {
@@ -36,7 +36,7 @@ pub fn import<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     Ok(())
 }
 
-fn needs_version(inst: Inst, what: impl core::fmt::Display, needed: u32, cite: Cite) -> Checked {
+fn needs_version(inst: Inst, what: &dyn core::fmt::Display, needed: u32, cite: Cite) -> Checked {
     let import = inst.at(3).def();
     let Some(found) = version(import).filter(|found| (1..needed).contains(found)) else { return Ok(()) };
     fault!(cite, inst, "{what} needs version {needed} of its set, but the module imports version {found}")
@@ -77,7 +77,7 @@ pub fn kernel<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             .emit()?;
     }
     match inst.arg(2).present() {
-        Some(property) => needs_version(inst, property, KERNEL_PROPERTIES, rule!("extended-instruction-version")),
+        Some(property) => needs_version(inst, &property, KERNEL_PROPERTIES, rule!("extended-instruction-version")),
         None => Ok(()),
     }
 }

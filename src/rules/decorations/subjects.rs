@@ -1,7 +1,5 @@
 //! `decoration-subject`: a decoration suits the type, the storage and the operation of its target.
 
-use core::fmt::Display;
-
 use super::values::earlier;
 use crate::engine::Context;
 use crate::facts::types::{Holds, TOP_LEVEL};
@@ -10,13 +8,11 @@ use crate::module::{Decorated, Inst, Scalars, Traits, Type};
 use crate::report::Checked;
 use crate::rules::images::shape::is_subpass_input;
 
-fn only_for(decoration: Decorated, fits: bool, allowed: impl Display) -> Checked {
+fn only_for(decoration: Decorated, fits: bool, allowed: &str) -> Checked {
     if fits {
         return Ok(());
     }
-    fault!("decoration-subject", decoration, "{decoration} is only for {allowed}")
-        .see(decoration.target(), format_args!("{} is declared here", decoration.target()))
-        .emit()
+    decoration.report(fault!("decoration-subject", decoration, "{decoration} is only for {allowed}"))
 }
 
 pub fn relaxed_precision(cx: &Context, decoration: Decorated) -> Checked {
@@ -95,10 +91,9 @@ pub fn variable<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         (&[D::Volatile], is_memory || class == S::Input, true),
         (&[D::NonWritable], is_memory || matches!(class, S::Private | S::Function | S::Uniform), true),
     ];
-    for (kinds, _, is_for_variable_too) in demands.into_iter().filter(|demand| !demand.1) {
-        if let Some(kind) =
-            kinds.iter().find(|&&kind| data.any_member_has(kind) || is_for_variable_too && variable.has(kind))
-        {
+    for (kinds, fits, is_for_variable_too) in demands {
+        let is_present = |&&kind: &&D| data.any_member_has(kind) || is_for_variable_too && variable.has(kind);
+        if !fits && let Some(kind) = kinds.iter().find(is_present) {
             return fault!(
                 "decoration-subject",
                 variable,

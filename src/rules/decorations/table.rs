@@ -13,20 +13,18 @@ use crate::report::{Checked, Cite, Finding, Level};
 include!(generated!(path "decorations"));
 
 /// A group that spreads one of these to a wrong target is an error. With any other it is a warning.
-const STRICT_IN_GROUPS: &[Decoration] = {
-    &[
-        D::Block,
-        D::BufferBlock,
-        D::RelaxedPrecision,
-        D::NoSignedWrap,
-        D::NoUnsignedWrap,
-        D::Uniform,
-        D::Location,
-        D::Component,
-        D::NonWritable,
-        D::NonReadable,
-    ]
-};
+const STRICT_IN_GROUPS: &[Decoration] = &[
+    D::Block,
+    D::BufferBlock,
+    D::RelaxedPrecision,
+    D::NoSignedWrap,
+    D::NoUnsignedWrap,
+    D::Uniform,
+    D::Location,
+    D::Component,
+    D::NonWritable,
+    D::NonReadable,
+];
 
 pub struct Rows {
     /// What holds for every target.
@@ -55,20 +53,20 @@ static FUNCTIONS: &[fn(&Context, Decorated) -> Checked] = &generated!(pool "deco
 pooled!(Clause<Demand>, "decoration_clauses");
 
 bitflags! {
-/// Kinds of things that can be decorated.
-#[derive(Clone, Copy)]
-pub struct Targets: u16 {
-const MEMBER = 1;
-const ID = 1 << 1;
-const NONTYPE = 1 << 2;
-const VALUE = 1 << 3;
-const POINTER = 1 << 4;
-const CONSTANT = 1 << 5;
-const VARIABLE = 1 << 6;
-const GLOBAL = 1 << 7;
-/// A memory object declaration.
-const OBJECT = 1 << 8;
-}
+    /// Kinds of things that can be decorated.
+    #[derive(Clone, Copy)]
+    pub struct Targets: u16 {
+        const MEMBER = 1;
+        const ID = 1 << 1;
+        const NONTYPE = 1 << 2;
+        const VALUE = 1 << 3;
+        const POINTER = 1 << 4;
+        const CONSTANT = 1 << 5;
+        const VARIABLE = 1 << 6;
+        const GLOBAL = 1 << 7;
+        /// A memory object declaration.
+        const OBJECT = 1 << 8;
+    }
 }
 
 impl Targets {

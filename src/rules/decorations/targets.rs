@@ -4,6 +4,7 @@ use crate::engine::Context;
 use crate::grammar::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass, Version};
 use crate::module::{Decorated, Type};
 use crate::report::{Checked, Cite, Level};
+use crate::rules::images::shape::STORAGE;
 
 const LENIENT_TARGET: Cite = rule!("decoration-target").at_level(Level::Warn);
 
@@ -82,8 +83,7 @@ pub fn input_attachment(_: &Context, decoration: Decorated) -> Checked {
 }
 
 fn is_storage_image(ty: Type) -> bool {
-    const READ_WRITE: u32 = 2;
-    ty.op() == Op::TypeImage && ty.inst().arg(5).word() == READ_WRITE
+    ty.op() == Op::TypeImage && ty.inst().arg(5).word() == STORAGE
 }
 
 /// NonWritable and NonReadable.
@@ -142,8 +142,7 @@ pub fn text(_: &Context, decoration: Decorated) -> Checked {
 pub fn banked_array(_: &Context, decoration: Decorated) -> Checked {
     let ty = decoration.member_type().or(decoration.target().ty().pointee());
     let Some(ty) = ty.filter(|ty| !ty.is_array()) else { return Ok(()) };
-    let cite = rule!("decoration-target").at_level(Level::Warn);
-    fault!(cite, decoration, "{decoration} is only for arrays, not for {ty}").emit()
+    fault!(LENIENT_TARGET, decoration, "{decoration} is only for arrays, not for {ty}").emit()
 }
 
 /// ViewportRelativeNV.

@@ -2,7 +2,7 @@
 
 use crate::engine::Context;
 use crate::grammar::{Decoration, FPFastMathMode, FunctionParameterAttribute as Attribute, Models, Op, Scope};
-use crate::module::{Decorated, FunctionIndex};
+use crate::module::{Arg, Decorated, FunctionIndex};
 use crate::report::{Checked, Cite, Finding, Level};
 
 const LENIENT_VALUE: Cite = rule!("decoration-value").at_level(Level::Warn);
@@ -20,11 +20,16 @@ pub fn alignment(_: &Context, decoration: Decorated) -> Checked {
 }
 
 pub fn fast_math(_: &Context, decoration: Decorated) -> Checked {
-    let has = |flag| FPFastMathMode(decoration.value()).intersects(flag);
+    transform_flags(decoration.parameter(0), FPFastMathMode(decoration.value()), rule!("decoration-value"))
+}
+
+/// The `flags` that an operand gives, of a decoration or an execution mode.
+pub fn transform_flags(operand: Arg, flags: FPFastMathMode, cite: Cite) -> Checked {
+    let has = |flag| flags.intersects(flag);
     ensure!(
         !has(FPFastMathMode::AllowTransform) || has(FPFastMathMode::AllowContract) && has(FPFastMathMode::AllowReassoc),
-        "decoration-value",
-        decoration.parameter(0),
+        cite,
+        operand,
         "the fast-math flag AllowTransform needs both AllowContract and AllowReassoc"
     );
     Ok(())

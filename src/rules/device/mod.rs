@@ -4,7 +4,6 @@
 
 mod ask;
 mod builtins;
-pub mod counts;
 pub mod declarations;
 mod floats;
 mod instructions;

@@ -55,8 +55,8 @@ pub fn version(import: Def) -> Option<u32> {
     let mut digits = name.bytes().skip(import.ext_set()?.name().len() + 1).peekable();
     digits.peek()?;
     // The limit keeps a run of zeros from being read anew for each instruction.
-    let number = (digits.by_ref().take(VERSION_DIGITS))
-        .try_fold(0u32, |number, digit| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?));
+    let append = |number: u32, digit| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
+    let number = digits.by_ref().take(VERSION_DIGITS).try_fold(0, append);
     number.filter(|_| digits.next().is_none())
 }
 

@@ -9,7 +9,7 @@ use crate::wording::count;
 pub fn conditional<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (label, weights) = (inst.arg(2), inst.args(3).len());
     ensure!(
-        cx.version < Version::new(1, 6) || label.id() != inst.arg(1).id(),
+        cx.version < Version::V1_6 || label.id() != inst.arg(1).id(),
         "branch-operands",
         label,
         "both labels of {inst} are {}, but from SPIR-V 1.6 on they must differ",
@@ -25,8 +25,8 @@ pub fn conditional<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         "{inst} has {}, but takes two or none",
         count(weights, "weight")
     );
-    let (sum, cite) =
-        (inst.args(3).map(|arg| u64::from(arg.word())).sum(), rule!("branch-operands").at_level(Level::Warn));
+    let sum = inst.args(3).map(|arg| u64::from(arg.word())).sum();
+    let cite = rule!("branch-operands").at_level(Level::Warn);
     let is_valid = (1..=u64::from(u32::MAX)).contains(&sum);
     ensure!(is_valid, cite, inst.arg(3), "the weights of {inst} add up to {sum}, which is not from 1 to {}", u32::MAX);
     Ok(())

@@ -50,10 +50,7 @@ pub fn repack<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let Some(function) = cx.function.filter(|&function| cx.reaching_entry(function, reconverges).is_some()) else {
         return Ok(());
     };
-    cx.with_entry_path(
-        fault!("reconvergence-repack" @ 9565, inst, "{inst} may regroup invocations, which MaximallyReconvergesKHR forbids"),
-        function,
-        reconverges,
-    )
-    .emit()
+    let message = text!("{inst} may regroup invocations, which MaximallyReconvergesKHR forbids");
+    let fault = Finding::new(rule!("reconvergence-repack" @ 9565), inst.into(), &message);
+    cx.with_entry_path(fault, function, reconverges).emit()
 }

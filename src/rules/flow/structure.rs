@@ -31,14 +31,16 @@ impl Flow<'_> {
     pub fn check_structure(self, tallies: &mut Vec<Tally>) -> Checked {
         tallies.clear();
         tallies.resize(self.cfg.nodes().len(), Tally::default());
-        let reachable = || self.cfg.nodes().filter(|&node| self.structure.dominators.is_reachable(node));
         self.cfg.nodes().try_for_each(|node| self.back_edges(node, tallies))?;
         self.cfg.nodes().try_for_each(|node| self.header(node, tallies))?;
-        all(reachable().map(|node| self.exits(node, tallies)))?;
+        all(self.cfg.nodes().filter(|&node| self.is_reachable(node)).map(|node| self.exits(node, tallies)))?;
         let switches = self.cfg.nodes().filter(|&node| self.structure.role(node).ends_in_switch);
-        all(switches
-            .filter(|&node| self.structure.dominators.is_reachable(node))
-            .map(|node| self.case_order(node, tallies)))
+        all(switches.filter(|&node| self.is_reachable(node)).map(|node| self.case_order(node, tallies)))
+    }
+
+    /// In the structural graph, where a header also leads to its merge block and its continue target.
+    fn is_reachable(self, node: Node) -> bool {
+        self.structure.dominators.is_reachable(node)
     }
 
     pub fn has_loose_choice(self) -> bool {
@@ -49,19 +51,14 @@ impl Flow<'_> {
     #[cold]
     pub fn check_choices(self, tallies: &mut [Tally]) -> Checked {
         let in_order = self.structure.depth_first.reverse_postorder();
-        all(in_order
-            .filter(|&node| self.structure.dominators.is_reachable(node))
-            .map(|node| self.choice(node, tallies)))
+        all(in_order.filter(|&node| self.is_reachable(node)).map(|node| self.choice(node, tallies)))
     }
 
     pub fn check_depths(self) -> Checked {
         if self.structure.deepest <= self.module.options.limits.control_flow_nesting_depth {
             return Ok(());
         }
-        self.cfg
-            .nodes()
-            .filter(|&node| self.structure.dominators.is_reachable(node))
-            .try_for_each(|node| self.depth(node))
+        self.cfg.nodes().filter(|&node| self.is_reachable(node)).try_for_each(|node| self.depth(node))
     }
 
     fn back_edges(self, node: Node, tallies: &mut [Tally]) -> Checked {
@@ -78,7 +75,7 @@ impl Flow<'_> {
                 .emit();
             }
             let first = tallies[target as usize].latch.keep_first(node);
-            if first != node && self.structure.dominators.is_reachable(target) {
+            if first != node && self.is_reachable(target) {
                 return self.second_back_edge(target, first, node);
             }
         }
@@ -174,7 +171,7 @@ impl Flow<'_> {
 
     /// The header that has this merge block, if control can reach it.
     fn merged_header(self, node: Node) -> Option<Node> {
-        self.structure.role(node).merge_of.get().filter(|&header| self.structure.dominators.is_reachable(header))
+        self.structure.role(node).merge_of.get().filter(|&header| self.is_reachable(header))
     }
 
     /// Judges each way in which control leaves a block.
@@ -199,8 +196,8 @@ impl Flow<'_> {
             return self.latch(node, header);
         }
         for &target in targets {
-            let (goal, entered) =
-                (self.structure.role(target), self.structure.construct(self.structure.role(target).outer));
+            let goal = self.structure.role(target);
+            let entered = self.structure.construct(goal.outer);
             let is_cycle_of = |header| inside.cycle != 0 && inside.cycle == self.structure.role(header).inner;
             let is_structured = match self.merged_header(target) {
                 Some(header) => {
@@ -223,8 +220,8 @@ impl Flow<'_> {
 
     /// The block with the back edge stands directly in the continue construct, and ends it.
     fn latch(self, node: Node, header: Node) -> Checked {
-        let (inside, merge) =
-            (self.structure.construct(self.structure.role(node).inner), self.structure.role(header).merge.get());
+        let inside = self.structure.construct(self.structure.role(node).inner);
+        let merge = self.structure.role(header).merge.get();
         if node != header && (inside.kind != ConstructKind::Continue || inside.header != header) {
             let (noun, start) = (inside.kind.noun(), self.label(inside.start));
             return fault!(

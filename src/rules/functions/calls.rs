@@ -171,10 +171,10 @@ impl Recursion {
         {
             let (site, name) = (module.inst(call.offset).arg(0), module.name(call.callee));
             let message = text!("{name} is called while it is already running");
-            let fault = Finding::new(cite, site.into(), &message).help("turn the recursion into a loop");
-            let root = cx.reaching_entry(call.caller, |_| true).map(|entry| entry.function());
-            let fault =
-                root.into_iter().fold(fault, |fault, root| fault.see(root, "the calls start in this entry point"));
+            let mut fault = Finding::new(cite, site.into(), &message).help("turn the recursion into a loop");
+            if let Some(entry) = cx.reaching_entry(call.caller, |_| true) {
+                fault = fault.see(entry.function(), "the calls start in this entry point");
+            }
             let _ = fault.cause(call.callee).emit();
         }
     }

@@ -45,8 +45,10 @@ pub fn unindexed_arrays(cx: &Context) {
     for variable in cx.globals().filter(|variable| !variable.has(Decoration::InputAttachmentIndex)) {
         let data = variable.data_type();
         if data.op() == Op::TypeArray && is_subpass_input(data.element()) {
-            let _ = fault!("input-attachment-index" @ 9644, variable, "{variable} is an array of subpass inputs, so it needs an InputAttachmentIndex")
-                .emit();
+            let cite = rule!("input-attachment-index" @ 9644);
+            let _ =
+                fault!(cite, variable, "{variable} is an array of subpass inputs, so it needs an InputAttachmentIndex")
+                    .emit();
         }
     }
 }

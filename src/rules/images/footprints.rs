@@ -18,9 +18,9 @@ pub fn image<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 
 pub fn operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (dim, granularity, site) = (Dim(inst.arg(0).ty().element().inst().arg(1).word()), inst.arg(2), inst.arg(4));
-    let (mask, is_flat) = (ImageOperands(site.word()), dim != Dim::Dim3D);
+    let (mask, is_2d) = (ImageOperands(site.word()), dim != Dim::Dim3D);
     let types = rule!("operand-type").at_level(Level::Warn);
-    let is_known = |value| if is_flat { matches!(value, 1..=7 | 11..=15) } else { matches!(value, 1 | 3 | 10..=14) };
+    let is_known = |value| if is_2d { matches!(value, 1..=7 | 11..=15) } else { matches!(value, 1 | 3 | 10..=14) };
     granularity.must_be(
         granularity.integer().is_none_or(is_known),
         format_args!("one of those for {dim} images"),
@@ -28,7 +28,7 @@ pub fn operands<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     )?;
     let is_supported = match ImageOperands(mask.0 & !ImageOperands::MinLod.0) {
         ImageOperands(0) | ImageOperands::Bias => true,
-        ImageOperands::Grad => is_flat,
+        ImageOperands::Grad => is_2d,
         _ => mask == ImageOperands::Lod,
     };
     if !is_supported {

@@ -49,8 +49,12 @@ fn image(operand: Inst) -> Image {
 
 /// Demands something of the instruction for the sake of an operand's first parameter.
 fn needs(operand: Inst, holds: bool, what: impl Display, cite: Cite) -> Checked {
-    ensure!(holds, cite, mask(operand), "{} needs {what}", operand.arg(0));
-    Ok(())
+    if holds { Ok(()) } else { lacks(operand, &what, cite) }
+}
+
+#[cold]
+fn lacks(operand: Inst, what: &dyn Display, cite: Cite) -> Checked {
+    fault!(cite, mask(operand), "{} needs {what}", operand.arg(0)).emit()
 }
 
 /// An operand that picks a level of detail.

@@ -66,6 +66,11 @@ impl<'m> Image<'m> {
         Self { cite, ..self }
     }
 
+    /// The same, with another operand to blame.
+    pub fn blaming(self, arg: Arg<'m>) -> Self {
+        Self { arg, ..self }
+    }
+
     /// The same, for demands that only warn.
     pub fn lenient(self) -> Self {
         self.citing(rule!("image-shape").at_level(Level::Warn))

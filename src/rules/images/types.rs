@@ -16,7 +16,6 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let [component, dim, depth, arrayed, ms, sampled, format] = operands(inst);
     let (image, ty) = (Image::new(component, inst.result().as_type()), component.as_type());
     let is_long = ty.is_int() && ty.width() == 64;
-
     if cx.is_vulkan() {
         let is_supported = ty.is(Scalars::NUMBER) && ty.width() == 32 || is_long;
         let expected = "a 32-bit float or a 32-bit or 64-bit integer in Vulkan";
@@ -43,12 +42,7 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         ensure!(!is_tile || !ty.is_void(), "image-type", component, "a {dim} image cannot hold void");
     } else {
         let (applies, what) = (image.is_multisampled && image.sampled == STORAGE, "a multisampled storage image");
-        Image::new(ms, image.ty).needs(
-            applies,
-            Capability::StorageImageMultisample,
-            what,
-            rule!("image-capability"),
-        )?;
+        image.blaming(ms).needs(applies, Capability::StorageImageMultisample, what, rule!("image-capability"))?;
     }
     if cx.is_vulkan() {
         vulkan_image(&image, inst)?;
@@ -58,26 +52,23 @@ pub fn image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let is_cube_array = image.dim == Dim::Cube && image.is_arrayed && image.sampled != STORAGE;
     let cite = rule!("image-capability").at_level(Level::Warn);
     image.needs(is_long, Capability::Int64ImageEXT, "64-bit texels", cite)?;
-    if image.sampled == STORAGE && cx.is_enabled(cite.at_level(Level::Allow)) {
-        storage_shape(&Image::new(dim, image.ty), cite.at_level(Level::Allow))?;
+    let (shape, cite) = (image.blaming(dim), cite.at_level(Level::Allow));
+    if image.sampled == STORAGE && cx.is_enabled(cite) {
+        storage_shape(&shape, cite)?;
     }
-    Image::new(dim, image.ty).needs(
-        is_cube_array,
-        Capability::SampledCubeArray,
-        "a sampled cube array",
-        cite.at_level(Level::Allow),
-    )
+    shape.needs(is_cube_array, Capability::SampledCubeArray, "a sampled cube array", cite)
 }
 
 fn vulkan_image(image: &Image, inst: Inst) -> Checked {
     let ([_, dim, _, _, _, sampled, format], ty) = (operands(inst), inst.arg(0).as_type());
-    let is_known = image.sampled != UNKNOWN_USE;
-    ensure!(is_known, "image-type-environment" @ 4657, sampled, "{sampled} must be 1 (sampled) or 2 (storage) in Vulkan");
+    let (is_known, cite) = (image.sampled != UNKNOWN_USE, rule!("image-type-environment" @ 4657));
+    ensure!(is_known, cite, sampled, "{sampled} must be 1 (sampled) or 2 (storage) in Vulkan");
     ensure!(image.dim != Dim::Rect, "image-type-environment" @ 9638, dim, "Vulkan has no Rect images");
     // Signedness waits for an access, which may override it.
     if let Some((kind, width, noun)) = converted(image.format) {
         let (fits, found) = (ty.is_float() == (kind == Scalars::FLOAT) && ty.width() == width, image.format);
-        ensure!(fits, "image-format" @ 4965, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
+        let cite = rule!("image-format" @ 4965);
+        ensure!(fits, cite, format, "the format {found} holds {width}-bit {noun}, but the Sampled Type is {ty}");
     }
     Ok(())
 }
@@ -109,7 +100,7 @@ pub fn sampled_image<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         .must(image.sampled <= SAMPLED, "not be a storage image (Sampled 2)")?;
     let is_known = image.sampled == SAMPLED || !cx.is_vulkan();
     image.citing(rule!("sampled-image-type" @ 6671)).must(is_known, "have Sampled 1 in Vulkan")?;
-    let is_allowed = image.dim != Dim::Buffer || cx.version < Version::new(1, 6);
+    let is_allowed = image.dim != Dim::Buffer || cx.version < Version::V1_6;
     image.citing(rule!("sampled-image-type")).must(is_allowed, "not have the Dim Buffer since SPIR-V 1.6")
 }
 
@@ -150,7 +141,8 @@ pub fn signedness_matches(image: &Image, operands: ImageOperands) -> Checked {
     if fits {
         return Ok(());
     }
-    fault!("image-format" @ 4965, arg, "the format {format} holds {width}-bit {noun}, but the image is accessed as {ty}{extension}")
+    let cite = rule!("image-format" @ 4965);
+    fault!(cite, arg, "the format {format} holds {width}-bit {noun}, but the image is accessed as {ty}{extension}")
         .see(image.ty.inst(), "the format and the Sampled Type are declared here")
         .cause(image.ty.id())
         .emit()

@@ -18,13 +18,12 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (function, operand) = (entry.function(), entry.inst.arg(1));
     // Without one, the function itself is at fault.
     let Some(signature) = function.signature() else { return Ok(()) };
-    let result = signature.element();
+    let (result, cite) = (signature.element(), rule!("entry-point-signature" @ 4633));
     if !result.is_void() {
-        return fault!("entry-point-signature" @ 4633, operand, "{entry} must return void, but {function} returns {result}")
-            .emit();
+        return fault!(cite, operand, "{entry} must return void, but {function} returns {result}").emit();
     }
     if entry.model() != ExecutionModel::Kernel && signature.count() != Some(0) {
-        return fault!("entry-point-signature" @ 4633, operand, "{entry} can take no parameters, but {function} does")
+        return fault!(cite, operand, "{entry} can take no parameters, but {function} does")
             .help("pass the values in Input variables or buffers")
             .emit();
     }
@@ -91,7 +90,7 @@ impl Scratch {
 fn mixed_stages(cx: &Context, models: Models) -> Checked {
     let first = |wanted: [ExecutionModel; 2]| -> Option<EntryPoint> {
         let is_present = wanted.iter().any(|&model| models.contains(model));
-        (is_present).then(|| cx.entry_points().find(|entry| wanted.contains(&entry.model())))?
+        is_present.then(|| cx.entry_points().find(|entry| wanted.contains(&entry.model())))?
     };
     if let Some(nv) = first([ExecutionModel::TaskNV, ExecutionModel::MeshNV])
         && let Some(ext) = first([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT])

@@ -35,14 +35,14 @@ pub struct Interface {
     wide_parts: usize,
 }
 
-/// The storage classes of which an entry point lists at most one variable.
+/// The storage classes of which an entry point lists at most one variable, each with a number below 4.
 fn single(module: &Module, storage: StorageClass) -> Option<(usize, Cite)> {
     Some(match storage {
         StorageClass::TaskPayloadWorkgroupEXT => (0, rule!("interface-single")),
         _ if !module.is_vulkan() => return None,
-        StorageClass::IncomingRayPayloadKHR => (2, rule!("interface-single" @ 4700)),
-        StorageClass::HitAttributeKHR => (3, rule!("interface-single" @ 4702)),
-        StorageClass::IncomingCallableDataKHR => (1, rule!("interface-single" @ 4706)),
+        StorageClass::IncomingRayPayloadKHR => (1, rule!("interface-single" @ 4700)),
+        StorageClass::HitAttributeKHR => (2, rule!("interface-single" @ 4702)),
+        StorageClass::IncomingCallableDataKHR => (3, rule!("interface-single" @ 4706)),
         _ => return None,
     })
 }

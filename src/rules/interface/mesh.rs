@@ -8,7 +8,6 @@ use crate::grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, Sto
 use crate::module::{Arg, EntryPoint, FunctionIndex, Id, Inst, Module, Offset};
 use crate::report::{Checked, Cite, Level};
 use crate::rules::builtins::held::Held;
-use crate::rules::modes::table::entry_models;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -22,16 +21,6 @@ pub struct Scratch {
 }
 
 const MAXIMUMS: [ExecutionMode; 2] = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT];
-
-/// OutputVertices or OutputPrimitivesEXT.
-pub fn maximum<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
-    let mode = ExecutionMode(inst.word(2));
-    let is_mesh = entry_models(cx, inst.at(1).def()).is_some_and(|models| models.contains(ExecutionModel::MeshEXT));
-    let cite =
-        if mode == ExecutionMode::OutputVertices { rule!("mode-operand" @ 7330) } else { rule!("mode-operand" @ 7331) };
-    ensure!(!is_mesh || inst.arg(0).word() != 0, cite, inst.arg(0), "{mode} of a mesh shader must be at least 1");
-    Ok(())
-}
 
 /// PrimitiveIndicesNV has an element for each vertex of each primitive.
 pub fn index_count(held: Held, entry: EntryPoint, _: Cite) -> Checked {
@@ -91,7 +80,8 @@ impl Scratch {
             for &(_, mode, root) in &self.limits {
                 self.queue.push(root);
                 while let Some(function) = self.queue.pop() {
-                    if let limit @ &mut Offset::NONE = &mut self.tightest[function.0 as usize][slot] {
+                    let limit = &mut self.tightest[function.0 as usize][slot];
+                    if *limit == Offset::NONE {
                         *limit = mode;
                         self.queue.extend(callees(cx, function, 0).flatten());
                     }

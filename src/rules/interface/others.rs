@@ -4,6 +4,7 @@ use crate::facts::interface::{is_varying, shader};
 use crate::grammar::{Capability, Decoration, ExecutionModel};
 use crate::module::{Def, EntryPoint};
 use crate::report::Checked;
+use crate::rules::builtins::table::lacks_block;
 
 #[cold]
 pub fn check(entry: EntryPoint) {
@@ -29,9 +30,7 @@ fn other(entry: EntryPoint, variable: Def) -> Checked {
         .emit()?;
     }
     if data.any_member_has(Decoration::BuiltIn) && !data.has(Decoration::Block) {
-        fault!("builtin-block" @ 4919, data, "{} holds built-ins of {entry}, so it must be decorated Block", data.def())
-            .cause(data.id())
-            .emit()?;
+        lacks_block(entry, data, true)?;
     }
     Ok(())
 }

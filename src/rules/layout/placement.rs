@@ -130,7 +130,7 @@ impl Layout {
             Op::Function => self.open_function(inst),
             Op::Line | Op::NoLine => self.sections.pass_preamble(inst),
             op if spots(op) & Place::Outside.spot(Section::Globals) != 0 => self.sections.enter(Section::Globals, inst),
-            // SPV_INTEL_memory_access_aliasing gives its declarations no section. Those before the decorations are closed.
+            // SPV_INTEL_memory_access_aliasing gives these no section, so they may come from the decorations on.
             Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
                 self.sections.enter(self.sections.current.max(Section::Decorations), inst)
             }

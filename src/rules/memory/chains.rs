@@ -85,7 +85,6 @@ fn chain<'m>(cx: &mut Context<'m>, base: Arg<'m>, start: Type<'m>, has_element: 
         container = ty;
         ty = if ty.is_struct() { member(index, ty)? } else { element(cx, index, ty, class)? };
     }
-
     if container.is_array() && number != 0 && inst.result_type().def().is_decorated() {
         element_stride(inst.result_type(), container)?;
     }
@@ -118,7 +117,6 @@ fn no_member(index: Arg, ty: Type) -> Checked {
 #[inline(always)]
 fn element<'m>(cx: &Context, index: Arg, ty: Type<'m>, class: StorageClass) -> Result<Type<'m>, Reported> {
     let inst = index.inst;
-
     let has_elements = ty.is_array()
         || ty.is_vector()
         || ty.is_cooperative_matrix()
@@ -213,7 +211,6 @@ fn step(cx: &Context, base: Arg, class: StorageClass, pointee: Type) -> Checked 
 pub fn raw<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (stride, mask) = (inst.arg(1), inst.arg(4));
     let robustness = RawAccessChainOperands(mask.word());
-
     if robustness.intersects(RawAccessChainOperands::RobustnessPerElementNV) {
         let is_both = robustness.intersects(RawAccessChainOperands::RobustnessPerComponentNV);
         ensure!(!is_both, "raw-access-chain", mask, "{inst} is robust either per component or per element, not both");

@@ -27,9 +27,14 @@ pub fn row_major<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         return Ok(());
     }
     inst.try_each_value(|arg| {
-if !is_physical(arg.def()) || !cx.facts.pointers.of(arg.def()).is_row_major { return Ok(()); }
-fault!("row-major-pointer" @ 4709, arg, "{arg} points into a RowMajor matrix, so only OpLoad and OpStore may use it").help("pass on a pointer to the enclosing struct instead").emit()
-})
+        if !is_physical(arg.def()) || !cx.facts.pointers.of(arg.def()).is_row_major {
+            return Ok(());
+        }
+        let cite = rule!("row-major-pointer" @ 4709);
+        fault!(cite, arg, "{arg} points into a RowMajor matrix, so only OpLoad and OpStore may use it")
+            .help("pass on a pointer to the enclosing struct instead")
+            .emit()
+    })
 }
 
 fn is_physical(pointer: Def) -> bool {

@@ -74,7 +74,7 @@ pub fn results(cx: &Context) -> bool {
     is_any_variable
 }
 
-/// Under logical addressing, a pointer that is loaded or stored through, and does not come from a variable, access chain or parameter.
+/// The pointer of a load or store under logical addressing, if it comes from no variable, access chain or parameter.
 pub fn dereferenced(cx: &Context, pointer: Arg) -> Checked {
     let def = pointer.def();
     let is_variable = def.op().is(OpSet::VARIABLE_POINTER_MAKERS) && cx.has(Capability::VariablePointersStorageBuffer);

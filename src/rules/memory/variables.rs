@@ -230,7 +230,6 @@ impl Variable<'_> {
                 .help("keep it in a Function or Private variable")
                 .emit()
         };
-
         if data.contains(Traits::COOPERATIVE_MATRIX) {
             refuse(rule!("variable-type"), "a cooperative matrix")?;
         }

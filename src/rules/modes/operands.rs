@@ -1,9 +1,11 @@
 //! The operands of execution modes, and what single modes rule out.
 
+use super::table::entry_models;
 use crate::engine::Context;
-use crate::grammar::{Decoration, ExecutionMode, FPFastMathMode, OperandKind};
+use crate::grammar::{Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, OperandKind};
 use crate::module::{Decorated, Def, EntryPoint, FunctionIndex, Inst};
 use crate::report::Checked;
+use crate::rules::decorations::values::transform_flags;
 
 pub fn fast_math_default<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let operand = inst.arg(1);
@@ -17,14 +19,7 @@ pub fn fast_math_default<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         operand,
         "FPFastMathDefault cannot have the flag Fast"
     );
-    ensure!(
-        !flags.intersects(FPFastMathMode::AllowTransform)
-            || flags.intersects(FPFastMathMode::AllowContract) && flags.intersects(FPFastMathMode::AllowReassoc),
-        "mode-operand",
-        operand,
-        "FPFastMathDefault has AllowTransform, so it needs both AllowContract and AllowReassoc"
-    );
-    Ok(())
+    transform_flags(operand, flags, rule!("mode-operand"))
 }
 
 /// Looks for NoContraction and Fast in all that an entry point with FPFastMathDefault reaches.
@@ -35,10 +30,10 @@ pub fn beside_default<'m>(cx: &Context<'m>) {
     let older = |def: Def<'m>| {
         def.decoration(Decoration::NoContraction).or_else(|| def.decoration(Decoration::FPFastMathMode).filter(is_fast))
     };
-    if !cx
-        .decorations()
-        .any(|it| it.kind() == Decoration::NoContraction || it.kind() == Decoration::FPFastMathMode && is_fast(&it))
-    {
+    let is_older = |it: Decorated| {
+        it.kind() == Decoration::NoContraction || it.kind() == Decoration::FPFastMathMode && is_fast(&it)
+    };
+    if !cx.decorations().any(is_older) {
         return;
     }
     for function in (0..cx.functions.len() as u32).map(FunctionIndex) {
@@ -70,6 +65,31 @@ pub fn opengl_convention<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         _ => (rule!("mode-environment" @ 4654), "remove it, and subtract 0.5 from FragCoord where that matters"),
     };
     fault!(cite, inst.at(2), "Vulkan does not have the execution mode {mode}").help(help).emit()
+}
+
+/// OutputVertices or OutputPrimitivesEXT.
+pub fn mesh_count<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let mode = ExecutionMode(inst.word(2));
+    let is_mesh = entry_models(cx, inst.at(1).def()).is_some_and(|models| models.contains(ExecutionModel::MeshEXT));
+    let cite =
+        if mode == ExecutionMode::OutputVertices { rule!("mode-operand" @ 7330) } else { rule!("mode-operand" @ 7331) };
+    ensure!(!is_mesh || inst.arg(0).word() != 0, cite, inst.arg(0), "{mode} of a mesh shader must be at least 1");
+    Ok(())
+}
+
+/// OutputVertices or Invocations. No device takes a count of 0, although the module alone is valid with it.
+pub fn pipeline_count<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
+    let mode = ExecutionMode(inst.word(2));
+    let cite = match entry_models(cx, inst.at(1).def()).and_then(|models| models.iter().next()) {
+        Some(ExecutionModel::Geometry) if mode == ExecutionMode::Invocations => rule!("mode-operand" @ 715),
+        Some(ExecutionModel::Geometry) => rule!("mode-operand" @ 714),
+        Some(ExecutionModel::TessellationControl | ExecutionModel::TessellationEvaluation) => {
+            rule!("mode-operand" @ 713)
+        }
+        _ => return Ok(()),
+    };
+    ensure!(inst.arg(0).word() != 0, cite, inst.arg(0), "{mode} must be at least 1 for a pipeline to be made");
+    Ok(())
 }
 
 pub fn tile_rate<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

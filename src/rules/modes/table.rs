@@ -58,15 +58,13 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         if let Some(model) = models.without(allowed).iter().find(|&model| is_enabled(cx, model)) {
             let is_culprit = |entry: &EntryPoint| entry.function() == target.def() && entry.model() == model;
             let message = text!("{} cannot have the execution mode {mode}", shader(model));
-            let fault = Finding::new(cite, inst.arg(1).into(), &message);
-            let entry = fault.is_shown().then(|| cx.entry_points().find(is_culprit)).flatten();
-            entry
-                .into_iter()
-                .fold(fault, |fault, entry| fault.see(entry, "the entry point"))
-                .note(format_args!("it is only for {allowed}"))
-                .wanting(mode)
-                .cause(target.id())
-                .emit()?;
+            let mut fault = Finding::new(cite, inst.arg(1).into(), &message);
+            if fault.is_shown()
+                && let Some(entry) = cx.entry_points().find(is_culprit)
+            {
+                fault = fault.see(entry, "the entry point");
+            }
+            fault.note(format_args!("it is only for {allowed}")).wanting(mode).cause(target.id()).emit()?;
         }
     }
     Ok(())

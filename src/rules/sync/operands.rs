@@ -35,13 +35,13 @@ fn before(arg: Arg, words: usize) -> Option<u32> {
 }
 
 fn must(arg: Arg, holds: bool, demand: impl Display, cite: Cite) -> Checked {
+    if holds { Ok(()) } else { refuse(arg, &demand, cite) }
+}
+
+#[cold]
+fn refuse(arg: Arg, demand: &dyn Display, cite: Cite) -> Checked {
     let bits = Bits(arg.integer().unwrap_or(0) as u32);
-    if holds {
-        Ok(())
-    } else {
-        let demand = &demand;
-        fault!(cite, arg, "{arg} must {demand}, but it is {bits}").wanting(demand).cause(arg.id()).emit()
-    }
+    fault!(cite, arg, "{arg} must {demand}, but it is {bits}").wanting(demand).cause(arg.id()).emit()
 }
 
 /// Semantics that have an order. Their scope comes just before them, or before Equal.

@@ -17,10 +17,10 @@ pub fn typed<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 /// The Storage Class operand of a pointer type.
 pub fn storage_class(cx: &Context, arg: Arg) -> Checked {
     let class = StorageClass(arg.word());
-    for &Clause { demand: condition, cite, .. } in
-        Storage::of(class).needs.in_force(cx).filter(|it| !it.demand.holds(cx))
-    {
-        fault!(cite, arg, "{class} storage needs {condition}").cause(class.0).emit()?;
+    for &Clause { demand: condition, cite, .. } in Storage::of(class).needs.in_force(cx) {
+        if !condition.holds(cx) {
+            fault!(cite, arg, "{class} storage needs {condition}").cause(class.0).emit()?;
+        }
     }
     let Some(pointee) = arg.plus(1).present() else { return Ok(()) };
     for &Clause { demand: expected, cite, .. } in Storage::of(class).pointees.in_force(cx) {
@@ -71,6 +71,11 @@ pub fn forward<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             "a forward pointer must point to a struct, but {def} points to {pointee}"
         );
     }
-    ensure!(!cx.is_vulkan() || class == StorageClass::PhysicalStorageBuffer, "pointer-storage-class" @ 4711, inst.arg(1), "a forward pointer must point into PhysicalStorageBuffer in Vulkan, but {def} points into {class}");
+    ensure!(
+        !cx.is_vulkan() || class == StorageClass::PhysicalStorageBuffer,
+        "pointer-storage-class" @ 4711,
+        inst.arg(1),
+        "a forward pointer must point into PhysicalStorageBuffer in Vulkan, but {def} points into {class}"
+    );
     Ok(())
 }

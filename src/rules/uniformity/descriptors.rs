@@ -1,4 +1,4 @@
-//! Follows each descriptor from the index that chooses it to the access, which needs NonUniform if the index may differ.
+//! Follows each descriptor from the index that chooses it to the access, which needs NonUniform if indexes may differ.
 
 use alloc::vec::Vec;
 

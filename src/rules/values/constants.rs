@@ -13,6 +13,7 @@ pub fn number<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     high_bits(inst.at(inst.words.len() - 1), inst.ty())?;
     narrow::computed_result(cx, inst)
 }
+
 pub fn case_literals<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let ty = inst.arg(0).ty();
     if !ty.is_int() || ty.width().is_multiple_of(32) {

@@ -1,25 +1,28 @@
 //! What conversions and casts demand beyond their signatures.
 
-use super::narrow;
-use super::narrow::is_microscaling;
+use super::narrow::{self, is_microscaling};
 use crate::engine::Context;
 use crate::grammar::{AddressingModel, Op, StorageClass};
 use crate::module::{Inst, Scalars, Type};
-use crate::report::{Checked, Level};
+use crate::report::{Checked, Cite, Level};
 
 /// Between integers and floats.
 pub fn numeric<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to) = (inst.arg(0).ty(), inst.ty());
-
     let is_refused = cx.is_vulkan() && (is_microscaling(from) || is_microscaling(to));
-    ensure!(!is_refused, "microscaling-conversion" @ 12465, inst, "Vulkan cannot convert between integers and microscaling floats, as from {from} to {to}");
+    let cite = rule!("microscaling-conversion" @ 12465);
+    ensure!(
+        !is_refused,
+        cite,
+        inst,
+        "Vulkan cannot convert between integers and microscaling floats, as from {from} to {to}"
+    );
     narrow::computed_result(cx, inst)
 }
 
 /// Between widths or encodings.
 pub fn resize<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (from, to) = (inst.arg(0).ty(), inst.ty());
-
     if from.width() == to.width() && narrow::encoding(from) == narrow::encoding(to) {
         fault!(
             "idle-conversion",
@@ -44,20 +47,18 @@ pub fn resize<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
 /// Between pointers and integers.
 pub fn address<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, result) = ((inst.arg(0), inst.arg(0).ty()), (inst.result_type(), inst.ty()));
-    let (pointer, integer) = if inst.op == Op::ConvertPtrToU { (operand, result) } else { (result, operand) };
+    let ((pointer, pointer_type), (integer, integer_type)) =
+        if inst.op == Op::ConvertPtrToU { (operand, result) } else { (result, operand) };
     let cite = rule!("pointer-conversion");
     match cx.addressing() {
         AddressingModel::Logical => {
             fault!(cite, inst, "{inst} needs addresses, but the addressing model is Logical").cause(0u8).emit()
         }
         AddressingModel::PhysicalStorageBuffer64 => {
-            let is_address = pointer.1.lane().storage() == Some(StorageClass::PhysicalStorageBuffer);
-            pointer.0.must_be(is_address, "a pointer into PhysicalStorageBuffer", cite)?;
-            integer.0.must_be(
-                !cx.is_vulkan() || integer.1.width() == 64,
-                "a 64-bit integer",
-                rule!("address-width" @ 4710),
-            )
+            let is_address = pointer_type.lane().storage() == Some(StorageClass::PhysicalStorageBuffer);
+            pointer.must_be(is_address, "a pointer into PhysicalStorageBuffer", cite)?;
+            let is_wide = !cx.is_vulkan() || integer_type.width() == 64;
+            integer.must_be(is_wide, "a 64-bit integer", rule!("address-width" @ 4710))
         }
         _ => Ok(()),
     }
@@ -87,15 +88,9 @@ fn bits(ty: Type) -> Option<u64> {
 
 pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let (operand, from, to) = (inst.arg(0), inst.arg(0).ty(), inst.ty());
-
-    if let (Some(given), Some(taken)) = (bits(from), bits(to)) {
+    if let Some((given, taken)) = bits(from).zip(bits(to)).filter(|(given, taken)| given != taken) {
         let cite = rule!("bitcast-size").error_if(!from.is_pointer() && !to.is_pointer());
-        ensure!(
-            given == taken,
-            cite,
-            operand,
-            "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}"
-        );
+        changes_size(inst, given, taken, cite)?;
     }
     narrow::computed_result(cx, inst)?;
     if let (Some(given), Some(taken)) = (from.storage(), to.storage()) {
@@ -105,6 +100,13 @@ pub fn bitcast<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     let cite = rule!("idle-conversion").at_level(Level::Allow);
     ensure!(from != to, cite, operand, "{operand} already has the result type {to}");
     Ok(())
+}
+
+/// Reports a cast from `given` bits to `taken` bits.
+#[cold]
+pub fn changes_size(inst: Inst, given: u64, taken: u64, cite: Cite) -> Checked {
+    let (from, to) = (inst.arg(0).ty(), inst.ty());
+    fault!(cite, inst.arg(0), "{inst} must keep the size, but {from} has {given} bits and {to} has {taken}").emit()
 }
 
 pub fn bitcast_extract<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
