@@ -99,12 +99,11 @@ impl Rule {
     /// An expression of the run-time type `RuleInfo`.
     fn emit(&self, pools: &Pools) -> TokenStream {
         let (Self { level, fatal, isolated, class, .. }, is_optional) = (self, self.is_optional.get());
-        let texts = [&self.id, &self.group, &self.source, &self.explanation];
-        let [id, group, source, explanation] = texts.map(|text| pools.text(text));
+        let [id, group, source] = [&self.id, &self.group, &self.source].map(|text| pools.text(text));
         let vuids = pools.list("numbers", self.vuids.borrow().iter().map(|vuid| quote!(#vuid)));
         quote!(RuleInfo {
             id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional,
-            class: ErrorClass::#class, group: #group, source: #source, explanation: #explanation, vuids: #vuids,
+            class: ErrorClass::#class, group: #group, source: #source,  vuids: #vuids,
         })
     }
 }

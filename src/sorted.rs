@@ -1,10 +1,25 @@
-//! A sort and a map for code that is not hot. They share one copy of the sorting code, whatever their items are.
-//!
-//! Each other use of a sort, and each type of B-tree, adds several kilobytes to the library.
+//! Sorts and a map that take little code. Each use of a slice's own sort, and each type of B-tree, adds 4 to 9 KB to the
+//! library, which only long and hot lists earn.
 
+use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 
-use crate::module::ids::Id;
+use crate::module::ids::{Id, Offset};
+
+/// Allocates nothing, and is not stable.
+#[inline]
+pub fn heap_sort<T: Ord>(list: &mut Vec<T>) {
+    if !list.is_sorted() {
+        *list = BinaryHeap::from(core::mem::take(list)).into_sorted_vec();
+    }
+}
+
+/// Sorts instructions by `order`, and equal ones by their places.
+#[inline(never)]
+pub fn sort_instructions(offsets: &mut [Offset], order: &dyn Fn(Offset, Offset) -> Ordering) {
+    offsets.sort_unstable_by(|&a, &b| order(a, b).then(a.cmp(&b)));
+}
 
 /// What is ordered as a number.
 pub trait Key: Copy {
@@ -48,7 +63,7 @@ impl<A: Key, B: Key> Key for (A, B) {
     }
 }
 
-/// A stable sort. It allocates, since it sorts the keys and then moves the items.
+/// A stable sort. It allocates, since it sorts the keys, in code that all callers share, and then moves the items.
 pub fn sort_by_key<T, K: Key>(items: &mut [T], key: impl Fn(&T) -> K) {
     items.sort_by_cached_key(|item| key(item).number());
 }

@@ -5,8 +5,8 @@ use core::cell::RefCell;
 use core::cmp::Ordering;
 
 use crate::grammar::{Decoration, Op};
-use crate::module::sorting::heap_sort;
 use crate::module::{Decorated, Id, Module, Type};
+use crate::sorted::heap_sort;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Likeness {

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::framing::Frame;
 use super::id_table::IdTable;
 use super::ids::{Id, Offset};
-use super::sorting::heap_sort;
 use crate::grammar::{Decoration, Op};
 use crate::limits;
+use crate::sorted::heap_sort;
 
 /// One decoration of one target or member.
 #[derive(Clone, Copy)]

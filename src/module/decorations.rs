@@ -5,7 +5,7 @@ use super::handles::{Arg, Def, Inst, Module, Type};
 use crate::grammar::{BuiltIn, Decoration, Op};
 
 /// A place in [`Module::decorations`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DecorationIndex(u32);
 
 /// One decoration of one target or member. It displays as its kind.

@@ -6,11 +6,11 @@ use core::fmt::{self, Display};
 use super::decorations::Decorated;
 use super::handles::{Arg, Def, EntryPoint, Inst, Module, Type};
 use super::ids::Id;
-use super::sorting::{heap_sort, sort_instructions};
 use super::tables::Name;
 use super::text::Text;
 use super::traits::Scalars;
 use crate::grammar::{Entry, FPEncoding, Op, Sort, StorageClass};
+use crate::sorted::{heap_sort, sort_instructions};
 
 impl<'m> Module<'m> {
     fn name_entry(&self, id: Id) -> Option<&Name> {

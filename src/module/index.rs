@@ -3,12 +3,12 @@
 use super::framing::{Frame, Frames, Misframed};
 use super::ids::{BlockIndex, FunctionIndex, Id, Offset};
 use super::record::Record;
-use super::sorting::heap_sort;
 use super::tables::{Block, Call, Function, Tables, mode_hash};
 use super::text::Text;
 use super::traits::{Flags, Traits};
 use crate::grammar::{AddressingModel, Capability, ExtSet, MemoryModel, Op, OpSet, Sort, Version};
 use crate::limits;
+use crate::sorted::heap_sort;
 
 /// What an instruction adds to the tables.
 #[derive(Clone, Copy)]

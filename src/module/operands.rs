@@ -70,6 +70,10 @@ impl<'m> Inst<'m> {
 
     /// The same for the ids that it uses.
     pub fn try_each_id(self, mut visit: impl FnMut(Arg<'m>) -> Checked) -> Checked {
+        self.visit_ids(&mut visit)
+    }
+
+    fn visit_ids(self, visit: &mut dyn FnMut(Arg<'m>) -> Checked) -> Checked {
         self.try_each_item(&mut |item| match item {
             Item::Operand(Operand { category: Category::Id, .. }, place) => visit(self.at(place)),
             _ => Ok(()),

@@ -5,10 +5,10 @@ use core::ops::Range;
 
 use super::framing::{Frame, Frames};
 use super::ids::Id;
-use super::sorting::heap_sort;
 use super::text::Text;
 use crate::grammar::walk::{Surroundings, Visitor, walk};
 use crate::grammar::{Category, Entry, ExtSet, Op, Operand, Sort};
+use crate::sorted::heap_sort;
 
 /// A copy of a module, alike but for its ids: each large one has changed places with a small one that was free.
 #[derive(Default)]

@@ -9,6 +9,7 @@ use super::diagnostic::{Diagnostic, Location, Severity};
 use super::outcome::Report;
 use super::rule::Rule;
 use crate::module::ids::{HEADER_WORDS, Offset};
+use crate::sorted::sort_by_key;
 
 /// An error has been reported, so the check that found it stops.
 pub struct Reported;
@@ -87,7 +88,7 @@ impl Findings {
         let (omitted_errors, omitted_warnings) =
             (errors.found - errors.kept.len(), warnings.found - warnings.kept.len());
         let mut diagnostics: Vec<_> = errors.kept.into_values().chain(warnings.kept.into_values()).collect();
-        diagnostics.sort_by_cached_key(Diagnostic::order);
+        sort_by_key(&mut diagnostics, Diagnostic::order);
         number_instructions(&mut diagnostics, words);
         Report { diagnostics, omitted_errors, omitted_warnings, ..Report::default() }
     }
@@ -99,7 +100,7 @@ fn number_instructions(diagnostics: &mut [Diagnostic], words: &[u32]) {
             diagnostic.related.iter_mut().map(|label| &mut label.location).chain(&mut diagnostic.location)
         })
         .collect();
-    locations.sort_by_cached_key(|location| location.offset);
+    sort_by_key(&mut locations, |location| location.offset);
     let (mut offset, mut instruction) = (HEADER_WORDS, 0);
     for location in locations {
         while offset < location.offset {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::diagnostic::{Diagnostic, Severity};
+use crate::sorted::sort_by_key;
 
 /// The errors and warnings of one module, in module order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl Report {
     pub(crate) fn extend(&mut self, later: Self, error_limit: usize) {
         self.spared.iter_mut().enumerate().for_each(|(device, spared)| *spared &= later.runs_on(device));
         self.diagnostics.extend(later.diagnostics);
-        self.diagnostics.sort_by_cached_key(Diagnostic::order);
+        sort_by_key(&mut self.diagnostics, Diagnostic::order);
         self.omitted_errors += later.omitted_errors;
         self.omitted_warnings += later.omitted_warnings;
         let (mut errors, mut warnings) = (0, 0);

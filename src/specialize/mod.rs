@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 
 use crate::facts::constants::fold::{Folder, Value, sign_extend};
 use crate::grammar::{Capability, Decoration, Op};
-use crate::module::sorting::heap_sort;
+
 use crate::module::{Def, HEADER_WORDS, Inst, Module, Type};
 use crate::options::specialization::{Kind, SpecValue, Specialization};
 use crate::report::{Diagnostic, Location, Report, Severity};
-use crate::sorted::SortedMap;
+use crate::sorted::{SortedMap, heap_sort};
 use crate::text::numbers::Format;
 
 /// Where an instruction of the copy came from.

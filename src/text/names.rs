@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::assembly::Assembly;
 use super::lexer::Lexer;
 use crate::module::Id;
+use crate::sorted::heap_sort;
 
 pub struct Names<'t> {
     named: BTreeMap<&'t str, Id>,
@@ -21,7 +22,7 @@ impl<'t> Names<'t> {
         let number_limit = stated_bound.max(crate::Limits::default().id_bound);
         let mut names = Self { named: BTreeMap::new(), numbers: Vec::new(), number_limit, last: 0 };
         names.numbers = Lexer::new(text).filter_map(|token| names.number(token.id_name()?)).collect();
-        names.numbers.sort_unstable();
+        heap_sort(&mut names.numbers);
         names.numbers.dedup();
         names
     }

@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use super::cfg::Cfg;
 use super::graph::Node;
 use crate::grammar::Op;
-use crate::module::sorting::heap_sort;
 use crate::module::{Module, Offset};
+use crate::sorted::heap_sort;
 
 const NONE: Node = Node::MAX;
 

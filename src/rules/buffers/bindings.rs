@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use crate::engine::Context;
 use crate::facts::descriptors::{Binding, DescriptorTypes};
-use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, Id};
 use crate::report::Checked;
+use crate::sorted::heap_sort;
 use crate::wording::any_of;
 
 /// The resources that the current entry point uses.

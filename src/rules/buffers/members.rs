@@ -8,6 +8,7 @@ use super::shapes::{Member, ROW, Rules, Shape, straddles};
 use crate::grammar::{Decoration, Op};
 use crate::module::Type;
 use crate::report::{Checked, Reported};
+use crate::sorted::heap_sort;
 
 impl Pass<'_, '_> {
     /// Measures a struct and reports its first fault. `members` is room to work in.
@@ -34,9 +35,7 @@ impl Pass<'_, '_> {
                 members.push(Member { index, offset, decoration, shape });
             }
         }
-        if !members.is_sorted_by_key(|member| member.offset) {
-            members.sort_unstable_by_key(|member| (member.offset, member.index));
-        }
+        heap_sort(members);
         // The size of a faulty struct is unknown, which keeps the types around it quiet.
         let is_sound = is_sound && self.placement(ty, members).is_ok();
         let size = members.last().filter(|_| is_sound).map_or(0, |last| last.end());

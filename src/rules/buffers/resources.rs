@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use crate::engine::Context;
 use crate::facts::pointers::heap_of;
 use crate::grammar::{Capability, Decoration, Op, StorageClass, Version};
-use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Def, EntryPoint, FunctionIndex, Id};
 use crate::report::{Checked, Level};
+use crate::sorted::heap_sort;
 use crate::wording::all_of;
 
 pub fn check(cx: &Context, push_constants: &mut PushConstants) {
@@ -156,7 +156,8 @@ impl PushConstants {
         if let Some(first) = listed.next().map(Arg::def)
             && let Some(second) = listed.find(|arg| arg.def() != first)
         {
-            fault!("push-constant-count" @ 6673, second, "{entry} lists two push constants, {first} and {}", second.def())
+            let cite = rule!("push-constant-count" @ 6673);
+            fault!(cite, second, "{entry} lists two push constants, {first} and {}", second.def())
                 .help("merge them into one block")
                 .emit()?;
         }

@@ -12,14 +12,14 @@ use crate::engine::Context;
 use crate::facts::pointers::heap_of;
 use crate::facts::types::own_layout;
 use crate::grammar::{Capability, Decoration, Op, OpSet, StorageClass, Version};
-use crate::module::sorting::heap_sort;
 use crate::module::{Def, Flags, Inst, Traits, Type};
 use crate::report::Checked;
+use crate::sorted::heap_sort;
 
 #[derive(Default)]
 pub struct Layouts {
     roots: Vec<Root>,
-    tables: Measures,
+    measures: Measures,
 }
 
 impl Layouts {
@@ -43,7 +43,7 @@ impl Layouts {
         heap_sort(&mut self.roots);
         for roots in self.roots.chunk_by(|a, b| (a.is_lenient, a.rules) == (b.is_lenient, b.rules)) {
             if !roots[0].is_lenient || !cx.has_errors() {
-                self.tables.sweep(cx, roots);
+                self.measures.sweep(cx, roots);
             }
         }
     }

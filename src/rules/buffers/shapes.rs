@@ -54,7 +54,7 @@ impl Root {
 pub const ROW: u64 = 16;
 
 /// A size and the alignments under each set of rules. What is not known has the size 0 and the alignment 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape {
     pub size: u64,
     pub alignments: [u32; 3],
@@ -84,11 +84,11 @@ impl Shape {
     }
 }
 
-/// A member whose offset is known.
-#[derive(Clone, Copy)]
+/// A member whose offset is known. They sort by offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
-    pub index: u32,
     pub offset: u64,
+    pub index: u32,
     pub decoration: DecorationIndex,
     pub shape: Shape,
 }

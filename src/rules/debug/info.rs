@@ -2,9 +2,9 @@
 
 use crate::engine::Context;
 use crate::grammar::{Capability, ExtSet, FPEncoding, Op, OpenClDebugOp};
-use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Inst};
 use crate::report::{Checked, Level};
+use crate::sorted::heap_sort;
 
 pub fn local<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
     ensure!(cx.function.is_some(), "debug-placement", inst, "{inst} must be within a function");

@@ -3,10 +3,10 @@
 use crate::engine::Context;
 use crate::grammar::{Decoration, Op, OperandKind};
 use crate::limits::GROUP_SEMANTICS;
-use crate::module::sorting::heap_sort;
 use crate::module::{Arg, Def, Inst};
 use crate::report::budget::give_up;
 use crate::report::{Checked, Level};
+use crate::sorted::heap_sort;
 use crate::wording::count;
 
 #[inline(always)]

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use crate::engine::Context;
 use crate::grammar::{Capability, Decoration, LinkageType, Op};
-use crate::module::sorting::sort_instructions;
 use crate::module::{Decorated, Def, Function, Offset, Text};
 use crate::report::{Checked, Level};
+use crate::sorted::sort_instructions;
 
 fn linkage(def: Def) -> Option<(LinkageType, Decorated)> {
     let decoration = def.decoration(Decoration::LinkageAttributes)?;

@@ -2,10 +2,10 @@
 
 use crate::engine::Context;
 use crate::grammar::{Op, StorageClass};
-use crate::module::sorting::{heap_sort, sort_instructions};
 use crate::module::{Inst, Offset, Type};
 use crate::report::{Checked, Cite, Reported};
 use crate::rules::scratch::PortUse;
+use crate::sorted::{heap_sort, sort_instructions};
 use crate::wording::count;
 
 pub fn graph_type<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::shape::is_subpass_input;
 use crate::engine::Context;
 use crate::grammar::{Decoration, Op, StorageClass};
-use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, Id};
 use crate::report::Cite;
+use crate::sorted::heap_sort;
 
 /// The attachments from `start` up to `end` that a variable takes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +46,10 @@ pub fn unindexed_arrays(cx: &Context) {
     for variable in cx.globals().filter(|variable| !variable.has(Decoration::InputAttachmentIndex)) {
         let data = variable.data_type();
         if data.op() == Op::TypeArray && is_subpass_input(data.element()) {
-            let _ = fault!("input-attachment-index" @ 9644, variable, "{variable} is an array of subpass inputs, so it needs an InputAttachmentIndex")
-                .emit();
+            let cite = rule!("input-attachment-index" @ 9644);
+            let _ =
+                fault!(cite, variable, "{variable} is an array of subpass inputs, so it needs an InputAttachmentIndex")
+                    .emit();
         }
     }
 }

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use crate::facts::interface::{Listed, Part};
 use crate::facts::types::{TypeTable, holds_64_bits};
 use crate::grammar::Decoration;
-use crate::module::sorting::heap_sort;
 use crate::module::{Flags, Id, Module, Traits};
 use crate::report::Checked;
+use crate::sorted::heap_sort;
 
 /// An output that names a buffer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

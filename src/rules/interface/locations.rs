@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use crate::facts::interface::{Listed, Part};
 use crate::facts::types::{Holds, TypeTable, components};
 use crate::grammar::{Capability, Decoration, ExecutionModel, Models};
-use crate::module::sorting::heap_sort;
 use crate::module::{Decorated, EntryPoint, Id, Offset, Traits, Type};
 use crate::report::{Checked, Cite};
+use crate::sorted::heap_sort;
 use crate::wording::count;
 
 /// No device has this many locations, so an overlap beyond is only a warning.

@@ -5,7 +5,7 @@ use crate::engine::Context;
 use crate::facts::interface::{Listed, is_varying, shader};
 use crate::facts::types::{Holds, TypeTable};
 use crate::grammar::{Capability, Decoration, ExecutionModel};
-use crate::module::{Module, Scalars, Traits};
+use crate::module::{Module, Scalars};
 use crate::report::{Checked, Level};
 use crate::rules::decorations::table::check_listed;
 
@@ -18,21 +18,11 @@ pub fn check(cx: &Context, listed: Listed) -> Checked {
     if module.is_vulkan() || listed.entry.model() == ExecutionModel::MeshEXT {
         arrayed(listed)?;
     }
-    if listed.data.any_member_has(Decoration::Offset) {
+    if listed.data.any_member_has(Decoration::Offset) || listed.data.has(Decoration::Offset) {
         member_offsets(listed)?;
     }
     if !module.is_vulkan() {
         return if cx.runs_optional_rules { universal::varying(cx, listed) } else { Ok(()) };
-    }
-    if listed.data.contains(Traits::DEVICE_POINTER) {
-        return fault!(
-            "interface-type" @ 9557,
-            variable,
-            "the {} {variable} holds a PhysicalStorageBuffer pointer",
-            listed.direction()
-        )
-        .help("pass the address as a 64-bit integer, or as two 32-bit ones")
-        .emit();
     }
     if listed.data.is_array() && listed.data.element().is_array() && variable.has(Decoration::Component) {
         nested_component(listed)?;
@@ -58,7 +48,7 @@ fn member_offsets(listed: Listed) -> Checked {
     } else {
         return Ok(());
     };
-    fault!(cite, variable, "{variable} is {what}, so its members cannot have an Offset")
+    fault!(cite, variable, "{variable} is {what}, so its type and members cannot have an Offset")
         .help("give it a struct type of its own, apart from the one that buffers use")
         .cause(variable.id())
         .emit()

@@ -131,7 +131,7 @@ impl Layout {
             Op::Function => self.open_function(inst),
             Op::Line | Op::NoLine => current.max(Section::Globals),
             op if spots(op) & Place::Outside.spot(Section::Globals) != 0 => Section::Globals,
-            // SPV_INTEL_memory_access_aliasing gives its declarations no section. Those before the decorations are closed.
+            // SPV_INTEL_memory_access_aliasing gives these no section, so they may come from the decorations on.
             Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
                 current.max(Section::Decorations)
             }

@@ -41,7 +41,7 @@ pub fn chain(base: Arg) -> Checked {
             let part = index.integer().and_then(|member| ty.member(member.try_into().ok()?));
             let part = part.or(Some(ty.element()).filter(|part| part.is_known() && !ty.is_pointer()));
             let Some(part) = part else {
-                return fault!("access-chain-index", index, "{index} names no part of {ty}").emit();
+                return fault!("access-chain-index", index, "{} selects no part of {ty}", index.def()).emit();
             };
             ty = part;
         }

@@ -9,9 +9,9 @@ use crate::engine::Context;
 use crate::facts::pointers::Chain;
 use crate::facts::types::{Holds, is_block_array};
 use crate::grammar::{Capability, Op, OpSet};
-use crate::module::sorting::heap_sort;
 use crate::module::{Def, Id, Inst, Traits, Type};
 use crate::report::Checked;
+use crate::sorted::heap_sort;
 
 /// A pointer, or the pointers that are kept where it points.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 use super::storage::Storage;
 use super::{logical, pointer_vectors};
 use crate::engine::{Clause, Condition, Context};
+use crate::facts::interface::is_varying;
 use crate::facts::pointers::heap_of;
 use crate::facts::types::Holds;
 use crate::grammar::{Capability, Decoration, ExecutionMode, Op, StorageClass};
@@ -130,6 +131,11 @@ fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>, class: StorageClass, da
         let fits = expected.accepts_type(data) || heap_of(def).is_some();
         ensure!(fits, cite, def, "the {class} variable {def} must hold {expected}, not {data}");
     }
+    if data.contains(Traits::DEVICE_POINTER) && is_varying(class) && cx.is_vulkan() {
+        fault!("interface-type" @ 9557, def, "the {class} variable {def} holds a PhysicalStorageBuffer pointer")
+            .help("pass the address as a 64-bit integer, or as two 32-bit ones")
+            .emit()?;
+    }
     if data.contains(Traits::RUNTIME_ARRAY) && cx.is_vulkan() {
         variable.runtime_array(cx)?;
     }
@@ -230,7 +236,6 @@ impl Variable<'_> {
                 .help("keep it in a Function or Private variable")
                 .emit()
         };
-
         if data.contains(Traits::COOPERATIVE_MATRIX) {
             refuse(rule!("variable-type"), "a cooperative matrix")?;
         }

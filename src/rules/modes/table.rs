@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use crate::engine::{Clause, Context};
 use crate::facts::interface::shader;
 use crate::grammar::{Category, ExecutionMode, List, Models, Op};
-use crate::module::sorting::heap_sort;
 use crate::module::{Def, EntryPoint, Id, Inst, Offset};
 use crate::report::{Checked, Finding, Reported};
 use crate::rules::interface::entry_points::{are_missing, is_enabled};
+use crate::sorted::heap_sort;
 use crate::wording::any_of;
 
 include!(generated!(path "modes"));
@@ -59,15 +59,13 @@ pub fn declaration<'m>(cx: &mut Context<'m>, inst: Inst<'m>) -> Checked {
         if let Some(model) = models.without(allowed).iter().find(|&model| is_enabled(cx, model)) {
             let is_culprit = |entry: &EntryPoint| entry.function() == target.def() && entry.model() == model;
             let message = text!("{} cannot have the execution mode {mode}", shader(model));
-            let fault = Finding::new(cite, inst.arg(1).into(), &message);
-            let entry = fault.is_shown().then(|| cx.entry_points().find(is_culprit)).flatten();
-            entry
-                .into_iter()
-                .fold(fault, |fault, entry| fault.see(entry, "the entry point"))
-                .note(format_args!("it is only for {allowed}"))
-                .wanting(mode)
-                .cause(target.id())
-                .emit()?;
+            let mut fault = Finding::new(cite, inst.arg(1).into(), &message);
+            if fault.is_shown()
+                && let Some(entry) = cx.entry_points().find(is_culprit)
+            {
+                fault = fault.see(entry, "the entry point");
+            }
+            fault.note(format_args!("it is only for {allowed}")).wanting(mode).cause(target.id()).emit()?;
         }
     }
     Ok(())

@@ -65,7 +65,7 @@ pub fn check_entry(entry: EntryPoint, object: Option<Def>) -> Checked {
         (one, other) => one.or(other),
     };
     let is_stated = mode.is_some() || object.is_some() || entry.has_mode(ExecutionMode::TileShadingRateQCOM);
-    if !is_stated && entry.inst.module.is_vulkan() {
+    if !is_stated && entry.inst.module.is_vulkan() && entry.model() != ExecutionModel::Kernel {
         return fault!("workgroup-size" @ 10685, entry, "{entry} has no workgroup size")
             .help("give it the execution mode LocalSize or LocalSizeId")
             .emit();

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::grammar::{Extension, Op};
-use crate::module::sorting::sort_instructions;
 use crate::module::{Flags, Module, Offset};
+use crate::sorted::sort_instructions;
 
 /// Runs before the instructions are checked, so that what follows from a repeat is known to be an echo.
 pub fn check(module: &Module, declarations: &mut Vec<Offset>) {
