@@ -67,7 +67,7 @@ fn run(args: &Args) -> io::Result<Status> {
 
 fn validate(args: &Args) -> io::Result<Status> {
     let refuse = |message: &str| writeln!(io::stderr(), "error: {message}").map(|()| Status::Trouble);
-    let config = match settings::config_path(args).map(|path| Config::read(&path)).transpose() {
+    let config = match settings::read_config(args) {
         Ok(config) => config,
         Err(message) => return refuse(&message),
     };

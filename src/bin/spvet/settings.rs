@@ -9,7 +9,7 @@ use crate::args::Args;
 use crate::baseline::Baseline;
 use crate::choices::{Format, RunChoices};
 use crate::config::{self, Config};
-use crate::files::{Found, Source};
+use crate::files::{self, Found, Source};
 use crate::globs::any_covers;
 use crate::paths::plain;
 use crate::plan::{Needs, Plans};
@@ -33,8 +33,11 @@ pub struct Settings<'a> {
     project: Vec<Result<PathBuf, String>>,
 }
 
-pub fn config_path(args: &Args) -> Option<PathBuf> {
-    args.config.clone().or_else(|| (!args.no_config && !args.is_spirv_val).then(Config::find)?)
+/// The file that `--config` names, or else the nearest `spvet.toml`.
+pub fn read_config(args: &Args) -> Result<Option<Config>, String> {
+    let nearest = || if args.no_config || args.is_spirv_val { None } else { Config::find() };
+    let Some(path) = args.config.clone().or_else(nearest) else { return Ok(None) };
+    Config::parse(&path, &files::read_text(&path)?).map(Some)
 }
 
 impl<'a> Settings<'a> {

@@ -10,7 +10,6 @@ use toml::de::DeTable;
 use values::{Mistake, Result, Value, suggestion};
 
 use crate::choices::{ModuleChoices, RunChoices};
-use crate::files;
 use crate::globs::{Pattern, any_covers};
 use crate::paths::{Root, inert, plain};
 
@@ -51,12 +50,13 @@ impl Config {
         candidates.take(depth).find(|path| path.symlink_metadata().is_ok())
     }
 
-    pub fn read(path: &Path) -> std::result::Result<Self, String> {
-        let (text, root) = (files::read_text(path)?, Root::of(path)?);
+    /// `text` is that of the file at `path`.
+    pub fn parse(path: &Path, text: &str) -> std::result::Result<Self, String> {
+        let root = Root::of(path)?;
         let (include, exclude, run, module, overrides, pipelines) = Default::default();
         let mut config = Self { path: path.into(), root, include, exclude, run, module, overrides, pipelines };
-        config.parse(&text).map_err(|Mistake { span, message }| {
-            let (line, column) = place(&text, span.start);
+        config.take_keys(text).map_err(|Mistake { span, message }| {
+            let (line, column) = place(text, span.start);
             format!("{}:{line}:{column}: {}", plain(path), inert(&message))
         })?;
         Ok(config)
@@ -67,7 +67,7 @@ impl Config {
         !self.exclude.is_empty() && any_covers(&self.exclude, &self.root.relative(path))
     }
 
-    fn parse(&mut self, text: &str) -> Result<()> {
+    fn take_keys(&mut self, text: &str) -> Result<()> {
         let document = DeTable::parse(text)
             .map_err(|error| Mistake { span: error.span().unwrap_or_default(), message: error.message().into() })?;
         let values = values::of_table(document.get_ref());

@@ -1,33 +1,18 @@
-//! The findings that a project already knows of. `docs/projects.md` gives the file's format, and each later release
-//! reads what this one writes.
+//! The findings that a project already knows of.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod format;
+
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use format::{Counts, Finding};
 use spvet::output::Located;
 use spvet::{Report, Severity};
 
 use crate::files;
 use crate::paths::{Root, inert, portable, printable};
-
-const VERSION: u64 = 1;
-
-/// What tells findings apart from one build to the next.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Finding {
-    /// Relative to the baseline's folder.
-    path: String,
-    /// That of the module, in a file with several.
-    name: Option<String>,
-    rule: String,
-    subject: String,
-    is_error: bool,
-}
-
-type Counts = BTreeMap<Finding, usize>;
 
 pub struct Baseline {
     pub path: PathBuf,
@@ -66,7 +51,7 @@ impl Baseline {
 
     pub fn read(path: &Path) -> Result<Self, String> {
         let advised = |message| format!("{message}; `--write-baseline FILE` writes a baseline");
-        let recorded = parse(&files::read_text(path).map_err(advised)?)
+        let recorded = format::parse(&files::read_text(path).map_err(advised)?)
             .map_err(|cause| format!("cannot take a baseline from {}: {}", printable(path), inert(&cause)))?;
         Ok(Self { path: path.into(), root: Root::of(path)?, recorded: Some(recorded) })
     }
@@ -111,7 +96,7 @@ impl Baseline {
         let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let folder = path.parent().unwrap_or(&path);
         let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        draft.write_all(print(&ledger.known).map_err(io::Error::other)?.as_bytes())?;
+        draft.write_all(format::print(&ledger.known).map_err(io::Error::other)?.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist(&path).map(drop).map_err(|failure| failure.error)
     }
@@ -140,56 +125,4 @@ impl Ledger {
     pub fn partly_checked(&self) -> usize {
         self.partly_checked.len()
     }
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `version` and `findings`")]
-struct Head {
-    version: u64,
-}
-
-#[derive(Deserialize)]
-struct Document {
-    findings: Vec<Row>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct Row {
-    path: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    rule: String,
-    subject: String,
-    severity: RowSeverity,
-    count: usize,
-}
-
-#[derive(Deserialize, Serialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum RowSeverity {
-    Error,
-    Warning,
-}
-
-fn parse(text: &str) -> Result<Counts, String> {
-    let Head { version } = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    if version != VERSION {
-        return Err(format!("it has version {version}, and this release of spvet reads version {VERSION}"));
-    }
-    let Document { findings } = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    let counts = findings.into_iter().map(|Row { path, name, rule, subject, severity, count }| {
-        (Finding { path, name, rule, subject, is_error: severity == RowSeverity::Error }, count)
-    });
-    Ok(counts.collect())
-}
-
-/// One finding a line.
-fn print(counts: &Counts) -> serde_json::Result<String> {
-    let rows = counts.clone().into_iter().map(|(Finding { path, name, rule, subject, is_error }, count)| {
-        let severity = if is_error { RowSeverity::Error } else { RowSeverity::Warning };
-        serde_json::to_string(&Row { path, name, rule, subject, severity, count }).map(|row| format!("\n    {row}"))
-    });
-    let rows = rows.collect::<Result<Vec<_>, _>>()?.join(",");
-    Ok(format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{rows}\n  ]\n}}\n"))
 }
