@@ -5,6 +5,7 @@ mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 
+use shapes::{debug, decorations, flow, interface, pipeline, types, uniformity};
 use spvet::{Level, Options, Target, Validator, text};
 
 const TARGET: Target = Target::VULKAN_1_3;
@@ -46,7 +47,7 @@ fn peak_memory_is_linear_and_each_shape_has_its_verdict() {
 
 #[test]
 fn specialization_needs_little_memory_for_deep_inserts() {
-    let (words, mut options) = (words(&shapes::deep_inserts(1000)), Options::new(TARGET));
+    let (words, mut options) = (words(&types::deep_inserts(1000)), Options::new(TARGET));
     options.specialization = Some(spvet::Specialization::default());
     let usage = allocator::measure(|| assert!(spvet::validate(&words, &options).is_valid()));
     assert!(usage.peak_bytes < 30 * size_of_val(&words[..]), "{} bytes", usage.peak_bytes);
@@ -61,9 +62,9 @@ fn a_pipeline_and_the_uniformity_analysis_need_linear_memory() {
     let mut options = Options::new(TARGET);
     options.levels.set("uniformity", Level::Warn).unwrap();
     for (shape, rule) in [
-        (shapes::mismatching_interfaces as fn(_) -> _, "pipeline-interface"),
-        (shapes::interfaces_sharing_a_struct, "check-limit"),
-        (shapes::variables_across_divergent_branches, "divergent-derivative"),
+        (pipeline::mismatching_interfaces as fn(_) -> _, "pipeline-interface"),
+        (pipeline::interfaces_sharing_a_struct, "check-limit"),
+        (uniformity::variables_across_divergent_branches, "divergent-derivative"),
     ] {
         let [small, large] = [250, 2000].map(|size| {
             let (words, mut reports) = (words(&shape(size)), Vec::new());
@@ -80,11 +81,11 @@ fn passing_a_limit_is_reported() {
     let mut options = Options::new(TARGET);
     options.specialization = Some(spvet::Specialization::default());
     for (shape, small, large, rule) in [
-        (shapes::stages_sharing_a_block as fn(_) -> _, 200, 1000, "check-limit"),
-        (shapes::part_of_a_large_insert, 200, 100_000, "check-limit"),
-        (shapes::semantics_of_one_variable, 200, 2000, "partly-checked"),
-        (shapes::decoration_groups, 8, 9, "partly-checked"),
-        (shapes::group_with_a_long_name, 200, 2000, "module-size"),
+        (interface::stages_sharing_a_block as fn(_) -> _, 200, 1000, "check-limit"),
+        (types::part_of_a_large_insert, 200, 100_000, "check-limit"),
+        (decorations::semantics_of_one_variable, 200, 2000, "partly-checked"),
+        (decorations::decoration_groups, 8, 9, "partly-checked"),
+        (decorations::group_with_a_long_name, 200, 2000, "module-size"),
     ] {
         assert_eq!((rules(&shape(small), &options), rules(&shape(large), &options)), (vec![], vec![rule]));
     }
@@ -95,34 +96,34 @@ fn no_level_makes_a_partly_checked_module_valid() {
     let mut options = Options::new(TARGET);
     assert!(options.levels.set("check-limit", Level::Warn).is_err());
     options.levels.set("partly-checked", Level::Allow).unwrap();
-    assert_eq!(rules(&shapes::stages_sharing_a_block(1000), &options), ["check-limit"]);
-    assert!(rules(&shapes::semantics_of_one_variable(2000), &options).is_empty());
+    assert_eq!(rules(&interface::stages_sharing_a_block(1000), &options), ["check-limit"]);
+    assert!(rules(&decorations::semantics_of_one_variable(2000), &options).is_empty());
     options.levels.set("decoration-repeated", Level::Error).unwrap();
-    assert_eq!(rules(&shapes::semantics_of_one_variable(2000), &options), ["check-limit"]);
+    assert_eq!(rules(&decorations::semantics_of_one_variable(2000), &options), ["check-limit"]);
 }
 
 #[test]
 fn a_fault_of_the_last_of_many_entry_points_is_found() {
     let (options, last) = (Options::new(TARGET), "\"e999\"");
-    for text in [shapes::library_of_shaders(1000), shapes::entry_points_sharing_many_globals(1000)] {
+    for text in [interface::library_of_shaders(1000), interface::entry_points_sharing_many_globals(1000)] {
         let unlisted = text.replace(&format!("{last} %g0\n"), &format!("{last} "));
         assert_eq!(rules(&unlisted, &options), ["interface-unlisted"]);
     }
-    let overlapping = shapes::entry_points_sharing_a_block(1000).replace(last, &format!("{last} %spare"));
+    let overlapping = interface::entry_points_sharing_a_block(1000).replace(last, &format!("{last} %spare"));
     assert_eq!(rules(&overlapping, &options), ["location-overlap"]);
 }
 
 #[test]
 fn long_names_are_compared_to_their_end() {
     let name = "k".repeat(5000);
-    let text = shapes::reflected_kernel(&format!("{name}1"), &format!("{name}2"));
+    let text = debug::reflected_kernel(&format!("{name}1"), &format!("{name}2"));
     assert_eq!(rules(&text, &Options::new(TARGET)), ["reflection-kernel"]);
-    assert!(rules(&shapes::reflected_kernel(&name, &name), &Options::new(TARGET)).is_empty());
+    assert!(rules(&debug::reflected_kernel(&name, &name), &Options::new(TARGET)).is_empty());
 }
 
 #[test]
 fn the_deepest_legal_nesting_fits_a_small_stack() {
-    let words = words(&shapes::deepest());
+    let words = words(&flow::deepest());
     let thread = std::thread::Builder::new().stack_size(128 << 10);
     let report = thread.spawn(move || spvet::validate(&words, &Options::new(TARGET))).unwrap().join().unwrap();
     assert!(report.is_valid(), "{report}");
