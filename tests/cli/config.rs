@@ -112,6 +112,16 @@ fn a_mistake_is_named_with_its_line() {
 }
 
 #[test]
+fn a_huge_pattern_is_refused_without_a_panic() {
+    let nested = |depth| format!("exclude = '{}a{}'", "a{b,*".repeat(depth), "}c".repeat(depth));
+    let long = |length| format!("exclude = '{}'", "?".repeat(length));
+    for (largest, huge) in [(nested(64), nested(90)), (long(16 << 10), long(1 << 20))] {
+        project(&largest).run("src").is_clean();
+        project(&huge).run("src").ends(2, "a pattern has at most");
+    }
+}
+
+#[test]
 fn a_file_as_windows_saves_it_reads_the_same() {
     let text = "\u{feff}# Old\r\nallow = ['operand-type']\r\n";
     project(text).run("out").is_clean();

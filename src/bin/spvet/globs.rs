@@ -8,6 +8,10 @@ use crate::paths::{Root, portable};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
+/// globset panics if the regular expression that it makes is too large or nests too deeply.
+const MOST_BYTES: usize = 16 << 10;
+const MOST_BRACES: usize = 64;
+
 /// It is matched against paths relative to the configuration file.
 pub struct Pattern {
     matcher: GlobMatcher,
@@ -21,6 +25,8 @@ impl Pattern {
             return Err("a pattern cannot be empty".into());
         } else if text.starts_with('!') {
             return Err("a pattern cannot be negated; list it under `exclude`".into());
+        } else if text.len() > MOST_BYTES || text.matches('{').count() > MOST_BRACES {
+            return Err(format!("a pattern has at most {MOST_BYTES} bytes and {MOST_BRACES} `{{`; list several"));
         }
         let text = text.replace('\\', "/");
         let relative = root.relative(&root.resolve(&text));
