@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use crate::device::{Device, RELAXATIONS};
 use crate::input::Input;
 use crate::options::Options;
-use crate::report::{Diagnostic, Report};
+use crate::report::{Diagnostic, Report, Rule};
 use crate::target::Target;
 use crate::validator::Validator;
 use crate::wording::all_of;
@@ -18,6 +18,7 @@ use crate::wording::all_of;
 #[derive(Clone, Debug)]
 pub struct Fleet {
     devices: Vec<Device>,
+    /// The newest target and all relaxations.
     widest: Options,
     groups: Vec<Group>,
     error_limit: usize,
@@ -28,9 +29,11 @@ pub struct Fleet {
 struct Group {
     options: Options,
     is_widest: bool,
+    /// Indexes into the fleet's devices.
     members: Vec<usize>,
 }
 
+/// The part of the options that a device decides.
 fn tolerance(options: &Options) -> (Target, [bool; RELAXATIONS.len()]) {
     let mut options = options.clone();
     (options.target, RELAXATIONS.each_ref().map(|relaxation| *(relaxation.switch)(&mut options)))
@@ -83,21 +86,24 @@ impl Fleet {
             let worst = known.entry(place(found)).or_insert(found.severity);
             *worst = found.severity.max(*worst);
         }
-        let mut news = BTreeMap::new();
+        // What only some groups find, each with the devices of those groups.
+        let mut further = BTreeMap::new();
         for group in self.groups.iter().filter(|group| !(group.is_widest && report.is_valid())) {
             let own = validator.validate_input(input, &group.options);
             group.members.iter().for_each(|&number| runs[number] &= own.is_valid());
             let is_new = |found: &Diagnostic| known.get(&place(found)).is_none_or(|worst| *worst < found.severity);
             for found in own.diagnostics.into_iter().filter(is_new) {
                 let key = (found.location, found.rule, found.message.clone());
-                news.entry(key).or_insert((found, Vec::new())).1.extend_from_slice(&group.members);
+                let (_, members) = further.entry(key).or_insert((found, Vec::new()));
+                members.extend_from_slice(&group.members);
             }
         }
-        let diagnostics = news.into_values().map(|(found, members)| self.naming(found, members)).collect();
+        let diagnostics = further.into_values().map(|(found, members)| self.naming(found, members)).collect();
         report.extend(Report { diagnostics, ..Report::default() }, self.error_limit);
         Report { spared: runs, ..report }
     }
 
+    /// Starts the message with the names of the devices.
     fn naming(&self, found: Diagnostic, mut members: Vec<usize>) -> Diagnostic {
         members.sort_unstable();
         members.dedup();
@@ -106,7 +112,13 @@ impl Fleet {
     }
 }
 
-/// Findings at one instruction count as one fault. Those about the whole module are told apart by their rule.
-fn place(found: &Diagnostic) -> Result<usize, &'static str> {
-    found.location.map(|location| location.offset).ok_or(found.rule.id())
+/// Findings with the same place count as one fault.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Instruction { offset: usize },
+    Module(Rule),
+}
+
+fn place(found: &Diagnostic) -> Place {
+    found.location.map_or(Place::Module(found.rule), |location| Place::Instruction { offset: location.offset })
 }
