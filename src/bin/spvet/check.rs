@@ -11,8 +11,9 @@ use spvet::output::{self, Located};
 use spvet::requirements::{Device, Requirements};
 use spvet::{Checked, Report, Rule, Severity, Validator};
 
-use crate::baseline::{self, Sifted};
+use crate::baseline::ModuleMatches;
 use crate::choices::Format;
+use crate::files::Found;
 use crate::paths::{STANDARD_INPUT, unreadable};
 use crate::plan::Plan;
 use crate::pool::Weighed;
@@ -28,7 +29,8 @@ pub struct Verdict {
     pub warnings: usize,
     /// Those of each finding, for `--statistics`.
     pub rules: Vec<(Rule, Severity)>,
-    pub sifted: Option<Box<Sifted>>,
+    /// What the baseline knows of it, if there is one.
+    pub matches: Option<Box<ModuleMatches>>,
     /// Each device of `--devices`, and whether it runs the module.
     pub runs: Vec<(Device, bool)>,
     pub requirements: Option<Box<Requirements>>,
@@ -72,39 +74,41 @@ impl Worker {
     /// Reads all the small files before it checks any: system calls in between would evict the validator's code from
     /// the processor's caches.
     pub fn check_all(&mut self, entries: Vec<Entry>, settings: &Settings) -> Vec<Outcome> {
-        let (mut buffer, mut ahead, mut end) = (take(&mut self.buffer), take(&mut self.ahead), 0);
-        let read_ahead = |entry: &Entry| {
-            let start = end;
-            ahead.resize(ahead.len().max(start + SMALL_WORDS), 0);
-            end += entry.as_ref().ok()?.read_small(&mut ahead[start..start + SMALL_WORDS])?;
-            Some(start..end)
-        };
-        let ranges: Vec<_> = entries.iter().map(read_ahead).collect();
+        let (mut buffer, mut ahead) = (take(&mut self.buffer), take(&mut self.ahead));
+        let ranges = read_ahead(&entries, &mut ahead);
         let mut outcomes = Vec::with_capacity(entries.len());
-        let mut check = |entry: Entry, range: Option<Range<usize>>, outcomes: &mut Vec<Outcome>| {
-            let file = entry?;
-            let plan = settings.plans.of(&file.path)?;
-            let bytes = match range {
-                Some(range) => Some(bytemuck::cast_slice(&ahead[range])),
-                None => file.read(&mut buffer).map_err(|cause| unreadable(&file.path, &cause))?,
-            };
-            let mut check = |input: Input| outcomes.push(Ok(self.check(&file.path, &input, &plan, settings)));
-            match bytes {
-                Some(bytes) => Input::split(bytes, plan.checker.options().target).for_each(check),
-                None => check(Input::too_large()),
-            }
-            Ok(())
-        };
         for (entry, range) in entries.into_iter().zip(ranges) {
-            if let Err(message) = check(entry, range, &mut outcomes) {
-                outcomes.push(Err(message));
-            }
+            let words = range.map(|range| &ahead[range]);
+            let checked = entry.and_then(|file| self.check_file(&file, words, &mut buffer, settings, &mut outcomes));
+            outcomes.extend(checked.err().map(Err));
         }
         (self.buffer, self.ahead) = (buffer, ahead);
         outcomes
     }
 
-    fn check(&mut self, path: &Path, input: &Input, plan: &Plan, settings: &Settings) -> Verdict {
+    /// Adds an outcome for each module of a file. Unless its `words` were read ahead, it is read into `buffer`.
+    fn check_file(
+        &mut self,
+        file: &Found,
+        words: Option<&[u32]>,
+        buffer: &mut Vec<u8>,
+        settings: &Settings,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<(), String> {
+        let plan = settings.plans.of(&file.path)?;
+        let bytes = match words {
+            Some(words) => Some(bytemuck::cast_slice(words)),
+            None => file.read(buffer).map_err(|cause| unreadable(&file.path, &cause))?,
+        };
+        let mut check = |input: Input| outcomes.push(Ok(self.check_module(&file.path, &input, &plan, settings)));
+        match bytes {
+            Some(bytes) => Input::split(bytes, plan.checker.options().target).for_each(check),
+            None => check(Input::too_large()),
+        }
+        Ok(())
+    }
+
+    fn check_module(&mut self, path: &Path, input: &Input, plan: &Plan, settings: &Settings) -> Verdict {
         let report = plan.checker.validate(&mut self.validator, input);
         let speaks_of_every_module =
             settings.format == Format::Json || settings.needs_requirements() || settings.baseline.is_some();
@@ -126,11 +130,13 @@ impl Worker {
     ) -> Verdict {
         let mut verdict = Verdict::new(input, checked.report(), plan, settings);
         verdict.requirements = checked.requirements.clone().map(Box::new);
-        checked.requirements.take_if(|_| !settings.lists_requirements);
+        if !settings.lists_requirements {
+            checked.requirements = None;
+        }
         let located = &mut checked.located;
         if let Some(baseline) = &settings.baseline {
             let is_whole = self.is_wholly_checked(input, plan, located.report());
-            verdict.sifted = Some(baseline.sift(path, located, is_whole).into());
+            verdict.matches = Some(baseline.remove_known(path, located, is_whole).into());
         }
         if settings.counts_rules {
             verdict.rules = located.report().diagnostics().iter().map(|found| (found.rule, found.severity)).collect();
@@ -143,16 +149,35 @@ impl Worker {
 
     /// A level may have silenced `partly-checked`, and an invalid module is not checked as it will be once specialized.
     fn is_wholly_checked(&mut self, input: &Input, plan: &Plan, report: &Report) -> bool {
-        if report.diagnostics().is_empty() || baseline::stopped_early(report) {
-            return report.diagnostics().is_empty();
+        if report.diagnostics().is_empty() {
+            return true;
+        } else if stopped_early(report) {
+            return false;
         }
         let mut options = plan.checker.options().clone();
         plan.checker.devices().iter().for_each(|device| device.relax(&mut options));
         let _ = options.set("warn", "partly-checked");
         let specialization = options.specialization.take();
-        let plain = self.validator.validate_input(input, &options);
-        !baseline::stopped_early(&plain) && (specialization.is_none() || plain.is_valid())
+        let unspecialized = self.validator.validate_input(input, &options);
+        !stopped_early(&unspecialized) && (specialization.is_none() || unspecialized.is_valid())
     }
+}
+
+/// Reads the small files into `words`, end to end, and tells where each lies.
+fn read_ahead(entries: &[Entry], words: &mut Vec<u32>) -> Vec<Option<Range<usize>>> {
+    let mut end = 0;
+    let read = |entry: &Entry| {
+        let start = end;
+        words.resize(words.len().max(start + SMALL_WORDS), 0);
+        end += entry.as_ref().ok()?.read_small(&mut words[start..start + SMALL_WORDS])?;
+        Some(start..end)
+    };
+    entries.iter().map(read).collect()
+}
+
+/// Whether a finding says that other faults may have been missed.
+fn stopped_early(report: &Report) -> bool {
+    report.diagnostics().iter().any(|found| found.rule.is_fatal() || found.rule.id() == "partly-checked")
 }
 
 impl Verdict {
@@ -179,11 +204,12 @@ impl Verdict {
         }
     }
 
+    /// The library's object, with the keys that only the command has.
     fn json_line(&self, checked: &Checked) -> String {
         let mut line = checked.json();
         let mut add = |key, value| line.insert_str(line.len() - "}".len(), &format!(r#","{key}":{value}"#));
-        if let Some(sifted) = &self.sifted {
-            add("known", json!(sifted.known()));
+        if let Some(matches) = &self.matches {
+            add("known", json!(matches.known()));
         }
         if !self.runs.is_empty() {
             add("devices", self.runs.iter().map(|(device, runs)| (device.name(), *runs)).collect());
@@ -192,6 +218,7 @@ impl Verdict {
     }
 }
 
+/// What reports call a file.
 pub fn name(path: &Path, format: Format) -> String {
     let is_for_people = matches!(format, Format::Human | Format::Short);
     if is_for_people && path == Path::new(STANDARD_INPUT) { "<stdin>".into() } else { path.to_string_lossy().into() }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use spvet::requirements::{Device, Profiles};
 
 use crate::files;
-use crate::paths::{plain, printable, unreadable};
+use crate::paths::{printable, unquoted, unreadable};
 
 /// The files that some modules are checked against.
 #[derive(Default)]
@@ -20,16 +20,16 @@ pub struct Choice<'a> {
 
 /// The devices of a whole run, each under a name of its own.
 #[derive(Default)]
-pub struct Roster {
+pub struct LoadedDevices {
     /// By their file and profile.
     devices: BTreeMap<(PathBuf, String), Device>,
 }
 
-impl Roster {
+impl LoadedDevices {
     pub fn load(&mut self, choice: &Choice) -> Result<Vec<Device>, String> {
         let mut loaded = Vec::new();
         if let Some(path) = choice.device {
-            loaded.push(self.enrol(path, &read(path)?, choice.profile)?);
+            loaded.push(self.add(path, &read(path)?, choice.profile)?);
         }
         let mut is_profile_found = choice.device.is_some();
         for path in choice.devices.iter().map(|path| files_of(path)).collect::<Result<Vec<_>, _>>()?.concat() {
@@ -37,7 +37,7 @@ impl Roster {
             let picked = choice.profile.filter(|&it| profiles.names().any(|name| name.eq_ignore_ascii_case(it)));
             is_profile_found |= picked.is_some();
             for name in picked.map_or_else(|| profiles.names().collect(), |name| vec![name]) {
-                let device = self.enrol(&path, &profiles, Some(name))?;
+                let device = self.add(&path, &profiles, Some(name))?;
                 if loaded.iter().all(|known| known.name() != device.name()) {
                     loaded.push(device);
                 }
@@ -53,11 +53,11 @@ impl Roster {
     }
 
     /// A device whose name another has taken gets its file's path after it.
-    fn enrol(&mut self, path: &Path, profiles: &Profiles, profile: Option<&str>) -> Result<Device, String> {
+    fn add(&mut self, path: &Path, profiles: &Profiles, profile: Option<&str>) -> Result<Device, String> {
         let device = profiles.device(profile).map_err(|cause| unusable(path, cause))?;
         let key = (path.canonicalize().unwrap_or_else(|_| path.into()), device.name().to_owned());
         let is_taken = self.devices.values().any(|known| known.name() == device.name());
-        let own = if is_taken { device.renamed(&format!("{} ({})", device.name(), plain(path))) } else { device };
+        let own = if is_taken { device.renamed(&format!("{} ({})", device.name(), unquoted(path))) } else { device };
         Ok(self.devices.entry(key).or_insert(own).clone())
     }
 }
@@ -102,10 +102,10 @@ impl Scores {
         let Some(digits) = self.counts.values().map(|(_, checked)| checked.to_string().len()).max() else {
             return String::new();
         };
-        let row = |(name, (run, checked))| (format!("{run:digits$} of {checked:digits$}"), name);
-        let rows = self.counts.iter().map(|(name, &counts)| row((name.as_str(), counts)));
         let width = "modules".len().max(2 * digits + " of ".len());
-        let lines = [("modules".into(), "run on")].into_iter().chain(rows);
-        lines.map(|(count, name)| format!("{count:>width$}  {name}\n")).collect()
+        let line = |count: &str, name: &str| format!("{count:>width$}  {name}\n");
+        let rows =
+            self.counts.iter().map(|(name, (run, checked))| line(&format!("{run:digits$} of {checked:digits$}"), name));
+        line("modules", "run on") + &rows.collect::<String>()
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Config;
 use crate::files::{Found, Source};
-use crate::paths::plain;
+use crate::paths::unquoted;
 use crate::settings::Settings;
 use crate::walk::Entry;
 
@@ -39,6 +39,7 @@ struct Stem {
     folder: PathBuf,
     before: String,
     after: String,
+    /// An index into `STAGE_WORDS`.
     kind: usize,
 }
 
@@ -58,18 +59,20 @@ pub fn jobs(settings: &Settings, config: Option<&Config>) -> Option<Vec<Job>> {
         Some(config) => from_tables(config, files, args.project),
         None => (Job::default(), files),
     };
-    let mut jobs = vec![declared];
-    let mut by_stem = BTreeMap::new();
+    let (mut jobs, mut by_stem) = (Vec::new(), BTreeMap::new());
     for file in rest {
         let stem = file.as_ref().ok().filter(|_| settings.finds_pipelines).and_then(|file| stem(&file.path));
         let place = stem.map_or(jobs.len(), |stem| *by_stem.entry(stem).or_insert(jobs.len()));
-        jobs.resize_with(jobs.len().max(place + 1), Job::default);
+        if place == jobs.len() {
+            jobs.push(Job::default());
+        }
         jobs[place].files.push(file);
     }
-    for job in jobs.iter_mut().skip(1).filter(|job| job.files.len() > 1) {
+    for job in jobs.iter_mut().filter(|job| job.files.len() > 1) {
         let (members, entry_names) = ((0..job.files.len()).collect(), args.entry.clone());
         job.groups.push(Group { members, entry_names, is_guessed: true, origin: String::new() });
     }
+    jobs.insert(0, declared);
     Some(jobs)
 }
 
@@ -90,7 +93,7 @@ fn from_tables(config: &Config, files: Vec<Entry>, is_project: bool) -> (Job, Ve
             })
         };
         let (members, entry_names) = (table.files.iter().map(place_of).collect(), table.entry_names.clone());
-        let origin = format!("{}:{}: ", plain(&config.path), table.line);
+        let origin = format!("{}:{}: ", unquoted(&config.path), table.line);
         job.groups.push(Group { members, entry_names, is_guessed: false, origin });
     }
     let is_taken = |file: &Entry| file.as_ref().is_ok_and(|file| places.contains_key(&key(&file.path)));

@@ -12,15 +12,17 @@ pub fn unreadable(path: &Path, cause: &io::Error) -> String {
     format!("cannot read {}: {cause}", printable(path))
 }
 
+/// In backticks, for a message.
 pub fn printable(path: &Path) -> String {
-    format!("`{}`", plain(path))
+    format!("`{}`", unquoted(path))
 }
 
 /// A path that cannot steer a terminal.
-pub fn plain(path: &Path) -> String {
+pub fn unquoted(path: &Path) -> String {
     inert(&path.to_string_lossy())
 }
 
+/// Without control characters.
 pub fn inert(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }

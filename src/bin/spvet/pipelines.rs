@@ -49,14 +49,15 @@ fn check(worker: &mut Worker, job: &Job, settings: &Settings) -> Vec<Outcome> {
         modules_of_file.push(start..modules.len());
     }
 
+    // A module may be a stage of several pipelines, or of none.
     let mut results: Vec<Option<Checked>> = vec![None; modules.len()];
     for group in job.groups.iter().filter(|group| group.members.iter().all(|&file| contents[file].is_ok())) {
         let places = group.members.iter().flat_map(|&file| modules_of_file[file].clone());
         let stages: Vec<_> = places.clone().map(|place| &modules[place]).collect();
-        match together(&mut worker.validator, &stages, group) {
+        match check_stages(&mut worker.validator, &stages, group) {
             Ok(all) => places.zip(all).for_each(|(place, checked)| match &mut results[place] {
                 Some(earlier) => earlier.located.merge(checked.located),
-                none => *none = Some(checked),
+                None => results[place] = Some(checked),
             }),
             Err(message) => outcomes.push(Err(message)),
         }
@@ -69,7 +70,7 @@ fn check(worker: &mut Worker, job: &Job, settings: &Settings) -> Vec<Outcome> {
 }
 
 /// The options of the first stage hold for what the stages draw together.
-fn together(validator: &mut Validator, stages: &[&Module], group: &Group) -> Result<Vec<Checked>, String> {
+fn check_stages(validator: &mut Validator, stages: &[&Module], group: &Group) -> Result<Vec<Checked>, String> {
     let Some(first) = stages.first() else { return Ok(Vec::new()) };
     let mut pipeline = Pipeline::new(&group.entry_names);
     if group.is_guessed {

@@ -9,7 +9,7 @@ use spvet::{Checker, Report};
 
 use crate::choices::ModuleChoices;
 use crate::config::Config;
-use crate::devices::{Choice, Roster};
+use crate::devices::{Choice, LoadedDevices};
 use crate::globs::any_covers;
 
 pub struct Plan {
@@ -24,7 +24,7 @@ pub struct Plan {
 
 /// What the output needs of a report, whatever the error limit.
 #[derive(Clone, Copy)]
-pub struct Needs {
+pub struct OutputNeeds {
     pub shows_first_only: bool,
     pub counts_all: bool,
     pub lists_requirements: bool,
@@ -33,20 +33,20 @@ pub struct Needs {
 pub struct Plans<'a> {
     config: Option<&'a Config>,
     flags: &'a ModuleChoices,
-    needs: Needs,
+    needs: OutputNeeds,
     without_overrides: Arc<Plan>,
     /// By the numbers of the overrides that apply.
     with_overrides: Mutex<BTreeMap<Vec<usize>, Arc<Plan>>>,
-    roster: Mutex<Roster>,
+    devices: Mutex<LoadedDevices>,
 }
 
 impl<'a> Plans<'a> {
     /// Tries each override, so that a wrong device stops the run before it starts.
-    pub fn new(config: Option<&'a Config>, flags: &'a ModuleChoices, needs: Needs) -> Result<Self, String> {
-        let mut roster = Roster::default();
-        let without_overrides = Plan::new(&layers(config, &[], flags), needs, &mut roster)?.into();
+    pub fn new(config: Option<&'a Config>, flags: &'a ModuleChoices, needs: OutputNeeds) -> Result<Self, String> {
+        let mut devices = LoadedDevices::default();
+        let without_overrides = Plan::new(&layers(config, &[], flags), needs, &mut devices)?.into();
         let plans =
-            Self { config, flags, needs, without_overrides, with_overrides: Mutex::default(), roster: roster.into() };
+            Self { config, flags, needs, without_overrides, with_overrides: Mutex::default(), devices: devices.into() };
         for (number, each) in config.iter().flat_map(|config| &config.overrides).enumerate() {
             if each.module.chooses_devices() {
                 plans.with(vec![number])?;
@@ -72,8 +72,8 @@ impl<'a> Plans<'a> {
         if let Some(plan) = known.get(&overrides) {
             return Ok(plan.clone());
         }
-        let roster = &mut self.roster.lock().unwrap_or_else(PoisonError::into_inner);
-        let plan = Arc::new(Plan::new(&layers(self.config, &overrides, self.flags), self.needs, roster)?);
+        let devices = &mut self.devices.lock().unwrap_or_else(PoisonError::into_inner);
+        let plan = Arc::new(Plan::new(&layers(self.config, &overrides, self.flags), self.needs, devices)?);
         known.insert(overrides, plan.clone());
         Ok(plan)
     }
@@ -93,14 +93,17 @@ impl Plan {
     }
 
     /// Each layer wins over those before it.
-    fn new(layers: &[&ModuleChoices], needs: Needs, roster: &mut Roster) -> Result<Self, String> {
+    fn new(layers: &[&ModuleChoices], needs: OutputNeeds, devices: &mut LoadedDevices) -> Result<Self, String> {
         let (mut checker, mut choice) = (Checker::new(), Choice::default());
         for layer in layers {
             layer.options.apply(&mut checker).map_err(|error| error.to_string())?;
             // A profile belongs to the devices that it was chosen for.
             if layer.chooses_devices() {
-                let devices = layer.devices.as_deref().unwrap_or_default();
-                choice = Choice { device: layer.device.last().map(PathBuf::as_path), devices, profile: None };
+                choice = Choice {
+                    device: layer.device.last().map(PathBuf::as_path),
+                    devices: layer.devices.as_deref().unwrap_or_default(),
+                    profile: None,
+                };
             }
             choice.profile = layer.profile.as_deref().or(choice.profile);
         }
@@ -108,7 +111,7 @@ impl Plan {
         let kept = if needs.counts_all { 0 } else { shown };
         checker.set("error-limit", &kept.to_string()).map_err(|error| error.to_string())?;
         checker.list_requirements(needs.lists_requirements);
-        checker.set_devices(roster.load(&choice)?);
+        checker.set_devices(devices.load(&choice)?);
         let has_target = !checker.devices().is_empty() || layers.iter().any(|layer| layer.options.has("target-env"));
         Ok(Self { checker, shown, has_target, scores_devices: !choice.devices.is_empty() })
     }

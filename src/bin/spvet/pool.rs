@@ -33,9 +33,13 @@ pub fn run<Item: Send, Output: Weighed + Send, Worker: FnMut(Item) -> Output>(
     new_worker: impl Fn() -> Worker + Sync,
     sink: impl FnMut(Output) -> io::Result<()> + Send,
 ) -> io::Result<()> {
+    // Counting the processors takes system calls, which a single item does not need.
     let mut first: Vec<_> = items.by_ref().take(2).collect();
-    let processors = || thread::available_parallelism().map_or(1, NonZero::get);
-    let wanted = if jobs == 0 && first.len() > 1 { processors() } else { jobs }.min(MOST_THREADS);
+    let wanted = match jobs {
+        0 if first.len() > 1 => thread::available_parallelism().map_or(1, NonZero::get),
+        jobs => jobs,
+    };
+    let wanted = wanted.min(MOST_THREADS);
     first.extend(items.by_ref().take(wanted.saturating_sub(2)));
     let threads = wanted.min(first.len());
     let items = first.into_iter().chain(items);

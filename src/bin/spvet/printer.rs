@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use spvet::output::{self, SarifLog};
 use spvet::requirements::Needs;
 
-use crate::baseline::{Baseline, Ledger};
+use crate::baseline::{Baseline, RunMatches};
 use crate::check::Outcome;
 use crate::choices::Format;
 use crate::paths::printable;
@@ -28,13 +28,13 @@ const HINT: Style = AnsiColor::BrightCyan.on_default().bold();
 pub struct Printer<'a> {
     settings: &'a Settings<'a>,
     stdout: BufWriter<Stdout>,
-    is_stdout_seen: bool,
+    is_stdout_terminal: bool,
     stderr: AutoStream<Stderr>,
     sarif: SarifLog,
     /// The first that a module has given.
     graph: Option<String>,
     tally: Tally,
-    ledger: Ledger,
+    matches: RunMatches,
     start: Instant,
     bar: Option<ProgressBar>,
 }
@@ -43,21 +43,23 @@ impl<'a> Printer<'a> {
     pub fn new(settings: &'a Settings) -> Self {
         let choice = if settings.is_colored { ColorChoice::Always } else { ColorChoice::Never };
         let mut stderr = AutoStream::new(io::stderr(), choice);
-        if settings.is_watched && settings.args.reads_standard_input() && io::stdin().is_terminal() {
-            let _ =
-                writeln!(stderr, "{HINT}hint{HINT:#}: reading a module from standard input; `--help` shows the usage");
+        // A closed stream must not fail a run that has nothing more to say.
+        let _ = advise_on_usage(settings, &mut stderr);
+        let is_stdout_terminal = io::stdout().is_terminal();
+        let stdout = BufWriter::with_capacity(if is_stdout_terminal { 0 } else { 1 << 16 }, io::stdout());
+        let (sarif, graph, tally, matches) = Default::default();
+        Self {
+            settings,
+            stdout,
+            is_stdout_terminal,
+            stderr,
+            sarif,
+            graph,
+            tally,
+            matches,
+            start: Instant::now(),
+            bar: None,
         }
-        for place in settings.idle_overrides() {
-            let _ = writeln!(stderr, "{WARNING}warning{WARNING:#}: {place}: this override applies to no included file");
-        }
-        if settings.args.module.device.len() > 1 {
-            let advice = "only the last `--device` counts; `--devices` checks against several";
-            let _ = writeln!(stderr, "{WARNING}warning{WARNING:#}: {advice}");
-        }
-        let is_stdout_seen = io::stdout().is_terminal();
-        let stdout = BufWriter::with_capacity(if is_stdout_seen { 0 } else { 1 << 16 }, io::stdout());
-        let (sarif, graph, tally, ledger) = Default::default();
-        Self { settings, stdout, is_stdout_seen, stderr, sarif, graph, tally, ledger, start: Instant::now(), bar: None }
     }
 
     pub fn print(&mut self, outcome: Outcome) -> io::Result<()> {
@@ -65,8 +67,11 @@ impl<'a> Printer<'a> {
         let (stdout, stderr) = match outcome {
             Ok(verdict) => {
                 self.graph = self.graph.take().or(verdict.graph);
-                verdict.sifted.into_iter().for_each(|sifted| self.ledger.add(*sifted));
-                (verdict.located.map_or(verdict.stdout, |located| self.sarif.add(&located)), verdict.stderr)
+                if let Some(matches) = verdict.matches {
+                    self.matches.add(*matches);
+                }
+                let stdout = verdict.located.map_or(verdict.stdout, |located| self.sarif.add(&located));
+                (stdout, verdict.stderr)
             }
             Err(message) => {
                 if self.settings.format == Format::Sarif {
@@ -80,7 +85,7 @@ impl<'a> Printer<'a> {
         if self.settings.is_watched {
             self.show_progress();
         }
-        let reaches_screen = !stderr.is_empty() || self.is_stdout_seen && !stdout.is_empty();
+        let reaches_screen = !stderr.is_empty() || self.is_stdout_terminal && !stdout.is_empty();
         let mut write = || {
             if !stderr.is_empty() {
                 self.stderr.write_all(stderr.as_bytes())?;
@@ -111,8 +116,8 @@ impl<'a> Printer<'a> {
         if self.settings.format == Format::Sarif {
             self.stdout.write_all(take(&mut self.sarif).finish().as_bytes())?;
         }
-        if self.settings.lists_requirements && self.settings.format != Format::Json && self.tally.united > 1 {
-            writeln!(self.stdout, "all {} modules: {}", self.tally.united, self.tally.union)?;
+        if self.settings.lists_requirements && self.settings.format != Format::Json && self.tally.modules_in_union > 1 {
+            writeln!(self.stdout, "all {} modules: {}", self.tally.modules_in_union, self.tally.union)?;
         }
         self.stdout.flush()?;
         self.write_graph()?;
@@ -145,7 +150,7 @@ impl<'a> Printer<'a> {
 
     fn write_profile(&mut self) -> io::Result<()> {
         let Some(path) = &self.settings.args.write_profile else { return Ok(()) };
-        if self.tally.unread != 0 || self.tally.united < self.tally.modules {
+        if self.tally.unread != 0 || self.tally.modules_in_union < self.tally.modules {
             return Err(unwritable(path, "some paths gave no module, so their needs are unknown"));
         }
         let profile = Needs::from(&self.tally.union).to_profile().map_err(|cause| unwritable(path, cause))?;
@@ -153,7 +158,7 @@ impl<'a> Printer<'a> {
         if self.tally.invalid == 0 {
             return Ok(());
         }
-        writeln!(self.stderr, "{WARNING}warning{WARNING:#}: {} may lack needs of the invalid modules", printable(path))
+        warn(&mut self.stderr, &format!("{} may lack needs of the invalid modules", printable(path)))
     }
 
     fn write_baseline(&mut self, baseline: &Baseline) -> io::Result<Status> {
@@ -162,15 +167,15 @@ impl<'a> Printer<'a> {
             writeln!(self.stderr, "{BAD}error{BAD:#}: {path} was not written, as some paths could not be read")?;
             return Ok(Status::Trouble);
         }
-        baseline.write(&self.ledger).map_err(|cause| unwritable(&baseline.path, cause))?;
+        baseline.write(&self.matches).map_err(|cause| unwritable(&baseline.path, cause))?;
         self.warn_of_partly_checked()?;
-        writeln!(self.stderr, "baseline: {} recorded in {path}", count(self.ledger.known(), "finding"))?;
+        writeln!(self.stderr, "baseline: {} recorded in {path}", count(self.matches.known(), "finding"))?;
         Ok(Status::Valid)
     }
 
     fn compare_with(&mut self, baseline: &Baseline) -> io::Result<()> {
         self.warn_of_partly_checked()?;
-        match (self.ledger.known(), baseline.gone(&self.ledger)) {
+        match (self.matches.known(), baseline.gone(&self.matches)) {
             (0, 0) => Ok(()),
             (known, 0) => writeln!(self.stderr, "baseline: {known} known, 0 gone"),
             (known, gone) => {
@@ -180,12 +185,30 @@ impl<'a> Printer<'a> {
     }
 
     fn warn_of_partly_checked(&mut self) -> io::Result<()> {
-        if self.ledger.partly_checked() == 0 {
+        if self.matches.partly_checked() == 0 {
             return Ok(());
         }
-        let files = count(self.ledger.partly_checked(), "file");
-        writeln!(self.stderr, "{WARNING}warning{WARNING:#}: a baseline hides nothing of the {files} not wholly checked")
+        let files = count(self.matches.partly_checked(), "file");
+        warn(&mut self.stderr, &format!("a baseline hides nothing of the {files} not wholly checked"))
     }
+}
+
+/// Points out what is allowed, but most likely a slip.
+fn advise_on_usage(settings: &Settings, stderr: &mut impl Write) -> io::Result<()> {
+    if settings.is_watched && settings.args.reads_standard_input() && io::stdin().is_terminal() {
+        writeln!(stderr, "{HINT}hint{HINT:#}: reading a module from standard input; `--help` shows the usage")?;
+    }
+    for place in settings.idle_overrides() {
+        warn(stderr, &format!("{place}: this override applies to no included file"))?;
+    }
+    if settings.args.module.device.len() > 1 {
+        warn(stderr, "only the last `--device` counts; `--devices` checks against several")?;
+    }
+    Ok(())
+}
+
+fn warn(stderr: &mut impl Write, message: &str) -> io::Result<()> {
+    writeln!(stderr, "{WARNING}warning{WARNING:#}: {message}")
 }
 
 fn unwritable(path: &Path, cause: impl std::fmt::Display) -> io::Error {

@@ -11,8 +11,8 @@ use crate::choices::{Format, RunChoices};
 use crate::config::{self, Config};
 use crate::files::{self, Found, Source};
 use crate::globs::any_covers;
-use crate::paths::plain;
-use crate::plan::{Needs, Plans};
+use crate::paths::unquoted;
+use crate::plan::{OutputNeeds, Plans};
 use crate::walk::{self, Entry, Walk};
 
 pub struct Settings<'a> {
@@ -56,7 +56,7 @@ impl<'a> Settings<'a> {
             Some(path) => Some(Baseline::to_write(path)?),
             None => run.baseline.as_deref().map(Baseline::read).transpose()?,
         };
-        let needs = Needs {
+        let needs = OutputNeeds {
             shows_first_only: format == Format::Classic,
             counts_all: counts_rules || baseline.is_some(),
             lists_requirements: lists_requirements || args.write_profile.is_some(),
@@ -95,6 +95,6 @@ impl<'a> Settings<'a> {
         let Some(config) = self.walk.config.filter(|config| !config.overrides.is_empty()) else { return Vec::new() };
         let files: Vec<_> = self.project.iter().flatten().map(|path| config.root.relative(path)).collect();
         let idle = config.overrides.iter().filter(|each| !files.iter().any(|file| any_covers(&each.files, file)));
-        idle.filter(|_| !files.is_empty()).map(|each| format!("{}:{}", plain(&config.path), each.line)).collect()
+        idle.filter(|_| !files.is_empty()).map(|each| format!("{}:{}", unquoted(&config.path), each.line)).collect()
     }
 }

@@ -23,7 +23,7 @@ pub struct Tally {
     pub scores: Scores,
     /// What all the modules need, and how many they are: some inputs hold none.
     pub union: Requirements,
-    pub united: usize,
+    pub modules_in_union: usize,
     errors: usize,
     warnings: usize,
     by_rule: BTreeMap<(Rule, Severity), usize>,
@@ -43,7 +43,7 @@ impl Tally {
         verdict.runs.iter().for_each(|(device, runs)| self.scores.add(device, *runs));
         if let Some(requirements) = &verdict.requirements {
             self.union.merge(requirements);
-            self.united += 1;
+            self.modules_in_union += 1;
         }
         verdict.rules.iter().for_each(|&rule| *self.by_rule.entry(rule).or_default() += 1);
     }

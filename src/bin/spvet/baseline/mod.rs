@@ -8,8 +8,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use format::{Counts, Finding};
+use spvet::Severity;
 use spvet::output::Located;
-use spvet::{Report, Severity};
 
 use crate::files;
 use crate::paths::{Root, inert, portable, printable};
@@ -21,24 +21,19 @@ pub struct Baseline {
     recorded: Option<Counts>,
 }
 
-/// What a baseline made of one module.
-pub struct Sifted {
+/// The findings of one module that a baseline knows.
+pub struct ModuleMatches {
     path: String,
     /// Nothing if the module was not wholly checked.
     known: Option<Counts>,
 }
 
-/// What it made of a run.
+/// The same for a run, with the paths of its files.
 #[derive(Default)]
-pub struct Ledger {
+pub struct RunMatches {
     known: Counts,
     checked: BTreeSet<String>,
     partly_checked: BTreeSet<String>,
-}
-
-/// Whether a finding says that other faults may have been missed.
-pub fn stopped_early(report: &Report) -> bool {
-    report.diagnostics().iter().any(|found| found.rule.is_fatal() || found.rule.id() == "partly-checked")
 }
 
 impl Baseline {
@@ -61,10 +56,10 @@ impl Baseline {
     }
 
     /// Takes the known findings out of the report of a module, if that was wholly checked.
-    pub fn sift(&self, file: &Path, located: &mut Located, is_whole: bool) -> Sifted {
+    pub fn remove_known(&self, file: &Path, located: &mut Located, is_whole: bool) -> ModuleMatches {
         let (path, name) = (portable(&self.root.relative(file)), located.name().map(String::from));
         if !is_whole {
-            return Sifted { path, known: None };
+            return ModuleMatches { path, known: None };
         }
         let mut known = Counts::new();
         located.retain(|diagnostic, subject| {
@@ -77,26 +72,26 @@ impl Baseline {
             }
             is_new
         });
-        Sifted { path, known: Some(known) }
+        ModuleMatches { path, known: Some(known) }
     }
 
     /// How many recorded findings are no more: their file was checked without them, or does not exist.
-    pub fn gone(&self, ledger: &Ledger) -> usize {
+    pub fn gone(&self, matches: &RunMatches) -> usize {
         let is_settled = |path: &String| {
-            !ledger.partly_checked.contains(path)
-                && (ledger.checked.contains(path) || !self.root.resolve(path).exists())
+            !matches.partly_checked.contains(path)
+                && (matches.checked.contains(path) || !self.root.resolve(path).exists())
         };
         let settled = self.recorded.iter().flatten().filter(|(finding, _)| is_settled(&finding.path));
-        let missing = settled.map(|(finding, recorded)| recorded - count(&ledger.known, finding));
+        let missing = settled.map(|(finding, recorded)| recorded - count(&matches.known, finding));
         missing.fold(0, usize::saturating_add)
     }
 
     /// Replaces the file in one step, so that it is never seen half written.
-    pub fn write(&self, ledger: &Ledger) -> io::Result<()> {
+    pub fn write(&self, matches: &RunMatches) -> io::Result<()> {
         let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let folder = path.parent().unwrap_or(&path);
         let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        draft.write_all(format::print(&ledger.known).map_err(io::Error::other)?.as_bytes())?;
+        draft.write_all(format::print(&matches.known).map_err(io::Error::other)?.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist(&path).map(drop).map_err(|failure| failure.error)
     }
@@ -106,15 +101,16 @@ fn count(counts: &Counts, finding: &Finding) -> usize {
     counts.get(finding).copied().unwrap_or(0)
 }
 
-impl Sifted {
+impl ModuleMatches {
     pub fn known(&self) -> usize {
         self.known.iter().flat_map(Counts::values).sum()
     }
 }
 
-impl Ledger {
-    pub fn add(&mut self, Sifted { path, known }: Sifted) {
-        if known.is_some() { &mut self.checked } else { &mut self.partly_checked }.insert(path);
+impl RunMatches {
+    pub fn add(&mut self, ModuleMatches { path, known }: ModuleMatches) {
+        let paths = if known.is_some() { &mut self.checked } else { &mut self.partly_checked };
+        paths.insert(path);
         self.known.extend(known.into_iter().flatten());
     }
 

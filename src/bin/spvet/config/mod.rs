@@ -11,7 +11,7 @@ use values::{Mistake, Result, Value, suggestion};
 
 use crate::choices::{ModuleChoices, RunChoices};
 use crate::globs::{Pattern, any_covers};
-use crate::paths::{Root, inert, plain};
+use crate::paths::{Root, inert, unquoted};
 
 pub const FILE_NAME: &str = "spvet.toml";
 const VERSION: usize = 1;
@@ -57,7 +57,7 @@ impl Config {
         let mut config = Self { path: path.into(), root, include, exclude, run, module, overrides, pipelines };
         config.take_keys(text).map_err(|Mistake { span, message }| {
             let (line, column) = place(text, span.start);
-            format!("{}:{line}:{column}: {}", plain(path), inert(&message))
+            format!("{}:{line}:{column}: {}", unquoted(path), inert(&message))
         })?;
         Ok(config)
     }
@@ -99,7 +99,7 @@ impl Config {
                 "statistics" => self.run.statistics = Some(value.switch()?),
                 "requirements" => self.run.requirements = Some(value.switch()?),
                 "baseline" => self.run.baseline = Some(path(&value, &self.root)?),
-                _ => choose(&mut self.module, &value, &self.root, || unknown_key(&value, top_keys()))?,
+                _ => take_module_key(&mut self.module, &value, &self.root, || unknown_key(&value, top_keys()))?,
             }
         }
         Ok(())
@@ -110,7 +110,7 @@ impl Config {
         for value in table.table()? {
             match value.key {
                 "files" => files = self.patterns(&value)?,
-                _ => choose(&mut module, &value, &self.root, || unknown_in_override(&value))?,
+                _ => take_module_key(&mut module, &value, &self.root, || unknown_in_override(&value))?,
             }
         }
         if files.is_empty() {
@@ -142,7 +142,13 @@ impl Config {
     }
 }
 
-fn choose(module: &mut ModuleChoices, value: &Value, root: &Root, unknown: impl Fn() -> Mistake) -> Result<()> {
+/// Takes a key that an `[[override]]` can have too.
+fn take_module_key(
+    module: &mut ModuleChoices,
+    value: &Value,
+    root: &Root,
+    unknown: impl Fn() -> Mistake,
+) -> Result<()> {
     match value.key {
         "device" => module.device = vec![path(value, root)?],
         "devices" => module.devices = Some(value.items().map(|item| path(&item, root)).collect::<Result<_>>()?),
