@@ -31,6 +31,11 @@ pub const GROUP_SEMANTICS: usize = 8;
 /// The most digits in the version of an imported set, with leading zeros. More are reported as no version.
 pub const VERSION_DIGITS: usize = 16;
 
+/// How many members the summary of a stage lists, for all its inputs, outputs and buffers. More are an error.
+pub fn summarized_members(words: usize) -> usize {
+    words + (1 << 12)
+}
+
 // The caps below change how a finding is shown or how fast it is found, but never whether there is one.
 
 /// The words of the longest instruction whose finding may be dropped as the echo of an earlier one.
@@ -41,6 +46,11 @@ pub const ECHOED_OPERANDS: usize = 16;
 
 /// How many branches to a block are searched for the one to blame. After that, the merge instruction is blamed.
 pub const SEARCHED_BRANCHES: usize = 64;
+
+/// A diagnostic takes time in step with its instruction. So one of more words than this gets at most
+/// [`SHOWN_OF_LONG_INSTRUCTION`] of each severity, whatever the error limit is, and the rest are counted.
+pub const LONG_INSTRUCTION: usize = 1024;
+pub const SHOWN_OF_LONG_INSTRUCTION: usize = 100;
 
 /// How many related places a diagnostic shows.
 pub const MOST_LABELS: usize = 8;
@@ -59,11 +69,6 @@ pub const FEW_ENTRY_POINTS: usize = 8;
 
 /// How many locations of an input without a match are compared one by one, to tell why. Devices have about this many.
 pub const COMPARED_LOCATIONS: usize = 32;
-
-/// How many members the summary of a stage lists, for all its inputs, outputs and buffers.
-pub fn summarized_members(words: usize) -> usize {
-    words + (1 << 12)
-}
 
 /// How many blocks or loops the uniformity analysis passes on a way up. Beyond that, it counts every branch above.
 pub const FOLLOWED_BLOCKS: usize = 16;

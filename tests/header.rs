@@ -52,3 +52,11 @@ fn bytes_must_be_whole_words_within_the_size_limit() {
     assert_eq!(rule(&bytes[..bytes.len() - 1]), Some("header"));
     assert_eq!(rule(&vec![0; spvet::MAX_MODULE_BYTES + 4]), Some("module-size"));
 }
+
+#[test]
+fn text_that_only_starts_like_an_array_is_refused() {
+    let text = " ".repeat(spvet::input::Input::HEAD_BYTES - "0x07230203".len()) + "0x07230203zz garbage";
+    let inputs: Vec<_> = spvet::input::Input::split(text.as_bytes(), Target::default()).collect();
+    assert_eq!(inputs.len(), 1);
+    assert!(!spvet::Validator::new().validate_input(&inputs[0], &Options::default()).is_valid());
+}

@@ -119,9 +119,12 @@ impl<'a> Input<'a> {
         match sniff::kind(bytes) {
             Kind::Binary => Ok(Self { binary: bytes, ..Self::of(words(bytes).map(Content::Words)) }),
             Kind::Foreign(foreign) => Ok(Self::of(Err(Refusal::Foreign(foreign)))),
-            Kind::Arrays => Err(decode_text(bytes)),
-            Kind::Assembly => {
+            kind @ (Kind::Arrays | Kind::Assembly) => {
                 let text = decode_text(bytes);
+                // A head that is cut short may seem to have an array that the whole text lacks.
+                if matches!(kind, Kind::Arrays) && arrays::find(&text).next().is_some() {
+                    return Err(text);
+                }
                 let content = text::assemble(&text, target).map(Content::Assembly).map_err(Refusal::Assembly);
                 Ok(Self { text, ..Self::of(content) })
             }

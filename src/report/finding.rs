@@ -161,9 +161,11 @@ impl<'a> Finding<'a> {
         };
         let is_echo = !cite.rule.is_fatal() && module.has_errors() && (site.is_echo() || site.is_unavailable());
         let has_room = || {
-            let (mut state, limit) = (module.findings.0.borrow_mut(), module.options.error_limit);
-            let kept = &state.shelf(severity).kept;
-            limit == 0 || kept.len() < limit || kept.last_key_value().is_some_and(|(last, _)| inst.offset < last.0)
+            module.findings.0.borrow_mut().shelf(severity).has_room(
+                inst.offset,
+                inst.words.len(),
+                module.options.error_limit,
+            )
         };
         Self(Some(Box::new(Draft {
             cite,

@@ -8,6 +8,7 @@ use core::fmt::{self, Display, Write};
 use super::diagnostic::{Diagnostic, Location, Severity};
 use super::outcome::Report;
 use super::rule::Rule;
+use crate::limits::{LONG_INSTRUCTION, SHOWN_OF_LONG_INSTRUCTION};
 use crate::module::ids::{HEADER_WORDS, Offset};
 use crate::sorted::sort_by_key;
 
@@ -43,6 +44,16 @@ impl Write for Fingerprint {
 pub(super) struct Shelf {
     pub kept: BTreeMap<Key, Diagnostic>,
     pub found: usize,
+}
+
+impl Shelf {
+    /// Whether it would keep another diagnostic of the instruction at `offset`, which has so many words.
+    pub fn has_room(&self, offset: Offset, words: usize, limit: usize) -> bool {
+        let own = || self.kept.range((offset, 0)..=(offset, usize::MAX)).count();
+        let is_among_first = self.kept.last_key_value().is_some_and(|(last, _)| offset < last.0);
+        (limit == 0 || self.kept.len() < limit || is_among_first)
+            && (words <= LONG_INSTRUCTION || own() < SHOWN_OF_LONG_INSTRUCTION)
+    }
 }
 
 #[derive(Default)]

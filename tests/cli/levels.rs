@@ -67,12 +67,16 @@ fn a_rules_warnings_are_set_apart_from_its_errors() {
     run("").ends(0, "`--allow decoration-target:warnings` silences only its warnings");
     run("--allow decoration-target:warnings").is_clean();
     run("--allow Decoration-Target:Warnings --deny warnings").is_clean();
+    run("--allow warnings").is_clean();
+    run("--allow warnings --warn decoration-target").ends(0, "warning[decoration-target]");
+    run("--allow warnings --deny warnings").ends(1, "error[decoration-target]");
     run("--deny decoration-target:warnings").ends(1, "error[decoration-target]");
     run("--deny decoration-target --allow decoration-target:warnings").is_clean();
     run("--allow decoration-target:warnings --warn decoration-target").ends(0, "warning[decoration-target]");
     run("--allow decoration-target:errors").ends(2, "only `:warnings` may follow");
 
     let error = VALID.replace("%void = ", "OpDecorate %float Block\n%void = ");
+    Sandbox::new().pipe("--allow warnings", &error).ends(1, "error[decoration-target]");
     Sandbox::new().pipe("--allow decoration-target:warnings", error).ends(1, "error[decoration-target]");
 }
 

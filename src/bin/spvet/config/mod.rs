@@ -10,9 +10,8 @@ use toml::de::DeTable;
 use values::{Mistake, Result, Value, suggestion};
 
 use crate::choices::{ModuleChoices, RunChoices};
-use crate::files;
 use crate::globs::{Pattern, any_covers};
-use crate::paths::{Root, inert, plain};
+use crate::paths::{Root, inert, unquoted};
 
 pub const FILE_NAME: &str = "spvet.toml";
 const VERSION: usize = 1;
@@ -51,13 +50,14 @@ impl Config {
         candidates.take(depth).find(|path| path.symlink_metadata().is_ok())
     }
 
-    pub fn read(path: &Path) -> std::result::Result<Self, String> {
-        let (text, root) = (files::read_text(path)?, Root::of(path)?);
+    /// `text` is that of the file at `path`.
+    pub fn parse(path: &Path, text: &str) -> std::result::Result<Self, String> {
+        let root = Root::of(path)?;
         let (include, exclude, run, module, overrides, pipelines) = Default::default();
         let mut config = Self { path: path.into(), root, include, exclude, run, module, overrides, pipelines };
-        config.parse(&text).map_err(|Mistake { span, message }| {
-            let (line, column) = place(&text, span.start);
-            format!("{}:{line}:{column}: {}", plain(path), inert(&message))
+        config.take_keys(text).map_err(|Mistake { span, message }| {
+            let (line, column) = place(text, span.start);
+            format!("{}:{line}:{column}: {}", unquoted(path), inert(&message))
         })?;
         Ok(config)
     }
@@ -67,7 +67,7 @@ impl Config {
         !self.exclude.is_empty() && any_covers(&self.exclude, &self.root.relative(path))
     }
 
-    fn parse(&mut self, text: &str) -> Result<()> {
+    fn take_keys(&mut self, text: &str) -> Result<()> {
         let document = DeTable::parse(text)
             .map_err(|error| Mistake { span: error.span().unwrap_or_default(), message: error.message().into() })?;
         let values = values::of_table(document.get_ref());
@@ -99,7 +99,7 @@ impl Config {
                 "statistics" => self.run.statistics = Some(value.switch()?),
                 "requirements" => self.run.requirements = Some(value.switch()?),
                 "baseline" => self.run.baseline = Some(path(&value, &self.root)?),
-                _ => choose(&mut self.module, &value, &self.root, || unknown_key(&value, top_keys()))?,
+                _ => take_module_key(&mut self.module, &value, &self.root, || unknown_key(&value, top_keys()))?,
             }
         }
         Ok(())
@@ -110,7 +110,7 @@ impl Config {
         for value in table.table()? {
             match value.key {
                 "files" => files = self.patterns(&value)?,
-                _ => choose(&mut module, &value, &self.root, || unknown_in_override(&value))?,
+                _ => take_module_key(&mut module, &value, &self.root, || unknown_in_override(&value))?,
             }
         }
         if files.is_empty() {
@@ -142,7 +142,13 @@ impl Config {
     }
 }
 
-fn choose(module: &mut ModuleChoices, value: &Value, root: &Root, unknown: impl Fn() -> Mistake) -> Result<()> {
+/// Takes a key that an `[[override]]` can have too.
+fn take_module_key(
+    module: &mut ModuleChoices,
+    value: &Value,
+    root: &Root,
+    unknown: impl Fn() -> Mistake,
+) -> Result<()> {
     match value.key {
         "device" => module.device = vec![path(value, root)?],
         "devices" => module.devices = Some(value.items().map(|item| path(&item, root)).collect::<Result<_>>()?),
