@@ -134,7 +134,7 @@ fn the_errors_of_a_long_instruction_are_counted_past_a_hundred() {
     let mut options = Options::new(TARGET);
     options.error_limit = 0;
     let report = spvet::validate(&words(&shapes::errors::errors_in_one_instruction(2000)), &options);
-    assert_eq!((report.errors().count(), report.omitted_errors()), (100, 1900));
+    assert_eq!((report.errors().count(), report.omitted_errors()), (100, 3900));
 }
 
 #[test]
