@@ -9,7 +9,7 @@ use quote::{ToTokens, quote};
 
 use super::notation::cursor::Cursor;
 use super::notation::sources::Sources;
-use super::pool::Pools;
+use super::pool::{Pools, name_set};
 use super::support::{Result, ident, read};
 
 struct Rule {
@@ -169,7 +169,8 @@ impl Catalogue {
 
     pub fn emit_tables(&self, pools: &Pools) -> TokenStream {
         let rules = self.rules.iter().map(|rule| rule.emit(pools));
-        let by_id = pools.name_map(self.rules.iter().enumerate().map(|(index, rule)| (&*rule.id, index)));
+        let by_id =
+            name_set(self.rules.iter().zip(0_u16..).map(|(rule, index)| (&*rule.id, quote!(RuleId(Rule(#index))))));
         let cited: BTreeSet<_> = self.rules.iter().flat_map(|rule| rule.vuids.borrow().clone()).collect();
         let names = cited.iter().map(|number| pools.text(&self.vuids[number]));
         let explanations: String = self.rules.iter().map(|rule| format!("{}\0", rule.explanation)).collect();
@@ -177,7 +178,7 @@ impl Catalogue {
             static RULES: &[RuleInfo] = &[#(#rules),*];
             /// By rule, each ending in a NUL. They are not in the pool, so that a program which shows none can drop them.
             static EXPLANATIONS: &str = #explanations;
-            static RULES_BY_ID: phf::Map<Str, u16> = #by_id;
+            static RULES_BY_ID: phf::Set<RuleId> = #by_id;
             static VUIDS: &[(u32, Str)] = &[#((#cited, #names)),*];
         }
     }

@@ -1,7 +1,7 @@
 //! The shared arrays and the text that the tables index, so that they hold no references.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::hash::Hasher;
 use std::ops::Range;
@@ -58,15 +58,6 @@ impl Pools {
         quote!(crate::grammar::Str::new(#start, #length))
     }
 
-    /// A perfect hash map from each name to a number. The first of two equal names wins.
-    pub fn name_map<'a>(&self, entries: impl IntoIterator<Item = (&'a str, usize)>) -> TokenStream {
-        let (mut map, mut seen) = (phf_codegen::Map::new(), std::collections::BTreeSet::new());
-        for (name, number) in entries.into_iter().filter(|(name, _)| seen.insert(*name)) {
-            map.entry(Key { name, code: self.text(name).to_string() }, number.to_string());
-        }
-        map.build().to_string().parse().expect("phf emits Rust")
-    }
-
     pub fn write(&self) -> Result<()> {
         for (name, Pool { items, .. }) in &*self.arrays.borrow() {
             if items.len() > usize::from(u16::MAX) {
@@ -79,11 +70,20 @@ impl Pools {
     }
 }
 
+/// A perfect hash set of keys, each given as the name that finds it and as its code. The first of two equal names wins.
+pub fn name_set<'a>(keys: impl IntoIterator<Item = (&'a str, TokenStream)>) -> TokenStream {
+    let (mut set, mut seen) = (phf_codegen::Set::new(), BTreeSet::new());
+    for (name, code) in keys.into_iter().filter(|(name, _)| seen.insert(*name)) {
+        set.entry(Key { name, code: code.to_string() });
+    }
+    set.build().to_string().parse().expect("phf emits Rust")
+}
+
 pub fn list_at(Range { start, end }: Range<u16>) -> TokenStream {
     quote!(crate::grammar::List::new(#start, #end))
 }
 
-/// Hashes as its name, and is written as a place in the text.
+/// Hashes as its name, and is written as its code.
 #[derive(PartialEq, Eq, Hash)]
 struct Key<'a> {
     name: &'a str,

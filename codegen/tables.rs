@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::khronos::{Category, Entry, Grammar, Kind, Operand, Quantifier, Version};
 use super::notation::Scope;
-use super::pool::{Pools, list_at};
+use super::pool::{Pools, list_at, name_set};
 use super::roles::Roles;
 use super::rows::Rows;
 use super::support::ident;
@@ -34,7 +34,7 @@ pub fn emit<'g>(scope: &Scope<'g>, rows: &Rows<'g>, roles: &Roles<'g>) -> TokenS
     let maps = emitter.maps;
     quote! {
         pub static ENTRIES: &[Entry] = &[#(#entries),*];
-        pub static BY_NAME: &[phf::Map<Str, u16>] = &[#(#maps),*];
+        pub static BY_NAME: &[phf::Set<EntryName>] = &[#(#maps),*];
         #(#parts)*
     }
 }
@@ -60,8 +60,13 @@ impl Emitter<'_, '_> {
         let low = by_value(entries, LOW_VALUES, |_, entry| entry.serial);
         let low = self.pools.list("serials", low.iter().map(|serial| quote!(#serial)));
         let (all, map) = (list_at(first..first + entries.len() as u16), self.maps.len() as u16);
-        self.maps
-            .push(self.pools.name_map(entries.iter().flat_map(|entry| entry.names().map(|name| (name, entry.serial)))));
+        self.maps.push(name_set(entries.iter().flat_map(|entry| {
+            let serial = entry.serial as u16;
+            entry
+                .names()
+                .zip(0_u8..)
+                .map(move |(name, alias)| (name, quote!(EntryName { serial: #serial, alias: #alias })))
+        })));
         quote!(Family { entries: #all, low: #low, by_name: #map })
     }
 
@@ -156,10 +161,11 @@ impl Emitter<'_, '_> {
     fn extensions(&self) -> TokenStream {
         let all = &self.grammar.extensions;
         let (names, count) = (all.iter().map(|name| self.pools.text(name)), all.len());
-        let by_name = self.pools.name_map(all.iter().map(String::as_str).zip(0..));
+        let by_name =
+            name_set(all.iter().zip(0_u16..).map(|(name, place)| (name.as_str(), quote!(ExtensionName(#place)))));
         quote! {
             pub static EXTENSIONS: [Str; #count] = [#(#names),*];
-            pub static EXTENSIONS_BY_NAME: phf::Map<Str, u16> = #by_name;
+            pub static EXTENSIONS_BY_NAME: phf::Set<ExtensionName> = #by_name;
         }
     }
 

@@ -69,7 +69,9 @@ impl<'a, 'm> Reader<'a, 'm> {
 
     #[inline(always)]
     pub fn word(&mut self) -> Option<u32> {
-        self.rest.split_off_first().copied()
+        let &[word, ref rest @ ..] = self.rest else { return None };
+        self.rest = rest;
+        Some(word)
     }
 
     #[inline(always)]
@@ -90,7 +92,9 @@ impl<'a, 'm> Reader<'a, 'm> {
     #[inline(always)]
     fn def(&mut self, sort: Sort, may_be_later: bool) -> Option<Def<'m>> {
         let def = self.module.def_in_bounds(Id(self.word()?))?;
-        is_plain_use(self.cx, def, self.offset, sort, may_be_later).then_some(())?;
+        if !is_plain_use(self.cx, def, self.offset, sort, may_be_later) {
+            return None;
+        }
         self.seen.traits |= traits_as_operand(def, sort);
         Some(def)
     }

@@ -26,7 +26,7 @@ impl Family {
     }
 
     fn named(self, name: &str) -> Option<&'static Entry> {
-        Entry::by_serial(*BY_NAME[usize::from(self.by_name)].get(name)?)
+        Entry::by_serial(BY_NAME[usize::from(self.by_name)].get_key(name)?.serial)
     }
 }
 
@@ -180,7 +180,7 @@ impl Extension {
 
     /// Looks a name such as `SPV_KHR_multiview` up.
     pub fn from_name(name: &str) -> Option<Self> {
-        EXTENSIONS_BY_NAME.get(name).copied().map(Self)
+        EXTENSIONS_BY_NAME.get_key(name).map(|key| Self(key.0))
     }
 
     /// What OpExtension says.

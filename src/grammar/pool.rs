@@ -107,12 +107,6 @@ impl Str {
     }
 }
 
-impl phf_shared::PhfBorrow<str> for Str {
-    fn borrow(&self) -> &str {
-        self.get()
-    }
-}
-
 impl fmt::Display for Str {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.get())

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use phf_shared::PhfBorrow;
+
 use super::entry::{Category, Entry, Operand, Quantity, Sort};
 use super::enum_set::{EnumSet, Member};
 use super::names::{
@@ -29,6 +31,29 @@ pub struct Family {
     pub low: List<u16>,
     /// Its place in `BY_NAME`.
     pub by_name: u16,
+}
+
+/// The key that finds an entry by name.
+pub struct EntryName {
+    pub serial: u16,
+    /// Counts its aliases from 1; 0 is its current name.
+    alias: u8,
+}
+
+impl PhfBorrow<str> for EntryName {
+    fn borrow(&self) -> &str {
+        let entry = &ENTRIES[usize::from(self.serial)];
+        self.alias.checked_sub(1).map_or(entry.name(), |alias| entry.aliases()[usize::from(alias)])
+    }
+}
+
+/// The key that finds an extension: its place in `EXTENSIONS`.
+pub struct ExtensionName(pub u16);
+
+impl PhfBorrow<str> for ExtensionName {
+    fn borrow(&self) -> &str {
+        EXTENSIONS[usize::from(self.0)].get()
+    }
 }
 
 pub struct KindInfo {

@@ -10,7 +10,8 @@ use crate::grammar::{ExtSet, Op, OpSet, Sort};
 impl<'m> Module<'m> {
     #[inline]
     pub fn def(&self, id: Id) -> Def<'_> {
-        Def { module: self, record: self.records.get(id.0 as usize).unwrap_or(self.undefined) }
+        let place = id.0 as usize;
+        Def { module: self, record: if place < self.records.len() { &self.records[place] } else { self.undefined } }
     }
 
     /// For a caller that gives up on an id beyond the table, and so needs no stand-in.

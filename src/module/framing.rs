@@ -19,7 +19,7 @@ impl<'w> Frame<'w> {
     /// The word at a place counted from the opcode, or 0.
     #[inline]
     pub fn word(self, place: usize) -> u32 {
-        self.words.get(place).copied().unwrap_or(0)
+        if place < self.words.len() { self.words[place] } else { 0 }
     }
 
     /// Where the next instruction starts.
@@ -56,10 +56,13 @@ impl<'w> Iterator for Frames<'w> {
 
     #[inline]
     fn next(&mut self) -> Option<Frame<'w>> {
-        let head = *self.rest.first()?;
-        let (words @ [_, ..], rest) = self.rest.split_at_checked((head >> 16) as usize)? else { return None };
-        let frame = Frame { op: Op(head as u16), words, offset: self.next };
-        (self.rest, self.next) = (rest, frame.end());
+        let &[head, ..] = self.rest else { return None };
+        let length = (head >> 16) as usize;
+        if length == 0 || length > self.rest.len() {
+            return None;
+        }
+        let frame = Frame { op: Op(head as u16), words: &self.rest[..length], offset: self.next };
+        (self.rest, self.next) = (&self.rest[length..], frame.end());
         Some(frame)
     }
 }

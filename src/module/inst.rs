@@ -100,7 +100,7 @@ impl<'m> Inst<'m> {
     /// The word at a place counted from the opcode, or 0.
     #[inline]
     pub fn word(self, place: usize) -> u32 {
-        self.words.get(place).copied().unwrap_or(0)
+        if place < self.words.len() { self.words[place] } else { 0 }
     }
 
     /// The operand at a place counted from the opcode.
@@ -182,7 +182,7 @@ impl<'m> Arg<'m> {
         Id(self.word())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn def(self) -> Def<'m> {
         self.inst.module.def(self.id())
     }
@@ -192,19 +192,19 @@ impl<'m> Arg<'m> {
     }
 
     /// The type of the value that it names.
-    #[inline(always)]
+    #[inline]
     pub fn ty(self) -> Type<'m> {
         self.def().ty()
     }
 
     /// The type that it names.
-    #[inline(always)]
+    #[inline]
     pub fn as_type(self) -> Type<'m> {
         self.def().as_type()
     }
 
     /// See [`Def::integer`].
-    #[inline(always)]
+    #[inline]
     pub fn integer(self) -> Option<u64> {
         self.def().integer()
     }

@@ -2,7 +2,8 @@
 //!
 //! [`Tables::index`] reads the words once and judges nothing but their framing. Checks then see the module through the
 //! small `Copy` handles [`Inst`], [`Arg`], [`Def`] and [`Type`]. Every accessor is total: a word past the end of an
-//! instruction is 0, and an id that names nothing has a type that passes no test.
+//! instruction is 0, and an id that names nothing has a type that passes no test. The commonest of them compare
+//! and index where `get` would do, since an unoptimized build makes a call of each step of such a chain.
 
 mod declare;
 mod decoration_table;

@@ -49,6 +49,15 @@ pub enum ErrorClass {
     Data,
 }
 
+/// The key that finds a rule by its id.
+struct RuleId(Rule);
+
+impl phf_shared::PhfBorrow<str> for RuleId {
+    fn borrow(&self) -> &str {
+        self.0.id()
+    }
+}
+
 struct RuleInfo {
     id: Str,
     level: Level,
@@ -70,7 +79,7 @@ impl Rule {
 
     /// Looks an id up.
     pub fn from_id(id: &str) -> Option<Self> {
-        RULES_BY_ID.get(id).copied().map(Self)
+        RULES_BY_ID.get_key(id).map(|key| key.0)
     }
 
     /// Whether it, or one of its clauses, is off by default.
