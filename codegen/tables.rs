@@ -72,8 +72,7 @@ impl Emitter<'_, '_> {
 
     fn entry(&self, entry: &Entry) -> TokenStream {
         let (name, class) = (self.pools.text(&entry.name), self.pools.text(&entry.class));
-        let (value, serial, leading) =
-            (entry.value.0, entry.serial as u16, (entry.operands.len() - entry.arguments().len()) as u8);
+        let (value, leading) = (entry.value.0, (entry.operands.len() - entry.arguments().len()) as u8);
         let aliases = self.pools.list("aliases", entry.aliases.iter().map(|alias| quote!(#alias)));
         let operands = self.pools.list("operands", (0..entry.operands.len()).map(|place| self.operand(entry, place)));
         let named = |pool, family: TokenStream, names: &[String]| {
@@ -99,7 +98,7 @@ impl Emitter<'_, '_> {
         let covered = self.rows.covered.contains(&entry.serial);
         quote!(Entry {
             name: #name, aliases: #aliases, value: #value, class: #class, operands: #operands,
-            capabilities: #capabilities, extensions: #extensions, first: #first, last: #last, serial: #serial,
+            capabilities: #capabilities, extensions: #extensions, first: #first, last: #last,
             leading: #leading, result: Sort::#result, literals: #literals, enablers: #enablers, stepped: #stepped,
             covered: #covered,
         })

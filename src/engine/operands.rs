@@ -26,7 +26,7 @@ pub fn is_plain_use(cx: &Context, def: Def, user: Offset, sort: Sort, may_be_lat
     def.sort().fits(sort)
         && match may_be_later {
             true => def.block() == BlockIndex::MODULE || cx.function.is_none() || cx.cfg.node(def.block()).is_some(),
-            false if sort == Sort::Type => def.offset() < user && def.block() == BlockIndex::MODULE,
+            false if matches!(sort, Sort::Type) => def.offset() < user && def.block() == BlockIndex::MODULE,
             false => def.offset() < user && cx.cfg.dominates_current(def.block()),
         }
 }

@@ -52,7 +52,7 @@ pooled!(Clause<Step>, "steps");
 impl Rows {
     #[inline]
     pub fn of(entry: &Entry) -> &'static Self {
-        &Self::pool()[usize::from(ROWS_BY_ENTRY[usize::from(entry.serial)])]
+        &Self::pool()[usize::from(ROWS_BY_ENTRY[usize::from(entry.serial())])]
     }
 }
 
@@ -105,7 +105,7 @@ fn unmet(inst: Inst, enumerant: Option<&'static Entry>, step: &Clause<Step>, con
         None
     };
     let Some(reason) = reason else {
-        let serial = enumerant.or(inst.entry()).map_or(0, |entry| entry.serial);
+        let serial = enumerant.or(inst.entry()).map_or(0, |entry| entry.serial());
         return condition
             .advise(fault!(cite, inst, "{subject} needs {condition}"))
             .wanting(condition)

@@ -16,8 +16,7 @@ pub struct Entry {
     pub(super) extensions: List<Extension>,
     pub(crate) first: Version,
     pub(crate) last: Version,
-    /// Numbers all entries from 0, core instructions first.
-    pub(crate) serial: u16,
+
     /// How many of the operands are the result type and the result id.
     pub(crate) leading: u8,
     /// How many operands it has, if it has no rows and each is a literal of one word that must be there.
@@ -212,7 +211,7 @@ impl Sort {
     /// Whether an id of this sort will do where `wanted` is asked for.
     #[inline]
     pub fn fits(self, wanted: Self) -> bool {
-        if wanted == Self::Any { self != Self::None } else { self == wanted }
+        if matches!(wanted, Self::Any) { !matches!(self, Self::None) } else { self == wanted }
     }
 
     pub fn noun(self) -> &'static str {

@@ -36,10 +36,16 @@ impl Entry {
         if (serial as usize) < ENTRIES.len() { Some(&ENTRIES[serial as usize]) } else { None }
     }
 
+    /// Numbers all entries from 0, core instructions first.
+    #[inline]
+    pub(crate) fn serial(&self) -> u16 {
+        ENTRIES.element_offset(self).map_or(u16::MAX, |place| place as u16)
+    }
+
     /// Whether it is a core instruction.
     #[inline]
     pub(crate) fn is_core(&self) -> bool {
-        usize::from(self.serial) < INSTRUCTION_COUNT
+        usize::from(self.serial()) < INSTRUCTION_COUNT
     }
 }
 

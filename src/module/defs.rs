@@ -17,7 +17,8 @@ impl<'m> Module<'m> {
     /// For a caller that gives up on an id beyond the table, and so needs no stand-in.
     #[inline]
     pub fn def_in_bounds(&self, id: Id) -> Option<Def<'_>> {
-        Some(Def { module: self, record: self.records.get(id.0 as usize)? })
+        let place = id.0 as usize;
+        if place < self.records.len() { Some(Def { module: self, record: &self.records[place] }) } else { None }
     }
 
     /// Every definition, in module order.
@@ -153,7 +154,7 @@ impl<'m> Def<'m> {
     /// The serial number of its instruction's entry.
     #[inline]
     pub fn serial(self) -> Option<u16> {
-        if self.op().is_extended() { self.inst().entry() } else { self.op().entry() }.map(|entry| entry.serial)
+        if self.op().is_extended() { self.inst().entry() } else { self.op().entry() }.map(|entry| entry.serial())
     }
 
     /// What a variable holds, or what another pointer is declared to point to. Unknown if it does not say.

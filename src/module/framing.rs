@@ -62,7 +62,7 @@ impl<'w> Iterator for Frames<'w> {
             return None;
         }
         let frame = Frame { op: Op(head as u16), words: &self.rest[..length], offset: self.next };
-        (self.rest, self.next) = (&self.rest[length..], frame.end());
+        (self.rest, self.next) = (&self.rest[length..], Offset(self.next.0 + length as u32));
         Some(frame)
     }
 }

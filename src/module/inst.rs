@@ -111,7 +111,7 @@ impl<'m> Inst<'m> {
 
     #[inline]
     pub fn arg(self, index: usize) -> Arg<'m> {
-        self.at(usize::from(self.first) + index)
+        Arg { inst: self, place: self.first as usize + index }
     }
 
     /// Each word from argument `index` on.
@@ -135,7 +135,7 @@ impl<'m> Inst<'m> {
     /// The result type, of an instruction that has one.
     #[inline]
     pub fn ty(self) -> Type<'m> {
-        self.result_type().as_type()
+        self.module.def(Id(self.word(1))).as_type()
     }
 
     /// What it defines; an undefined id if it has no result.
@@ -179,12 +179,12 @@ impl<'m> Arg<'m> {
 
     #[inline]
     pub fn id(self) -> Id {
-        Id(self.word())
+        Id(self.inst.word(self.place))
     }
 
     #[inline]
     pub fn def(self) -> Def<'m> {
-        self.inst.module.def(self.id())
+        self.inst.module.def(Id(self.inst.word(self.place)))
     }
 
     pub fn is_result_type(self) -> bool {

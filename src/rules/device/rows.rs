@@ -48,7 +48,7 @@ fn users<'m>(cx: &Context<'m>, asker: Asker<'m>, inst: Inst) -> (Asker<'m>, Mode
 
 /// The arguments of `inst` are those of `entry`.
 fn rows<'m>(cx: &Context<'m>, asker: Asker<'m>, inst: Inst<'m>, entry: &'static Entry) {
-    for asking in askings(cx, asker, inst, of_entry(entry.serial.into())) {
+    for asking in askings(cx, asker, inst, of_entry(entry.serial().into())) {
         let Ask { source, guard, .. } = &asking.clause.demand;
         let applies = match guard {
             Guard::Fits(signatures) => signatures.iter().any(|signature| signature.guards(inst)),

@@ -58,7 +58,7 @@ pub fn check(site: Arg, entry: &'static Entry) -> Checked {
     if module.version > entry.last {
         let version = module.version;
         fault!("spirv-version", site, "{subject} exists only up to SPIR-V {}, but the module is {version}", entry.last)
-            .cause(entry.serial)
+            .cause(entry.serial())
             .emit()?;
     }
     // An import answers for the version of an extended instruction.
@@ -82,7 +82,7 @@ pub fn check(site: Arg, entry: &'static Entry) -> Checked {
         (None, Some(first)) => {
             fault!("spirv-version", site, "{subject} needs SPIR-V {first}, but the module is {}", module.version)
                 .help(format_args!("compile for SPIR-V {first} or later"))
-                .cause(entry.serial)
+                .cause(entry.serial())
                 .unless_newer(module)
                 .emit()
         }
