@@ -94,8 +94,7 @@ test("a viewer gets listings and explanations", () => {
   assert.throws(() => explain("no-such-rule"), RangeError);
 });
 
-// As a `todo`, it prints the size and its failure without failing the run.
-test("the WebAssembly is under 700 KB gzipped", { todo: "the aim is not met yet" }, (context) => {
+test("the WebAssembly is under 700 KB gzipped", (context) => {
   const { length } = gzipSync(readFileSync(new URL("spvet.wasm", import.meta.resolve("spvet"))));
   context.diagnostic(`${length} bytes`);
   assert(length < 700_000);

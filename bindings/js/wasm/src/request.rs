@@ -2,8 +2,7 @@
 
 use std::error::Error;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use spvet::input::{Input, decode_text};
 use spvet::requirements::Profiles;
 use spvet::{Checked, Checker, Rule, Setting, Target, Validator, ValueKind, text};
@@ -44,39 +43,68 @@ enum Mode {
     Pipeline,
 }
 
-pub fn answer(arguments: &[Vec<u8>]) -> Outcome<Value> {
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Text(String),
+    Names(Vec<String>),
+    Settings(Vec<Described>),
+    Modules(Vec<Printed>),
+}
+
+#[derive(Serialize)]
+pub struct Described {
+    name: &'static str,
+    help: &'static str,
+    kind: &'static str,
+    choices: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+pub struct Printed {
+    json: String,
+    text: String,
+    #[serde(flatten)]
+    inspection: Option<Inspection>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Inspection {
+    listing: String,
+    is_text: bool,
+    graph: Option<String>,
+    needs: Option<String>,
+}
+
+pub fn answer(arguments: &[Vec<u8>]) -> Outcome<Answer> {
     let (request, files) = arguments.split_first().ok_or("the request is missing")?;
     let first = files.first().map_or(&[][..], Vec::as_slice);
     Ok(match serde_json::from_slice(request)? {
-        Request::Check(check) => check.run(files)?,
-        Request::Disassemble => {
-            text::disassemble(Input::new(first, Target::default()).words().ok_or("this is not a module")?)?.into()
-        }
-        Request::Profiles => Profiles::parse(&decode_text(first))?.names().collect(),
+        Request::Check(check) => Answer::Modules(check.run(files)?),
+        Request::Disassemble => Answer::Text(text::disassemble(
+            Input::new(first, Target::default()).words().ok_or("this is not a module")?,
+        )?),
+        Request::Profiles => Answer::Names(Profiles::parse(&decode_text(first))?.names().map(String::from).collect()),
         Request::Explain(id) => {
-            Rule::from_id(&id).ok_or_else(|| format!("no rule has the id `{id}`"))?.explanation().into()
+            Answer::Text(Rule::from_id(&id).ok_or_else(|| format!("no rule has the id `{id}`"))?.explanation().into())
         }
-        Request::Settings => Setting::all().map(describe).collect(),
+        Request::Settings => Answer::Settings(Setting::all().map(describe).collect()),
     })
 }
 
-fn describe(setting: Setting) -> Value {
+fn describe(setting: Setting) -> Described {
     let kind = match setting.kind() {
         ValueKind::Switch => "switch",
         ValueKind::Number => "number",
         ValueKind::List => "list",
         _ => "text",
     };
-    json!({
-        "name": setting.name(),
-        "help": setting.help(),
-        "kind": kind,
-        "choices": setting.choices().collect::<Value>(),
-    })
+    Described { name: setting.name(), help: setting.help(), kind, choices: setting.choices().collect() }
 }
 
 impl Check {
-    fn run(&self, files: &[Vec<u8>]) -> Outcome<Value> {
+    fn run(&self, files: &[Vec<u8>]) -> Outcome<Vec<Printed>> {
         let checker = self.checker(files.get(self.paths.len()..).unwrap_or_default())?;
         let (target, mut validator) = (checker.options().target, Validator::new());
         let mut modules = Vec::new();
@@ -117,14 +145,13 @@ impl Check {
         Ok(checker)
     }
 
-    fn print(&self, validator: &mut Validator, checked: &Checked, input: &Input) -> Value {
-        let mut printed = json!({"json": checked.json(), "text": checked.text()});
-        if self.inspects {
-            printed["listing"] = validator.listing(input).into();
-            printed["isText"] = checked.located.is_text().into();
-            printed["graph"] = validator.graph(input, checked.report()).into();
-            printed["needs"] = checked.requirements.as_ref().map(ToString::to_string).into();
-        }
-        printed
+    fn print(&self, validator: &mut Validator, checked: &Checked, input: &Input) -> Printed {
+        let inspection = self.inspects.then(|| Inspection {
+            listing: validator.listing(input),
+            is_text: checked.located.is_text(),
+            graph: validator.graph(input, checked.report()),
+            needs: checked.requirements.as_ref().map(ToString::to_string),
+        });
+        Printed { json: checked.json(), text: checked.text(), inspection }
     }
 }
