@@ -18,6 +18,8 @@ pub struct Trail {
     pub is_row_major: bool,
     /// Whether it points to a column or a component of a matrix.
     pub is_in_matrix: bool,
+    /// Whether the last access chain ends at a matrix, which the type of an untyped pointer does not tell.
+    pub is_at_matrix: bool,
 }
 
 /// By [`Def::index`].
@@ -106,7 +108,7 @@ impl Trail {
                 ty.member_decoration(number, Decoration::RowMajor).is_some() && !member.unarrayed().is_struct();
             ty = member;
         }
-        trail
+        Self { is_at_matrix: ty.op() == Op::TypeMatrix, ..trail }
     }
 }
 

@@ -104,7 +104,8 @@ impl TypeTable {
     fn look_up(&self, ty: Type) -> TypeFacts {
         let mut table = self.0.borrow_mut();
         for next in ty.module.types_at(table.len()..ty.index() + 1) {
-            let facts = TypeFacts::new(next, &table);
+            let mut facts = TypeFacts::new(next, &table);
+            facts.laid_out = facts.laid_out.or(next.has(Decoration::Offset).then(|| next.id()));
             table.push(facts);
         }
         table.get(ty.index()).copied().unwrap_or_default()

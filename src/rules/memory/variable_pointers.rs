@@ -30,7 +30,7 @@ impl Node {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Targets {
     is_variable: bool,
-    /// An access chain into a matrix that it may come from.
+    /// An access chain into a matrix, or an untyped one to a matrix, that it may come from.
     matrix_part: Option<Id>,
     /// Up to two of the variables that it may point into.
     first: Option<Id>,
@@ -111,9 +111,11 @@ impl Flows {
         }
         heap_sort(&mut self.edges);
         for def in cx.defs().filter(|&def| is_logical(def)) {
+            let trail = cx.facts.pointers.of(def);
+            let reaches_matrix = trail.is_in_matrix || trail.is_at_matrix && def.ty().pointee().is_none();
             self.targets[Node::of(def).0 as usize] = Targets {
                 is_variable: def.op().is(OpSet::VARIABLE_POINTER_MAKERS),
-                matrix_part: (cx.facts.pointers.of(def).is_in_matrix && def.op() != Op::CopyObject).then(|| def.id()),
+                matrix_part: (reaches_matrix && def.op() != Op::CopyObject).then(|| def.id()),
                 first: def.is_variable().then(|| def.id()),
                 second: None,
             };
@@ -142,9 +144,9 @@ fn result(cx: &Context, flows: &Flows, inst: Inst) -> Checked {
         choices.filter(|&data| is_block_array(data)).try_for_each(|data| pointee(cx, inst, def, data))?;
     }
     if let Some(chain) = targets.matrix_part {
-        fault!("variable-pointer", inst, "the variable pointer {def} may point to a column or component of a matrix")
+        fault!("variable-pointer", inst, "the variable pointer {def} may point to a matrix, or into one")
             .help("choose between the loaded values instead")
-            .see(cx.def(chain), "this goes into the matrix")
+            .see(cx.def(chain), "this reaches the matrix")
             .cause(chain)
             .emit()?;
     }

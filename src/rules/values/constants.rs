@@ -136,10 +136,9 @@ pub fn data<'m>(_: &mut Context<'m>, inst: Inst<'m>) -> Checked {
             count(expected, "word")
         );
     }
-    let cite = rule!("constant-data").at_level(Level::Warn);
     ensure!(
         !ty.has(Decoration::ArrayStride),
-        cite,
+        "constant-data",
         inst.result_type(),
         "the type of {inst} cannot be decorated ArrayStride"
     );
