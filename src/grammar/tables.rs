@@ -6,19 +6,7 @@ use phf_shared::PhfBorrow;
 
 use super::entry::{Category, Entry, Operand, Quantity, Sort};
 use super::enum_set::{EnumSet, Member};
-use super::names::{
-    AccessQualifier, AddressingModel, BuiltIn, Capability, ComponentType, CooperativeMatrixLayout,
-    CooperativeMatrixOperands, CooperativeMatrixReduce, CooperativeMatrixUse, CooperativeVectorMatrixLayout,
-    Decoration, Dim, ExecutionMode, ExecutionModel, Extension, FPDenormMode, FPEncoding, FPFastMathMode,
-    FPOperationMode, FPRoundingMode, FragmentShadingRate, FunctionControl, FunctionParameterAttribute, GatherModes,
-    GroupOperation, HostAccessQualifier, ImageChannelDataType, ImageChannelOrder, ImageFormat, ImageOperands,
-    InitializationModeQualifier, KernelEnqueueFlags, KernelProfilingInfo, LinkageType, LoadCacheControl, LoopControl,
-    MatrixMultiplyAccumulateOperands, MemoryAccess, MemoryModel, MemorySemantics, NamedMaximumNumberOfRegisters, Op,
-    OperandKind, OverflowModes, PackedVectorFormat, QuantizationModes, RawAccessChainOperands, RayFlags,
-    RayQueryCandidateIntersectionType, RayQueryCommittedIntersectionType, RayQueryIntersection, SamplerAddressingMode,
-    SamplerFilterMode, Scope, SelectionControl, SourceLanguage, StorageClass, StoreCacheControl,
-    TensorAddressingOperands, TensorClampMode, TensorOperands,
-};
+use super::names::{self, Capability, ExecutionModel, Extension, Op, OperandKind, StorageClass};
 use super::pool::{List, Pooled, Str};
 use super::version::Version;
 
@@ -111,7 +99,7 @@ impl Member for Extension {
 
 macro_rules! value_methods {
     ($name:ident) => {
-        impl $name {
+        impl names::$name {
             /// Looks a name or an alias up.
             pub fn from_name(name: &str) -> Option<Self> {
                 OperandKind::$name.enumerant_named(name).map(|entry| Self(entry.value))
@@ -124,13 +112,13 @@ macro_rules! value_methods {
             }
         }
 
-        impl fmt::Display for $name {
+        impl fmt::Display for names::$name {
             fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
                 OperandKind::$name.write(self.0, out)
             }
         }
 
-        impl fmt::Debug for $name {
+        impl fmt::Debug for names::$name {
             fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
                 OperandKind::$name.write(self.0, out)
             }
