@@ -95,11 +95,9 @@ impl<'m> Context<'m> {
         function: FunctionIndex,
         model: ExecutionModel,
     ) -> Finding<'a> {
-        self.with_path(
-            fault,
-            function,
-            self.calls.witness(self.module, function, model.place(), |entry| entry.model() == model),
-        )
+        // The other keys are the addresses of functions, which in WebAssembly are small numbers.
+        let key = usize::MAX - model.place();
+        self.with_path(fault, function, self.calls.witness(self.module, function, key, |entry| entry.model() == model))
     }
 
     /// An entry point that passes `test` and reaches `function`. The search runs once a module for each test.

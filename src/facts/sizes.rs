@@ -7,7 +7,7 @@ use super::constants::defaults::Defaults;
 use crate::grammar::{Decoration, Op};
 use crate::module::Type;
 
-/// By [`Type::index`].
+/// By [`Type::index`], as far as any has been asked for.
 #[derive(Default)]
 pub struct Sizes(RefCell<Vec<i64>>);
 
@@ -19,7 +19,7 @@ impl Sizes {
     pub fn of(&self, ty: Type, defaults: &Defaults) -> i64 {
         let mut table = self.0.borrow_mut();
         // The parts of a type come before it.
-        for next in ty.module.types().take(ty.index() + 1).skip(table.len()) {
+        for next in ty.module.types_at(table.len()..ty.index() + 1) {
             let size = measure(next, &table, defaults);
             table.push(size);
         }

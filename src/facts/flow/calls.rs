@@ -58,8 +58,7 @@ impl CallGraph {
         self.models.resize(module.functions.len(), Stages::default());
         (self.all_models, self.has_lost_entry) = Default::default();
         for entry in module.entry_points() {
-            let mut model = Models::default();
-            model.insert(entry.model());
+            let model = Models::of(entry.model());
             self.all_models = self.all_models.union(model);
             let Some(root) = entry.function().as_function() else {
                 self.has_lost_entry = true;
