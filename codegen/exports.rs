@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::notation::{Cursor, Scope, Sources};
+use super::notation::{Cursor, REGISTERS, Scope, Sources};
 use super::support::{self, Result, ident};
 
 pub fn write(scope: &Scope, sources: &mut Sources) -> Result<()> {
@@ -25,7 +25,7 @@ pub fn write(scope: &Scope, sources: &mut Sources) -> Result<()> {
         }
         Ok(())
     })?;
-    support::write("exported_patterns.rs", patterns)?;
+    support::write("exported_patterns.rs", quote!(const REGISTERS: usize = #REGISTERS; #patterns))?;
     support::write("exported_conditions.rs", conditions)?;
     support::write("exported_lists.rs", lists)
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::khronos::{Category, Entry, Grammar, Kind, Operand, Quantifier, Version};
-use super::notation::Scope;
+use super::notation::{Scope, Sort};
 use super::pool::{Pools, list_at, name_set};
 use super::roles::Roles;
 use super::rows::Rows;
@@ -81,13 +81,7 @@ impl Emitter<'_, '_> {
         let capabilities = named("capabilities", quote!(Capability), &entry.capabilities);
         let extensions = named("extensions", quote!(Extension), &entry.extensions);
         let (first, last) = (version(entry.version), version(entry.last_version));
-        let result = ident(match entry.name.as_str() {
-            _ if !entry.has("IdResult") => "None",
-            name @ ("Label" | "Function" | "String") => name,
-            _ if entry.has("IdResultType") => "Value",
-            name if name.starts_with("Type") => "Type",
-            _ => "Any",
-        });
+        let result = result_sort(entry).emit();
         let enabling = entry.capabilities.iter().flat_map(|name| self.grammar.find("Capability", name));
         let enablers =
             if entry.capabilities.is_empty() { u64::MAX } else { self.grammar.bits("Capability", enabling)[0] };
@@ -99,7 +93,7 @@ impl Emitter<'_, '_> {
         quote!(Entry {
             name: #name, aliases: #aliases, value: #value, class: #class, operands: #operands,
             capabilities: #capabilities, extensions: #extensions, first: #first, last: #last,
-            leading: #leading, result: Sort::#result, literals: #literals, enablers: #enablers, stepped: #stepped,
+            leading: #leading, result: #result, literals: #literals, enablers: #enablers, stepped: #stepped,
             covered: #covered,
         })
     }
@@ -181,6 +175,18 @@ impl Emitter<'_, '_> {
             self.scope.enum_set("Capability", &closure)
         });
         quote!(pub static IMPLIED: &[Capabilities] = &[#(#closures),*];)
+    }
+}
+
+fn result_sort(entry: &Entry) -> Sort {
+    match entry.name.as_str() {
+        _ if !entry.has("IdResult") => Sort::None,
+        "Label" => Sort::Label,
+        "Function" => Sort::Function,
+        "String" => Sort::String,
+        _ if entry.has("IdResultType") => Sort::Value,
+        name if name.starts_with("Type") => Sort::Type,
+        _ => Sort::Any,
     }
 }
 

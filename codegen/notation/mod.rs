@@ -12,7 +12,7 @@ pub(super) mod sources;
 pub use clause::{Clause, Qualifiers};
 pub use condition::Condition;
 pub use cursor::Cursor;
-pub use pattern::{Number, Pattern, Sort, Storage};
+pub use pattern::{Number, Pattern, REGISTERS, Sort, Storage};
 pub use scope::{Scope, function, is_named};
 pub use signature::{Signature, Written};
 pub use sources::{Section, Sources};

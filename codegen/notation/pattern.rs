@@ -1,26 +1,20 @@
 //! Patterns: what an operand must name, and which type it must have.
 
+#[allow(dead_code)]
+#[path = "../../src/grammar/sort.rs"]
+mod sort;
+
 use proc_macro2::TokenStream;
 use quote::quote;
+pub use sort::Sort;
 
 use super::cursor::Cursor;
 use super::scope::{Scope, function, is_named};
 use crate::codegen::khronos::Category;
 use crate::codegen::support::{Result, ident, listed};
 
-/// Must equal the length of `Registers` in `src/engine/pattern.rs`.
-const REGISTERS: usize = 8;
-
-/// The sort of thing that an id operand must name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
-    Value,
-    Type,
-    Label,
-    Function,
-    String,
-    Any,
-}
+/// How many variables a signature may have.
+pub const REGISTERS: usize = 8;
 
 /// Each variant becomes the run-time `Node` of its name.
 #[derive(Clone)]

@@ -78,7 +78,7 @@ pooled!(Number, "pattern_numbers");
 
 /// The variables of a row: each is 0 while unbound, then a type's id, a number, or a storage class's place plus 1.
 #[derive(Clone, Copy, Default)]
-pub struct Registers([u32; 8]);
+pub struct Registers([u32; REGISTERS]);
 
 impl Registers {
     #[inline]
@@ -93,7 +93,7 @@ impl Registers {
     /// Binds a register unless it is bound, and returns what it then holds.
     #[inline]
     fn bind(&mut self, register: u8, value: u32) -> u32 {
-        let held = &mut self.0[usize::from(register) % 8];
+        let held = &mut self.0[usize::from(register) % REGISTERS];
         if *held == 0 {
             *held = value;
         }

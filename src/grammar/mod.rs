@@ -20,14 +20,15 @@ mod entry;
 mod enum_set;
 mod lookups;
 mod names;
+mod sort;
 mod tables;
 mod version;
 pub(crate) mod walk;
 
-pub(crate) use entry::Sort;
 pub use entry::{Category, Entry, Operand, Quantity};
 pub(crate) use enum_set::{EnumSet, Member};
 pub use names::*;
 pub(crate) use pool::{List, Pooled, Str};
+pub(crate) use sort::Sort;
 pub(crate) use tables::{Capabilities, Extensions, Models, OpSet, StorageClasses};
 pub use version::Version;

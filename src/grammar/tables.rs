@@ -4,7 +4,7 @@ use core::fmt;
 
 use phf_shared::PhfBorrow;
 
-use super::entry::{Category, Entry, Operand, Quantity, Sort};
+use super::entry::{Category, Entry, Operand, Quantity};
 use super::enum_set::{EnumSet, Member};
 use super::names::{self, Capability, ExecutionModel, Extension, Op, OperandKind, StorageClass};
 use super::pool::{List, Pooled, Str};

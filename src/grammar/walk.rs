@@ -1,8 +1,9 @@
 //! Splits the words of an instruction into operands, as the grammar lays them out.
 
-use super::entry::{Category, Entry, Operand, Quantity, Sort};
+use super::entry::{Category, Entry, Operand, Quantity};
 use super::names::{ExtSet, Op, OperandKind};
 use super::pool::Str;
+use super::sort::Sort;
 
 /// What the layout of an instruction depends on, beyond its own words.
 pub(crate) trait Surroundings {
