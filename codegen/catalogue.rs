@@ -103,7 +103,7 @@ impl Rule {
         let vuids = pools.list("numbers", self.vuids.borrow().iter().map(|vuid| quote!(#vuid)));
         quote!(RuleInfo {
             id: #id, level: #level, fatal: #fatal, isolated: #isolated, is_optional: #is_optional,
-            class: ErrorClass::#class, group: #group, source: #source,  vuids: #vuids,
+            class: ErrorClass::#class, group: #group, source: #source, vuids: #vuids,
         })
     }
 }

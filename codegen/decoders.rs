@@ -36,7 +36,6 @@ type Key = (u16, Option<(u16, u32)>);
 
 pub fn emit<'g>(scope: &Scope<'g>, rows: &Rows<'g>, roles: &Roles<'g>, sources: &mut Sources) -> Result<TokenStream> {
     let mut decoders = Decoders { scope, rows, roles, bodies: BTreeMap::new() };
-
     sources.each_in_section("common", |cursor, section| {
         scope.subjects(cursor, &section.family)?.into_iter().try_for_each(|entry| decoders.add(entry))
     })?;
@@ -141,10 +140,10 @@ impl Decoders<'_, '_> {
     }
 
     fn reads(&self, entry: &Entry, operands: &[Operand]) -> Result<TokenStream> {
-        let is_gated =
+        let may_be_unavailable =
             !entry.capabilities.is_empty() || entry.version.0 != Some((1, 0)) || entry.last_version.0.is_some();
         let serial = entry.serial as u16;
-        let mut code = if is_gated { quote!(reader.available(#serial)?;) } else { TokenStream::new() };
+        let mut code = if may_be_unavailable { quote!(reader.available(#serial)?;) } else { TokenStream::new() };
         let mut repeated = Vec::new();
         for (place, operand) in operands.iter().enumerate() {
             let read = self.read(entry, operand, place)?;

@@ -46,13 +46,13 @@ impl Layout {
             .map(|(value, place)| quote!(#value => #place,));
         let [name, family, record] = [name, family, self.record].map(ident);
         quote! {
-        #[inline]
-        pub fn #name(key: crate::grammar::#family) -> &'static #record {
-        static RECORDS: &[#record] = &[#(#records),*];
-        static LOW: &[u16] = &[#(#low),*];
-        fn high(value: u32) -> u16 { match value { #(#high)* _ => 0 } }
-        &RECORDS[usize::from(LOW.get(key.0 as usize).copied().unwrap_or_else(|| high(key.0)))]
-        }
+            #[inline]
+            pub fn #name(key: crate::grammar::#family) -> &'static #record {
+                static RECORDS: &[#record] = &[#(#records),*];
+                static LOW: &[u16] = &[#(#low),*];
+                fn high(value: u32) -> u16 { match value { #(#high)* _ => 0 } }
+                &RECORDS[usize::from(LOW.get(key.0 as usize).copied().unwrap_or_else(|| high(key.0)))]
+            }
         }
     }
 

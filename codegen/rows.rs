@@ -219,10 +219,10 @@ impl<'g> Rows<'g> {
         });
         let guards = guards.collect::<BTreeMap<_, _>>().into_values();
         quote! {
-        static ROWS_BY_ENTRY: &[u16] = &[#(#rows),*];
+            static ROWS_BY_ENTRY: &[u16] = &[#(#rows),*];
 
-        #[allow(unused_parens, clippy::all)]
-        pub fn watched(module: &Module) -> Traits { Traits::empty() #(| #guards)* }
+            #[allow(unused_parens, clippy::all)]
+            pub fn watched(module: &Module) -> Traits { Traits::empty() #(| #guards)* }
         }
     }
 }

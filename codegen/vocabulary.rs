@@ -1,4 +1,4 @@
-//! Statements that add names to the grammar:  `extensible`, `extensions` and `import`.
+//! Statements that add names to the grammar: `extensible`, `extensions` and `import`.
 
 use super::khronos::{Grammar, Operand, Quantifier};
 use super::notation::sources::Sources;

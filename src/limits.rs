@@ -36,7 +36,14 @@ pub fn summarized_members(words: usize) -> usize {
     words + (1 << 12)
 }
 
-// The caps below change how a finding is shown or how fast it is found, but never whether there is one.
+/// An interface variable with this many members and decorations is looked at without charge to the budget. The
+/// uniformity analysis takes a block with more members to differ, unless the variable itself is decorated.
+pub const FREE_PARTS: usize = 64;
+
+/// How many blocks or loops the uniformity analysis passes on a way up. Beyond that, it counts every branch above.
+pub const FOLLOWED_BLOCKS: usize = 16;
+
+// The caps below change how findings are shown or how fast they are found, but never the verdict.
 
 /// The words of the longest instruction whose finding may be dropped as the echo of an earlier one.
 pub const LONGEST_ECHO: usize = 256;
@@ -58,8 +65,8 @@ pub const MOST_LABELS: usize = 8;
 /// How many calls between an entry point and a fault get a label.
 pub const SHOWN_CALLS: usize = 4;
 
-/// An interface variable with this many members and decorations is looked at without charge to the budget.
-pub const FREE_PARTS: usize = 64;
+/// How many arrays and qualifiers of debug information are looked through for the names of a struct.
+pub const MOST_WRAPPERS: usize = 8;
 
 /// The longest list of used variables that is always copied from a function to its callers.
 pub const LONGEST_COPIED: usize = 32;
@@ -69,6 +76,3 @@ pub const FEW_ENTRY_POINTS: usize = 8;
 
 /// How many locations of an input without a match are compared one by one, to tell why. Devices have about this many.
 pub const COMPARED_LOCATIONS: usize = 32;
-
-/// How many blocks or loops the uniformity analysis passes on a way up. Beyond that, it counts every branch above.
-pub const FOLLOWED_BLOCKS: usize = 16;

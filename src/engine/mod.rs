@@ -25,7 +25,6 @@ pub use asker::{Asker, FeatureNeed, LimitNeed, Proviso};
 pub use clause::Clause;
 pub use condition::Condition;
 pub use context::{Context, Way};
-pub use signature::Signature;
-
 pub use pattern::Pattern;
 pub use question::{Answer, Question};
+pub use signature::Signature;

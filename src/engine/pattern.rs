@@ -24,7 +24,6 @@ pub enum Node {
     Struct(List<Pattern>),
     /// An untyped pointer matches every pointee.
     Pointer(Storage, Pattern),
-
     Holds(Traits),
     /// A type with one of these decorations.
     Decorated(List<u32>),
@@ -180,7 +179,6 @@ impl Node {
                 });
                 is_stored_right && ty.pointee().is_none_or(|found| pointee.matches(def, found, registers))
             }
-
             Self::Holds(traits) => ty.contains(traits),
             Self::Decorated(kinds) => kinds.iter().any(|&kind| ty.has(Decoration(kind))),
             Self::Bind(register, inner) => inner.matches(def, ty, registers) && registers.unify(register, ty.id().0),

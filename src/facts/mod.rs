@@ -1,4 +1,4 @@
-//! What several rules want to know of a module. Nothing here reports an error or recurses.
+//! What several rules want to know of a module. Nothing here recurses, or reports more than a limit that is passed.
 
 pub mod constants;
 pub mod descriptors;

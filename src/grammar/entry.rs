@@ -17,19 +17,17 @@ pub struct Entry {
     pub(super) extensions: List<Extension>,
     pub(crate) first: Version,
     pub(crate) last: Version,
-
     /// How many of the operands are the result type and the result id.
     pub(crate) leading: u8,
     /// How many operands it has, if it has no rows and each is a literal of one word that must be there.
     pub(crate) literals: Option<u8>,
     /// What its result id names.
     pub(crate) result: Sort,
-
     /// A bit for each of its capabilities among the first 64; all bits if it needs none.
     pub(super) enablers: u64,
-
     /// Whether its rows leave anything to check beyond the sorts of its operands.
     pub(crate) stepped: bool,
+    /// See [`Self::has_rules`].
     pub(crate) covered: bool,
 }
 

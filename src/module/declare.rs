@@ -23,7 +23,7 @@ impl Tables {
         }
     }
 
-    /// Makes the unknown type of each announced id that no pointer has declared.
+    /// Turns each id that an OpTypeForwardPointer names, and no pointer type declares, into the unknown type.
     #[cold]
     pub(super) fn withdraw_announcements(&mut self) {
         for (index, id) in (0..).zip(&mut self.types).skip(1) {

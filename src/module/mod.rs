@@ -20,7 +20,6 @@ mod inst;
 mod operands;
 mod record;
 mod renumber;
-
 mod source_names;
 mod tables;
 mod text;

@@ -54,7 +54,7 @@ impl Visitor for Items<'_> {
 }
 
 impl<'m> Inst<'m> {
-    /// How many words a literal takes whose  type word 1 names or has.
+    /// How many words a literal takes whose type word 1 names or has.
     pub fn number_words(self) -> usize {
         self.module.number_words(self.word(1))
     }

@@ -12,12 +12,10 @@ use super::ids::Id;
 use super::tables::SourceNames;
 use super::text::Text;
 use crate::grammar::{ExtSet, Op, ShaderDebugOp};
+use crate::limits::MOST_WRAPPERS;
 
 /// The place of the first member among the arguments of a DebugTypeComposite.
 pub const FIRST_DEBUG_MEMBER: usize = 9;
-
-/// How many arrays and qualifiers are looked through on the way to a struct.
-const MOST_WRAPPERS: usize = 8;
 
 pub fn debug_instruction(inst: Inst) -> Option<ShaderDebugOp> {
     let (set, number) = inst.extended()?;

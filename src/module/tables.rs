@@ -40,7 +40,6 @@ pub struct Tables {
     pub calls: Vec<Call>,
     /// The variables outside functions, in module order.
     pub globals: Vec<Id>,
-
     /// How many variables the functions have.
     pub locals: usize,
     pub entry_points: Vec<Offset>,

@@ -20,7 +20,7 @@ bitflags! {
 }
 
 bitflags! {
-    /// What a type is or holds at any depth, short of going through a pointer.  A value has those of its type.
+    /// What a type is or holds at any depth, short of going through a pointer. A value has those of its type.
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
     pub struct Traits: u32 {
         const BOOL = 1;

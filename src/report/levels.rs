@@ -30,7 +30,7 @@ pub struct Levels {
     pub strict: bool,
     /// Makes every rule an error that warns by default.
     pub deny_warnings: bool,
-    /// Turns off every rule that would warn, for a caller that shows no warning. The other switches beat it.
+    /// Turns off every rule that warns by default, for a caller that shows no warning. The other switches beat it.
     pub allow_warnings: bool,
     /// Makes an error of each warning that cites a RuntimeSpirv VUID: a device is given, so the module is to run.
     pub(crate) has_device: bool,
@@ -62,7 +62,8 @@ pub enum LevelError {
 }
 
 impl Levels {
-    /// Sets the level of a rule id, a VUID or a [group of lints](Rule::lint_group), in either letter case. The last setting for a name counts.
+    /// Sets the level of a rule id, a VUID or a [group of lints](Rule::lint_group), in either letter case. The last
+    /// setting for a name counts.
     pub fn set(&mut self, name: &str, level: Level) -> Result<(), LevelError> {
         let lowercase = name.to_ascii_lowercase();
         let whole = lowercase.strip_suffix(":warnings");

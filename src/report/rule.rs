@@ -67,7 +67,6 @@ struct RuleInfo {
     is_optional: bool,
     class: ErrorClass,
     source: Str,
-
     vuids: List<u32>,
 }
 
