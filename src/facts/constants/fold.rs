@@ -168,7 +168,7 @@ impl Folder {
             }),
             _ if inst.ty().is_vector() => self.compose(inst.ty(), |this, index| {
                 let part = |arg: Arg| this.part(this.value(arg.def()), index);
-                let too_large = inst.args(0).map(part).find(|part| matches!(part, Value::TooLarge));
+                let too_large = inst.args(0).take(2).map(part).find(|part| matches!(part, Value::TooLarge));
                 too_large.or_else(|| scalar(inst, part)).unwrap_or_default()
             }),
             _ => scalar(inst, |arg| self.value(arg.def())),

@@ -68,6 +68,7 @@ shapes! {
     types::buffers_sharing_a_struct: true,
     types::accesses_of_a_wide_struct: true,
     types::long_pointer_chain: true,
+    types::long_operation_on_a_long_vector: false with "--requirements",
     types::locals_of_a_laid_out_struct: false,
     types::tensors_sharing_a_shape: false,
     types::calls_between_twin_structs: false with "--before-hlsl-legalization",

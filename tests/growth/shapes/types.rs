@@ -124,6 +124,18 @@ pub fn part_of_a_large_insert(n: usize) -> String {
     Parts { types, ..Parts::default() }.text()
 }
 
+/// The size of the workgroup has all constants folded, though one has a component for each of its operands.
+pub fn long_operation_on_a_long_vector(n: usize) -> String {
+    let types = format!(
+        "%two = OpSpecConstantOp %uint IAdd %one %one %vector = OpTypeVector %uint {n}
+         %long = OpSpecConstantOp %vector AccessChain {}",
+        "%one ".repeat(n)
+    );
+    let entry_points =
+        "OpEntryPoint GLCompute %main \"work\" OpExecutionModeId %main LocalSizeId %two %one %one".into();
+    Parts { entry_points, types, ..Parts::default() }.text()
+}
+
 /// Each insert passes through 200 arrays of 16 elements.
 pub fn deep_inserts(n: usize) -> String {
     let arrays = "%length = OpConstant %uint 16 %a0 = OpTypeArray %uint %length ".to_owned()
