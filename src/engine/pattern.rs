@@ -24,7 +24,6 @@ pub enum Node {
     Struct(List<Pattern>),
     /// An untyped pointer matches every pointee.
     Pointer(Storage, Pattern),
-
     Holds(Traits),
     /// A type with one of these decorations.
     Decorated(List<u32>),
@@ -78,7 +77,7 @@ pooled!(Number, "pattern_numbers");
 
 /// The variables of a row: each is 0 while unbound, then a type's id, a number, or a storage class's place plus 1.
 #[derive(Clone, Copy, Default)]
-pub struct Registers([u32; 8]);
+pub struct Registers([u32; REGISTERS]);
 
 impl Registers {
     #[inline]
@@ -93,7 +92,7 @@ impl Registers {
     /// Binds a register unless it is bound, and returns what it then holds.
     #[inline]
     fn bind(&mut self, register: u8, value: u32) -> u32 {
-        let held = &mut self.0[usize::from(register) % 8];
+        let held = &mut self.0[usize::from(register) % REGISTERS];
         if *held == 0 {
             *held = value;
         }
@@ -180,7 +179,6 @@ impl Node {
                 });
                 is_stored_right && ty.pointee().is_none_or(|found| pointee.matches(def, found, registers))
             }
-
             Self::Holds(traits) => ty.contains(traits),
             Self::Decorated(kinds) => kinds.iter().any(|&kind| ty.has(Decoration(kind))),
             Self::Bind(register, inner) => inner.matches(def, ty, registers) && registers.unify(register, ty.id().0),

@@ -2,6 +2,7 @@
 
 use super::names::{Capability, Extension, OperandKind};
 use super::pool::{List, Str};
+use super::sort::Sort;
 use super::version::Version;
 
 /// What the grammar says of an instruction, an extended instruction or an enumerant.
@@ -16,19 +17,17 @@ pub struct Entry {
     pub(super) extensions: List<Extension>,
     pub(crate) first: Version,
     pub(crate) last: Version,
-
     /// How many of the operands are the result type and the result id.
     pub(crate) leading: u8,
     /// How many operands it has, if it has no rows and each is a literal of one word that must be there.
     pub(crate) literals: Option<u8>,
     /// What its result id names.
     pub(crate) result: Sort,
-
     /// A bit for each of its capabilities among the first 64; all bits if it needs none.
     pub(super) enablers: u64,
-
     /// Whether its rows leave anything to check beyond the sorts of its operands.
     pub(crate) stepped: bool,
+    /// See [`Self::has_rules`].
     pub(crate) covered: bool,
 }
 
@@ -189,39 +188,4 @@ pub enum Category {
     Opcode,
     /// Two operands. [`Entry::operands`] lists them one by one.
     Pair,
-}
-
-/// The sort of thing that an id names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Sort {
-    /// An undefined id, or the result of an instruction that has none.
-    #[default]
-    None,
-    /// The result of an instruction with a result type, other than a function.
-    Value,
-    Type,
-    Label,
-    Function,
-    String,
-    /// Of an operand: every sort will do. Of a result: none of the above.
-    Any,
-}
-
-impl Sort {
-    /// Whether an id of this sort will do where `wanted` is asked for.
-    #[inline]
-    pub fn fits(self, wanted: Self) -> bool {
-        if matches!(wanted, Self::Any) { !matches!(self, Self::None) } else { self == wanted }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Value => "a value",
-            Self::Type => "a type",
-            Self::Label => "a block's label",
-            Self::Function => "a function",
-            Self::String => "an OpString",
-            Self::None | Self::Any => "an id",
-        }
-    }
 }
