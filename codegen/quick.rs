@@ -77,7 +77,7 @@ pub fn test(signature: &Signature) -> Option<TokenStream> {
 /// Whether the test of a pattern fails only if the pattern does not match, so that it can be negated.
 fn is_exact(pattern: &Pattern) -> bool {
     match pattern {
-        Pattern::Any | Pattern::Scalar(_, Number::Any | Number::OneOf(_)) => true,
+        Pattern::Any | Pattern::DefinedBy(_) | Pattern::Scalar(_, Number::Any | Number::OneOf(_)) => true,
         Pattern::Shape(_, element, Number::Any) | Pattern::Named(_, element) => is_exact(element),
         Pattern::OneOf(parts) | Pattern::All(parts) => parts.iter().all(is_exact),
         _ => false,
@@ -160,7 +160,9 @@ impl Bindings {
             Pattern::Fixed(inner) => {
                 vec![quote!(#def.is_constant() && !#def.is_spec_constant()), self.test(inner, subject)?]
             }
-            Pattern::DefinedBy(serials) => vec![quote!((false #(|| #def.serial() == Some(#serials))*))],
+            Pattern::DefinedBy(serials) => {
+                vec![quote!(({ let serial = #def.serial(); false #(|| serial == #serials)* }))]
+            }
             Pattern::Struct(_) | Pattern::Other(_) => return None,
         };
         Some(quote!((true #(&& #tests)*)))

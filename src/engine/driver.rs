@@ -71,14 +71,18 @@ impl Driver {
 fn instructions(cx: &mut Context, start: Offset, end: Offset) {
     let frames = Frames::starting_at(cx.module.words.get(..end.0 as usize).unwrap_or(cx.module.words), start);
     match cx.way {
-        Way::Quick => frames.for_each(|frame| {
-            arrive(cx, frame);
-            let _ = decoders::decode(cx, frame);
-        }),
-        Way::General => frames.for_each(|frame| {
-            arrive(cx, frame);
-            let _ = interpret(cx, frame.words, frame.offset);
-        }),
+        Way::Quick => {
+            for frame in frames {
+                arrive(cx, frame);
+                let _ = decoders::decode(cx, frame);
+            }
+        }
+        Way::General => {
+            for frame in frames {
+                arrive(cx, frame);
+                let _ = interpret(cx, frame.words, frame.offset);
+            }
+        }
     }
 }
 

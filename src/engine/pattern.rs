@@ -198,7 +198,7 @@ impl Node {
             Self::Constant(inner) => def.is_constant() && inner.matches(def, ty, registers),
             Self::Fixed(inner) => def.is_constant() && !def.is_spec_constant() && inner.matches(def, ty, registers),
             Self::Equal(number) => number.matches_wide(def.integer(), registers),
-            Self::DefinedBy(serials) => def.serial().is_some_and(|serial| has(serials, serial.into())),
+            Self::DefinedBy(serials) => has(serials, def.serial().into()),
             Self::Rank(rank) => rank.matches_wide(ty.rank(), registers),
             Self::Sizes(sizes) => {
                 ty.rank().is_none_or(|rank| rank == sizes.get().len() as u64)

@@ -12,8 +12,8 @@ impl Type<'_> {
     /// The size of a tensor along an axis, if it is known.
     pub fn extent(self, axis: usize) -> Option<u64> {
         let shape = self.inst().arg(2).def();
-        let is_known = self.op() == Op::TypeTensorARM && shape.op() == Op::ConstantComposite;
-        is_known.then(|| shape.inst().arg(axis).integer())?
+        let lists_sizes = matches!(shape.op(), Op::ConstantComposite | Op::SpecConstantComposite);
+        (self.op() == Op::TypeTensorARM && lists_sizes).then(|| shape.inst().arg(axis).integer())?
     }
 
     /// Whether two tensors agree in all that is known of their ranks and sizes.

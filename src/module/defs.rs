@@ -151,10 +151,15 @@ impl<'m> Def<'m> {
         self.module.def(self.record.root())
     }
 
-    /// The serial number of its instruction's entry.
+    /// The serial number of its instruction's entry, or else all ones.
     #[inline]
-    pub fn serial(self) -> Option<u16> {
-        if self.op().is_extended() { self.inst().entry() } else { self.op().entry() }.map(|entry| entry.serial())
+    pub fn serial(self) -> u16 {
+        if self.op().is_extended() { self.extended_serial() } else { self.op().serial() }
+    }
+
+    #[inline(never)]
+    fn extended_serial(self) -> u16 {
+        self.inst().entry().map_or(u16::MAX, |entry| entry.serial())
     }
 
     /// What a variable holds, or what another pointer is declared to point to. Unknown if it does not say.
