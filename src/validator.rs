@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::engine::{Question, Way, driver::Driver};
+use crate::engine::{Method, Question, driver::Driver};
 use crate::grammar::MAGIC;
 use crate::limits::MAX_MODULE_BYTES;
 use crate::module::{IdNames, Module, Tables};
@@ -113,11 +113,11 @@ impl Validator {
 
     /// `asks` says whether this pass answers the question about devices.
     fn check(&mut self, words: &[u32], options: &Options, names: Option<&dyn IdNames>, asks: bool) -> Report {
-        let report = self.check_by(Way::Quick, words, options, names, asks);
+        let report = self.check_by(Method::Quick, words, options, names, asks);
         if cfg!(feature = "self-check") {
             assert_eq!(
                 report,
-                self.check_by(Way::General, words, options, names, asks),
+                self.check_by(Method::General, words, options, names, asks),
                 "a fast path has changed the report"
             );
         }
@@ -126,7 +126,7 @@ impl Validator {
 
     fn check_by(
         &mut self,
-        way: Way,
+        method: Method,
         words: &[u32],
         options: &Options,
         names: Option<&dyn IdNames>,
@@ -136,7 +136,7 @@ impl Validator {
         let module = Module::new(words, options, &self.tables, &self.findings, names);
         if header::check(&module).is_ok() {
             match framing {
-                Ok(()) => self.driver.check(&module, way, asks.then(|| self.question.start()).flatten()),
+                Ok(()) => self.driver.check(&module, method, asks.then(|| self.question.start()).flatten()),
                 Err(fault) => _ = header::misframed(&module, fault),
             }
         }

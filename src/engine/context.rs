@@ -14,9 +14,9 @@ use crate::module::{BlockIndex, EntryPoint, FunctionIndex, Id, Inst, Module, Off
 use crate::report::{Checked, Cite, Finding, Level};
 use crate::rules::scratch::Scratch;
 
-/// How a module is checked. Both ways give the same report.
+/// How a module is checked. Both methods give the same report.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Way {
+pub enum Method {
     /// With the decoders of common instructions, and the quick test of control flow.
     Quick,
     General,
@@ -24,7 +24,7 @@ pub enum Way {
 
 pub struct Context<'m> {
     pub module: &'m Module<'m>,
-    pub way: Way,
+    pub method: Method,
     /// Whether a rule that is off by default may be on.
     pub runs_optional_rules: bool,
     /// What the `with any(...)` clauses look for, of those whose conditions hold.

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::context::{Context, Way};
+use super::context::{Context, Method};
 use super::interpreter::interpret;
 use super::question::Question;
 use super::{decoders, rows};
@@ -27,7 +27,7 @@ pub struct Driver {
 
 impl Driver {
     /// The module must be framed.
-    pub fn check(&mut self, module: &Module, way: Way, question: Option<&Question>) {
+    pub fn check(&mut self, module: &Module, method: Method, question: Option<&Question>) {
         self.facts.reset(module);
         self.cfg.reset(module);
         self.calls.build(module);
@@ -36,7 +36,7 @@ impl Driver {
         let cx = &mut Context {
             module,
             // Only the interpreter looks at result ids.
-            way: if module.has_bad_result { Way::General } else { way },
+            method: if module.has_bad_result { Method::General } else { method },
             runs_optional_rules: module.options.levels.may_raise(),
             watched: rows::watched(module),
             question,
@@ -70,14 +70,14 @@ impl Driver {
 /// An error ends the checks of its instruction only.
 fn instructions(cx: &mut Context, start: Offset, end: Offset) {
     let frames = Frames::starting_at(cx.module.words.get(..end.0 as usize).unwrap_or(cx.module.words), start);
-    match cx.way {
-        Way::Quick => {
+    match cx.method {
+        Method::Quick => {
             for frame in frames {
                 arrive(cx, frame);
                 let _ = decoders::decode(cx, frame);
             }
         }
-        Way::General => {
+        Method::General => {
             for frame in frames {
                 arrive(cx, frame);
                 let _ = interpret(cx, frame.words, frame.offset);

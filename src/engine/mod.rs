@@ -24,7 +24,7 @@ mod signature;
 pub use asker::{Asker, FeatureNeed, LimitNeed, Proviso};
 pub use clause::Clause;
 pub use condition::Condition;
-pub use context::{Context, Way};
+pub use context::{Context, Method};
 pub use pattern::Pattern;
 pub use question::{Answer, Question};
 pub use signature::Signature;

@@ -19,7 +19,7 @@ lists those that the tests reach. An example shows the few lines of a test that 
 | `fatal` | An error that cannot be turned off, because checking cannot go on past it |
 | `error` | An error |
 | `warn` | A warning: the specification forbids it, and `spirv-val` accepts it |
-| `allow` | Off: the specification forbids it, but common compilers emit it. An error under `--strict` |
+| `allow` | Off: the specification forbids it, but common compilers emit it, or the check is costly. An error under `--strict` |
 | `lint` | Off, even under `--strict`: it judges what may happen at run time. Name it or its group to turn it on |
 ";
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::blocks::Flow;
 use super::reconvergence;
 use super::structure::Tally;
-use crate::engine::{Context, Way};
+use crate::engine::{Context, Method};
 use crate::facts::flow::{Nesting, Structure};
 use crate::grammar::{Capability, Extension};
 use crate::module::FunctionIndex;
@@ -23,7 +23,7 @@ impl ControlFlow {
     #[inline]
     pub fn check(&mut self, cx: &mut Context, index: FunctionIndex) {
         let is_whole = cx.cfg.is_sound && !cx.cfg.nodes().is_empty() && !cx.scratch.layout.has_broken_block;
-        if cx.cfg.is_straight || !is_whole || cx.way == Way::Quick && self.is_plainly_structured(cx) {
+        if cx.cfg.is_straight || !is_whole || cx.method == Method::Quick && self.is_plainly_structured(cx) {
             return;
         }
         cx.cfg.link_back();
