@@ -90,7 +90,7 @@ fn is_storage_image(ty: Type) -> bool {
 pub fn access_qualifier(cx: &Context, decoration: Decorated) -> Checked {
     let (target, forbids_writes) = (decoration.target(), decoration.kind() == Decoration::NonWritable);
     let Some(storage) = target.ty().storage() else { return Ok(()) };
-    let held = target.ty().pointee().map(|ty| ty.innermost());
+    let held = Some(target.data_type().innermost()).filter(|ty| ty.is_known());
     let may_be_private = forbids_writes && (cx.version >= Version::V1_4 || cx.options.before_hlsl_legalization);
     let fits = match storage {
         _ if target.op() == Op::RawAccessChainNV => true,

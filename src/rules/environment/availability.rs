@@ -145,8 +145,9 @@ pub fn constant(arg: Arg, enumerants: impl Iterator<Item = &'static Entry>) -> C
             Capability::AtomicStorage => continue,
             // SPV_NV_ray_tracing has the first ray flags too, though the grammar does not say so.
             _ if needed.contains(&Capability::RayTracingKHR) && module.has(Capability::RayTracingNV) => continue,
-            Capability::RayTracingOpacityMicromapKHR => rule!("constant-capability" @ 11542),
-            _ => rule!("constant-capability"),
+            Capability::RayTracingOpacityMicromapKHR => rule!("constant-capability" @ 11542).at_most_warn(),
+            Capability::CooperativeMatrixLayoutsARM => rule!("constant-capability"),
+            _ => rule!("constant-capability").at_most_warn(),
         };
         fault!(cite, arg, "{entry} as {arg} needs the {} capability", any_of(needed))
             .help(declaration(module, needed[0]))
