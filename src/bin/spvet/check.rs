@@ -13,7 +13,7 @@ use spvet::{Checked, Report, Rule, Severity, Validator};
 
 use crate::baseline::ModuleMatches;
 use crate::choices::Format;
-use crate::files::Found;
+use crate::files::{Found, Source};
 use crate::paths::{STANDARD_INPUT, unreadable};
 use crate::plan::Plan;
 use crate::pool::Weighed;
@@ -169,9 +169,9 @@ impl Worker {
 fn read_ahead(entries: &[Entry], words: &mut Vec<u32>) -> Vec<Option<Range<usize>>> {
     let mut end = 0;
     let read = |entry: &Entry| {
-        let start = end;
+        let (start, file) = (end, entry.as_ref().ok().filter(|file| file.source == Source::Regular)?);
         words.resize(words.len().max(start + SMALL_WORDS), 0);
-        end += entry.as_ref().ok()?.read_small(&mut words[start..start + SMALL_WORDS])?;
+        end += file.read_small(&mut words[start..start + SMALL_WORDS])?;
         Some(start..end)
     };
     entries.iter().map(read).collect()

@@ -28,7 +28,7 @@ impl Found {
     /// Reads a regular file of whole words that is shorter than `room`, and returns how many it has. That takes one
     /// call, since a read from a regular file falls short only at its end.
     pub fn read_small(&self, room: &mut [u32]) -> Option<usize> {
-        let mut file = (self.source == Source::Regular).then(|| File::open(&self.path))?.ok()?;
+        let mut file = File::open(&self.path).ok()?;
         let length = file.read(bytemuck::cast_slice_mut(room)).ok()?;
         (length < size_of_val(room) && length % 4 == 0).then_some(length / 4)
     }
